@@ -1,0 +1,38 @@
+#pragma once
+
+// Function annotations for the headers that do not include Kokkos.
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
+#if defined(__CUDACC__) || defined(__HIP__)
+#define REDUCEX_IMPL_HOST_DEVICE __host__ __device__
+#define REDUCEX_IMPL_DEVICE __device__ inline __attribute__((always_inline))
+#else
+#define REDUCEX_IMPL_HOST_DEVICE
+#define REDUCEX_IMPL_DEVICE inline
+#endif
+
+#define REDUCEX_IMPL_FUNCTION REDUCEX_IMPL_HOST_DEVICE inline
+#define REDUCEX_IMPL_FORCEINLINE REDUCEX_IMPL_FUNCTION __attribute__((always_inline))
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define REDUCEX_IMPL_DEVICE_PASS 1
+#define REDUCEX_IMPL_UNROLL _Pragma("unroll")
+#define REDUCEX_IMPL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define REDUCEX_IMPL_DEVICE_PASS 0
+#define REDUCEX_IMPL_UNROLL
+#define REDUCEX_IMPL_NO_UNROLL
+#endif
+
+#define REDUCEX_IMPL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+
+// Stands before a template that calls a visitor of ours, which may be host-only or device-only.
+// Never before one that calls a user's function: nvcc would drop a call that it cannot make.
+#if defined(__NVCC__)
+#define REDUCEX_IMPL_ANY_VISITOR _Pragma("nv_exec_check_disable")
+#else
+#define REDUCEX_IMPL_ANY_VISITOR
+#endif
+
+#define REDUCEX_IMPL_INLINE_LAMBDA __attribute__((always_inline))

@@ -1,0 +1,216 @@
+#pragma once
+
+#include <ReduceX/exact/Span.hpp>
+
+namespace ReduceX::Impl {
+
+/// An exact sum: the front term, plus the sum of word[i] * 2^(52 i) over low <= i < high.
+///
+/// Words outside that range mean nothing. So clearing costs one store, and merging or rounding
+/// costs only the words that the terms have touched. All-zero bytes are a valid zero.
+///
+/// The front holds the first term undecoded. The engines empty it around each call of a functor,
+/// so a functor that adds one term compiles to what it would for a plain `T&`.
+///
+/// Bound: |word| <= load * 2^52, and load <= max_load between operations. Two merged sums thus
+/// stay below 2^63. A sum that outgrows the top word becomes an infinity.
+template <class SpanType>
+class FixedPoint {
+ public:
+  using Span = SpanType;
+  using Format = typename Span::Format;
+  using Bits = typename Format::Bits;
+  static constexpr std::int64_t word_mask = (std::int64_t{1} << word_bits) - 1;
+
+  // On a GPU the words are in local memory, where zeroing them costs more than a short sum.
+  // NOLINTNEXTLINE(*-member-init)
+  REDUCEX_IMPL_FORCEINLINE FixedPoint() {
+#if !REDUCEX_IMPL_DEVICE_PASS
+    for (auto& word : m_words) word = 0;
+#endif
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void clear() {
+    m_front = 0;
+    m_low = m_high = m_load = m_specials = 0;
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void add_term(Bits bits) {
+    if (m_front == 0) {
+      m_front = bits;
+    } else {
+      decode(bits);
+    }
+  }
+
+  REDUCEX_IMPL_FORCEINLINE Bits take_front() {
+    const Bits front = m_front;
+    m_front = 0;
+    return front;
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void add_special(unsigned kind) {
+    m_specials = static_cast<std::uint16_t>(m_specials | 1U << kind);
+  }
+
+  /// Adds or subtracts magnitude * 2^position.
+  REDUCEX_IMPL_FUNCTION void add_scaled(bool negative, std::uint64_t magnitude, unsigned position) {
+    unsigned shift = position % word_bits;
+    for (int i = static_cast<int>(position / word_bits); magnitude != 0; ++i) {
+      const auto piece = static_cast<std::int64_t>(magnitude << shift & word_mask);
+      magnitude >>= word_bits - shift;
+      shift = 0;
+      if (piece == 0) continue;
+      if (i >= Span::words) {
+        add_special(negative ? minus_infinity : plus_infinity);
+        break;
+      }
+      reach(i, i + 1);
+      m_words[i] += negative ? -piece : piece;
+    }
+    add_load(1);
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void add_scaled(std::int64_t value, unsigned position) {
+    if (value != 0) add_scaled(value < 0, magnitude_of(value), position);
+  }
+
+  /// Adds a sum in the engines' form: the signed total of each row.
+  REDUCEX_IMPL_FUNCTION void add_rows(const std::int64_t* rows) {
+    REDUCEX_IMPL_NO_UNROLL
+    for (int r = 0; r < Span::rows; ++r) {
+      const std::int64_t total = rows[r];
+      if (total == 0) continue;
+      if (r < Span::digits) {
+        add_scaled(total, static_cast<unsigned>(r * digit_bits));
+      } else {
+        add_special(static_cast<unsigned>(r - Span::digits));
+      }
+    }
+  }
+
+  /// Adds `words[i % Size]`, each below 2^62 in magnitude, to word i, for i from `low` to `high`.
+  template <int Size>
+  REDUCEX_IMPL_FUNCTION void add_words(int low, int high, const std::int64_t (&words)[Size]) {
+    reach(low, high);
+    for (int k = 0; k < Size; ++k) {
+      const int i = low + ((k - low) & (Size - 1));
+      if (i < high) m_words[i] += words[k];
+    }
+    carry();
+  }
+
+  /// `other` may be this sum.
+  REDUCEX_IMPL_FUNCTION void add(const FixedPoint& other) {
+    const Bits front = other.m_front;
+    m_specials |= other.m_specials;
+    if (other.m_low < other.m_high) {
+      reach(other.m_low, other.m_high);
+      REDUCEX_IMPL_NO_UNROLL
+      for (int i = other.m_low; i < other.m_high; ++i) m_words[i] += other.m_words[i];
+      add_load(other.m_load);
+    }
+    add_term(front);
+  }
+
+  /// Empties the front and carries: the top word keeps the sign, the others are in [0, 2^52).
+  REDUCEX_IMPL_FUNCTION void normalize() {
+    decode(take_front());
+    carry();
+  }
+
+  /// Normalizes, replaces the value by its magnitude, and drops zero words at both ends, so that
+  /// equal magnitudes have equal words. Returns whether the value was negative.
+  REDUCEX_IMPL_FUNCTION bool settle() {
+    normalize();
+    const bool negative = m_low < m_high && m_words[m_high - 1] < 0;
+    if (negative) {
+      REDUCEX_IMPL_NO_UNROLL
+      for (int i = m_low; i < m_high; ++i) m_words[i] = -m_words[i];
+      carry();
+    }
+    while (m_low < m_high && m_words[m_high - 1] == 0) --m_high;
+    while (m_low < m_high && m_words[m_low] == 0) ++m_low;
+    if (m_low == m_high) m_low = m_high = 0;
+    return negative;
+  }
+
+  REDUCEX_IMPL_FORCEINLINE int low() const { return m_low; }
+  REDUCEX_IMPL_FORCEINLINE int high() const { return m_high; }
+  REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {
+    return i >= m_low && i < m_high ? m_words[i] : 0;
+  }
+  /// Bit k is set if a term of Special kind k is behind the front.
+  REDUCEX_IMPL_FORCEINLINE unsigned specials() const { return m_specials; }
+
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t magnitude_of(std::int64_t value) {
+    return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+  }
+
+ private:
+  static constexpr int max_load = 1000;
+  static_assert(2 * max_load + 1 < 1 << (63 - word_bits));
+  static_assert(Format::precision + word_bits - 1 <= 2 * word_bits, "A term spans two words.");
+
+  REDUCEX_IMPL_FORCEINLINE void decode(Bits bits) {
+    if (REDUCEX_IMPL_UNLIKELY(Format::is_special(bits))) {
+      add_special(Format::special_kind(bits));
+    } else if (!Format::is_zero(bits)) {
+      const unsigned position = Format::position(bits) + Span::term_offset;
+      const auto i = static_cast<int>(position / word_bits);
+      const unsigned shift = position % word_bits;
+      const std::uint64_t mantissa = Format::mantissa(bits);
+      const std::int64_t flip = Format::negative(bits) ? -1 : 0;
+      reach(i, i + 2);
+      m_words[i] += (static_cast<std::int64_t>(mantissa << shift & word_mask) ^ flip) - flip;
+      m_words[i + 1] += (static_cast<std::int64_t>(mantissa >> (word_bits - shift)) ^ flip) - flip;
+      add_load(1);
+    }
+  }
+
+  /// Widens the range in use, with zeros, to cover [low, high).
+  REDUCEX_IMPL_FORCEINLINE void reach(int low, int high) {
+    if (REDUCEX_IMPL_UNLIKELY(low < m_low || high > m_high)) {
+      if (m_low == m_high) m_low = m_high = static_cast<std::uint16_t>(low);
+      REDUCEX_IMPL_NO_UNROLL
+      while (m_low > low) m_words[--m_low] = 0;
+      REDUCEX_IMPL_NO_UNROLL
+      while (m_high < high) m_words[m_high++] = 0;
+    }
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void add_load(int load) {
+    m_load = static_cast<std::uint16_t>(m_load + load);
+    if (REDUCEX_IMPL_UNLIKELY(m_load > max_load)) carry();
+  }
+
+  REDUCEX_IMPL_FUNCTION void carry() {
+    m_load = 1;
+    if (m_low == m_high) return;
+    std::int64_t top = m_words[m_low];
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = m_low + 1; i < m_high; ++i) {
+      m_words[i - 1] = top & word_mask;
+      top = m_words[i] + (top >> word_bits);
+    }
+    if (top > word_mask || top < -word_mask) {
+      if (m_high == Span::words) {
+        add_special(top < 0 ? minus_infinity : plus_infinity);
+        top = 0;
+      } else {
+        m_words[m_high++ - 1] = top & word_mask;
+        top >>= word_bits;
+      }
+    }
+    m_words[m_high - 1] = top;
+  }
+
+  Bits m_front = 0;
+  std::uint16_t m_low = 0;
+  std::uint16_t m_high = 0;
+  std::uint16_t m_load = 0;
+  std::uint16_t m_specials = 0;
+  std::int64_t m_words[Span::words];
+};
+
+}  // namespace ReduceX::Impl

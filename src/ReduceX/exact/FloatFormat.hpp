@@ -1,0 +1,84 @@
+#pragma once
+
+// Assumes IEEE 754 binary32 and binary64, and an arithmetic right shift of negative integers.
+// Nothing in this folder does floating-point arithmetic, so neither compiler flags nor the
+// rounding mode can change a result.
+
+#include <ReduceX/Macros.hpp>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+namespace ReduceX::Impl {
+
+template <class T>
+inline constexpr bool is_ieee_scalar = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+template <class...>
+inline constexpr bool always_false = false;
+
+REDUCEX_IMPL_FORCEINLINE void copy_bytes(void* to, const void* from, std::size_t bytes) {
+  memcpy(to, from, bytes);
+}
+
+template <class To, class From>
+REDUCEX_IMPL_FORCEINLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  copy_bytes(&to, &from, sizeof to);
+  return to;
+}
+
+/// The number of bits needed to write a nonzero value.
+REDUCEX_IMPL_FORCEINLINE int bit_width(std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(static_cast<long long>(value));
+#else
+  return 64 - __builtin_clzll(value);
+#endif
+}
+
+/// The kinds of term that are not finite. A sum keeps the set of kinds that it has met.
+enum Special : unsigned { not_a_number, plus_infinity, minus_infinity, special_kinds };
+
+/// A finite value is mantissa(bits) * 2^(position(bits) + unit_exponent).
+template <class T>
+struct FloatFormat {
+  static_assert(std::numeric_limits<T>::is_iec559);
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+  static constexpr int width = 8 * sizeof(T);
+  static constexpr int precision = std::numeric_limits<T>::digits;
+  static constexpr int fraction_bits = precision - 1;
+  static constexpr unsigned special_exponent = (1U << (width - precision)) - 1;
+  // One below the smallest subnormal, so that a normal number's position is its exponent field.
+  static constexpr int unit_exponent = std::numeric_limits<T>::min_exponent - precision - 1;
+
+  static constexpr Bits sign_bit = Bits{1} << (width - 1);
+  static constexpr Bits hidden_bit = Bits{1} << fraction_bits;
+  static constexpr Bits fraction_mask = hidden_bit - 1;
+  static constexpr Bits infinity = Bits{special_exponent} << fraction_bits;
+  static constexpr Bits quiet_nan = infinity | hidden_bit >> 1;
+
+  REDUCEX_IMPL_FORCEINLINE static bool negative(Bits bits) { return (bits & sign_bit) != 0; }
+  REDUCEX_IMPL_FORCEINLINE static bool is_zero(Bits bits) { return (bits & ~sign_bit) == 0; }
+  REDUCEX_IMPL_FORCEINLINE static unsigned exponent(Bits bits) {
+    return static_cast<unsigned>(bits >> fraction_bits) & special_exponent;
+  }
+  REDUCEX_IMPL_FORCEINLINE static bool is_special(Bits bits) {
+    return exponent(bits) == special_exponent;
+  }
+  REDUCEX_IMPL_FORCEINLINE static unsigned position(Bits bits) {
+    return exponent(bits) == 0 ? 1 : exponent(bits);
+  }
+  REDUCEX_IMPL_FORCEINLINE static Bits mantissa(Bits bits) {
+    return (bits & fraction_mask) | (exponent(bits) == 0 ? 0 : hidden_bit);
+  }
+  REDUCEX_IMPL_FORCEINLINE static Special special_kind(Bits bits) {
+    if ((bits & fraction_mask) != 0) return not_a_number;
+    return negative(bits) ? minus_infinity : plus_infinity;
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/exact/Components.hpp>
+
+namespace ReduceX {
+
+template <class T>
+struct Components<Kokkos::complex<T>> : Impl::RepeatedComponents<T, 2> {};
+
+template <class T, std::size_t N>
+struct Components<Kokkos::Array<T, N>> : Impl::RepeatedComponents<T, static_cast<int>(N)> {};
+
+}  // namespace ReduceX
