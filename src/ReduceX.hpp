@@ -1,0 +1,12 @@
+#pragma once
+
+#include <ReduceX/ParallelReduce.hpp>
+#include <ReduceX/Version.hpp>
+#include <ReduceX/exact/ExactArraySum.hpp>
+#include <ReduceX/exact/ExactSum.hpp>
+#include <ReduceX/exact/Superaccumulator.hpp>
+#include <ReduceX/kokkos/Policy.hpp>
+#include <ReduceX/kokkos/Reduce.hpp>
+#include <ReduceX/tuning/LastLaunch.hpp>
+#include <ReduceX/tuning/SpaceTraits.hpp>
+#include <ReduceX/tuning/TunedPolicy.hpp>

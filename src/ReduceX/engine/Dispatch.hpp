@@ -1,0 +1,116 @@
+#pragma once
+
+// Makes the parts of a call, and picks its engine.
+
+#include <ReduceX/engine/KokkosKernel.hpp>
+#include <ReduceX/engine/ToolsScope.hpp>
+#include <ReduceX/engine/host/Reduce.hpp>
+#include <ReduceX/engine/parts/MakePart.hpp>
+#include <typeinfo>
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/engine/gpu/Loop.hpp>
+#include <ReduceX/engine/gpu/Teams.hpp>
+#include <ReduceX/engine/gpu/vendor/Device.hpp>
+#endif
+
+namespace ReduceX::Impl {
+
+template <class Policy>
+inline constexpr bool runs_in_kokkos =
+    PolicyTraits<Policy>::is_team || !SpaceTraits<typename Policy::execution_space>::has_engine;
+
+#ifdef REDUCEX_IMPL_HAS_GPU
+template <class Policy, class F, class Reduction>
+void reduce_on_gpu(const std::string& label, const Request& request, const Policy& policy,
+                   const F& functor, const Reduction& reduction) {
+  using Device = Gpu::VendorDevice;
+  Gpu::Context& context = Gpu::vendor_context(Device::device_of(policy.space()));
+  const Gpu::Stream stream = Device::stream_of(policy.space());
+  if constexpr (!PolicyTraits<Policy>::is_team) {
+    const ToolsScope tools(label, policy.space());
+    Gpu::reduce<Device, typename Policy::launch_bounds>(
+        context, stream, request, PolicyTraits<Policy>::domain(policy), functor, reduction);
+  } else if constexpr (Reduction::has_exact || !Reduction::template any_result<Device, false>) {
+    Gpu::reduce_teams<Device>(context, stream, label, request, policy, functor, reduction);
+  } else {
+    reduce_in_kokkos(label, policy, functor, reduction);
+  }
+}
+
+template <class Policy, class F>
+void loop_on_gpu(const Policy& policy, const Hints& hints, const F& functor) {
+  using Device = Gpu::VendorDevice;
+  Gpu::loop<Device, typename Policy::launch_bounds>(
+      Gpu::vendor_context(Device::device_of(policy.space())), Device::stream_of(policy.space()),
+      make_request({}, policy, hints, Kind::loop, 0), PolicyTraits<Policy>::domain(policy),
+      functor);
+}
+#endif
+
+template <class Policy, class F, class Indices, class... Parts, class... Results>
+void dispatch(std::string_view name, const Policy& policy, const Hints& hints, const F& functor,
+              const ReductionOf<Indices, Parts...>& reduction,
+              [[maybe_unused]] Results&... results) {
+  using Space = typename Policy::execution_space;
+  using All = ReductionOf<Indices, Parts...>;
+  static_assert(
+      ((std::is_same_v<typename Parts::Space, Kokkos::HostSpace> ||
+        Kokkos::SpaceAccessibility<Space, typename Parts::Space>::accessible) &&
+       ...),
+      "ReduceX::parallel_reduce: a result must be in HostSpace, or in a memory space that "
+      "the policy's execution space can access");
+
+  const std::string label = tools_label(name, typeid(F).name());
+  const Request request = make_request(name, policy, hints, All::kind(), All::element_bytes);
+  if constexpr (runs_in_kokkos<Policy> || !SpaceTraits<Space>::is_gpu) {
+    check_unused_hints(request, policy.space().concurrency());
+  }
+
+  if constexpr (runs_in_kokkos<Policy> && All::is_array) {
+    Kokkos::parallel_reduce(label, policy, functor, results...);
+  } else if constexpr (SpaceTraits<Space>::is_gpu) {
+    reduce_on_gpu(label, request, policy, functor, reduction);
+    if (((!std::is_same_v<typename Parts::Space, Kokkos::HostSpace> && is_awaited(results)) ||
+         ...)) {
+      policy.space().fence();
+    }
+  } else if constexpr (runs_in_kokkos<Policy>) {
+    reduce_in_kokkos(label, policy, functor, reduction);
+  } else {
+    constexpr bool dynamic = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
+    Host::reduce(label, policy.space(), dynamic, PolicyTraits<Policy>::domain(policy), functor,
+                 reduction);
+  }
+  if constexpr (runs_in_kokkos<Policy>) record_launch(All::kind(), {Engine::kokkos});
+}
+
+template <class F, class Policy, class Result>
+using MakerOf = PartMaker<F, TagsOf<Policy>, std::remove_const_t<Result>>;
+
+/// Calls `use` with the Reduction for these results, if the functor fits them.
+template <class Policy, class F, std::size_t... I, class Use, class... Results>
+void with_reduction(const F& functor, std::index_sequence<I...> /*each*/, const Use& use,
+                    Results&... results) {
+  using Call = Signature<F, typename PolicyTraits<Policy>::Leading, std::index_sequence<I...>,
+                         typename MakerOf<F, Policy, Results>::Offered...>;
+  if constexpr (Call::is_valid_call) {
+    use(make_reduction(
+        MakerOf<F, Policy, Results>::template make<Call::template second<I>>(functor, results)...));
+  }
+}
+
+/// Where every entry point arrives. One result may be anything that Kokkos takes; several are all
+/// reducers.
+template <class Policy, class F, class... Results>
+void reduce(std::string_view label, const Policy& policy, const F& functor, Results&... results) {
+  with_reduction<Untuned<Policy>>(
+      functor, std::index_sequence_for<Results...>{},
+      [&](const auto& reduction) {
+        dispatch(label, Impl::untuned(policy), hints_of(policy), functor, reduction, results...);
+      },
+      results...);
+}
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,134 @@
+#pragma once
+
+// What the engines need to know of each kind of Kokkos policy.
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/engine/Domain.hpp>
+#include <ReduceX/engine/parts/Tuple.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
+#include <ReduceX/tuning/Request.hpp>
+#include <ReduceX/tuning/SpaceTraits.hpp>
+#include <ReduceX/tuning/TunedPolicy.hpp>
+
+namespace ReduceX::Impl {
+
+template <class... Properties>
+const auto& untuned(const Kokkos::RangePolicy<Properties...>& policy) {
+  return policy;
+}
+template <class... Properties>
+const auto& untuned(const Kokkos::MDRangePolicy<Properties...>& policy) {
+  return policy;
+}
+template <class... Properties>
+const auto& untuned(const Kokkos::TeamPolicy<Properties...>& policy) {
+  return policy;
+}
+
+template <class Policy>
+using Untuned = std::decay_t<decltype(Impl::untuned(std::declval<const Policy&>()))>;
+
+template <class Policy>
+using TagsOf = std::conditional_t<std::is_void_v<typename Policy::work_tag>, List<>,
+                                  List<typename Policy::work_tag>>;
+
+/// Throws std::invalid_argument if a count of indices is negative.
+void check_count(long long count);
+
+/// `length * extent`. Throws std::invalid_argument if that or `extent` is too large to count.
+std::uint64_t grow_box(std::uint64_t length, std::uint64_t extent, std::uint64_t max_extent);
+
+template <class Policy, class Tags = TagsOf<Policy>>
+struct PolicyTraits;
+
+template <class... Properties, class... Tag>
+struct PolicyTraits<Kokkos::RangePolicy<Properties...>, List<Tag...>> {
+  using Policy = Kokkos::RangePolicy<Properties...>;
+  using Box = Domain<typename Policy::index_type, 1, true, Tag...>;
+  /// The functor's arguments before its results.
+  using Leading = List<const Tag&..., const typename Policy::index_type&>;
+  static constexpr bool is_team = false;
+  static constexpr int rank = 1;
+
+  static Box domain(const Policy& policy) {
+    using Offset = typename Box::Offset;
+    const auto lower = static_cast<Offset>(policy.begin());
+    const Offset extent =
+        policy.begin() < policy.end() ? static_cast<Offset>(policy.end()) - lower : 0;
+    return {{lower}, {extent}, grow_box(1, extent, extent)};
+  }
+  static std::uint64_t length(const Policy& policy) { return domain(policy).length; }
+};
+
+template <class... Properties, class... Tag>
+struct PolicyTraits<Kokkos::MDRangePolicy<Properties...>, List<Tag...>> {
+  using Policy = Kokkos::MDRangePolicy<Properties...>;
+  static constexpr bool is_team = false;
+  static constexpr int rank = Policy::rank;
+  using Box = Domain<typename Policy::index_type, rank,
+                     Policy::inner_direction == Kokkos::Iterate::Left, Tag...>;
+
+  template <std::size_t... I>
+  static auto leading(std::index_sequence<I...>)
+      -> List<const Tag&..., std::enable_if_t<(I < 8), const typename Policy::index_type&>...>;
+  using Leading = decltype(leading(std::make_index_sequence<rank>{}));
+
+  static Box domain(const Policy& policy) {
+    using Offset = typename Box::Offset;
+    Box box{{}, {}, 1};
+    for (int argument = 0; argument < rank; ++argument) {
+      if (policy.m_upper[argument] <= policy.m_lower[argument]) return Box{};
+    }
+    for (int argument = 0; argument < rank; ++argument) {
+      const auto lower = static_cast<std::uint64_t>(policy.m_lower[argument]);
+      const auto extent = static_cast<std::uint64_t>(policy.m_upper[argument]) - lower;
+      box.length = grow_box(box.length, extent, ~Offset{0});
+      box.lower[Box::dimension(argument)] = static_cast<Offset>(lower);
+      box.extent[Box::dimension(argument)] = static_cast<Offset>(extent);
+    }
+    return box;
+  }
+  static std::uint64_t length(const Policy& policy) { return domain(policy).length; }
+};
+
+template <class... Properties, class... Tag>
+struct PolicyTraits<Kokkos::TeamPolicy<Properties...>, List<Tag...>> {
+  using Policy = Kokkos::TeamPolicy<Properties...>;
+  using Leading = List<const Tag&..., const typename Policy::member_type&>;
+  static constexpr bool is_team = true;
+  static constexpr int rank = 1;
+
+  static std::uint64_t length(const Policy& policy) {
+    return static_cast<std::uint64_t>(policy.league_size());
+  }
+};
+
+/// The hints in the code: those of `tune`, over Kokkos's own DesiredOccupancy.
+template <class Policy>
+Hints hints_of([[maybe_unused]] const Policy& policy) {
+  Hints hints;
+  if constexpr (has_desired_occupancy<Policy>) {
+    hints.set(Occupancy::fraction(desired_occupancy_percent(policy), 100));
+  }
+  return hints;
+}
+template <class Policy>
+Hints hints_of(const TunedPolicy<Policy>& policy) {
+  Hints hints = hints_of(static_cast<const Policy&>(policy));
+  hints.set(policy.hints());
+  return hints;
+}
+
+template <class Policy>
+Request make_request(std::string_view label, const Policy& policy, const Hints& hints, Kind kind,
+                     std::size_t value_bytes) {
+  return {label,
+          defaults_of<typename Policy::execution_space>(),
+          hints,
+          kind,
+          PolicyTraits<Policy>::rank,
+          PolicyTraits<Policy>::length(policy),
+          value_bytes};
+}
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <ReduceX/engine/gpu/Workspace.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <tuple>
+
+namespace ReduceX::Impl::Gpu {
+
+/// All that the engine keeps for one device: answers about kernels, and a pool of workspaces.
+/// Thread-safe.
+class Context {
+ public:
+  /// `last_tag` is where workspaces start to count launches.
+  explicit Context(std::unique_ptr<Runtime> runtime, std::uint32_t last_tag = 0);
+
+  Runtime& runtime() { return *m_runtime; }
+  const DeviceProperties& properties() const { return m_properties; }
+
+  KernelProperties kernel_properties(Kernel kernel);
+  int blocks_per_multiprocessor(Kernel kernel, int block_size, std::size_t shared);
+
+  /// A workspace that no other caller has, and that work put into `stream` may use.
+  std::unique_ptr<Workspace> lease(Stream stream);
+  void give_back(std::unique_ptr<Workspace> workspace);
+
+  /// Frees the pool, and from now on whatever is given back.
+  void close();
+
+ private:
+  std::unique_ptr<Runtime> m_runtime;
+  DeviceProperties m_properties;
+  std::uint32_t m_last_tag;
+
+  std::mutex m_mutex;
+  std::map<Kernel, KernelProperties> m_kernels;
+  std::map<std::tuple<Kernel, int, std::size_t>, int> m_occupancies;
+  std::vector<std::unique_ptr<Workspace>> m_pool;
+  bool m_closed = false;
+};
+
+}  // namespace ReduceX::Impl::Gpu

@@ -1,0 +1,86 @@
+#include <ReduceX/engine/gpu/Workspace.hpp>
+#include <cstdio>
+#include <cstring>
+#include <exception>
+#include <utility>
+
+namespace ReduceX::Impl::Gpu {
+
+namespace {
+
+// Enough for the default hints on today's devices, so that most programs allocate once.
+constexpr std::size_t smallest_buffer = std::size_t{64} * 1024;
+
+Memory memory_of(int buffer) {
+  if (buffer == Workspace::pinned_outbox) return Memory::pinned;
+  return buffer == Workspace::unified_outbox ? Memory::unified : Memory::device;
+}
+
+}  // namespace
+
+Workspace::~Workspace() {
+  try {
+    if (m_busy) m_runtime.wait_on_host(m_last_use);
+    if (m_last_use != nullptr) m_runtime.destroy_event(m_last_use);
+    for (int buffer = 0; buffer < buffer_count; ++buffer) {
+      void* const pointer = m_buffers[buffer].pointer;
+      if (pointer != nullptr) m_runtime.free(memory_of(buffer), pointer);
+    }
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s (while freeing its buffers)\n", error.what());
+  }
+}
+
+void* Workspace::get(Buffer buffer, std::size_t bytes, Stream stream) {
+  Allocation& allocation = m_buffers[buffer];
+  if (allocation.bytes >= bytes) return allocation.pointer;
+
+  if (allocation.pointer != nullptr) {
+    m_runtime.synchronize(stream);
+    m_runtime.free(memory_of(buffer), std::exchange(allocation, {}).pointer);
+  }
+  if (buffer == replicas) replica_image.clear();
+  std::size_t size = smallest_buffer;
+  while (size < bytes) size *= 2;
+  allocation = {m_runtime.allocate(memory_of(buffer), size), size};
+  clear(buffer, stream);
+  return allocation.pointer;
+}
+
+void Workspace::clear(Buffer buffer, Stream stream) {
+  const auto [pointer, bytes] = m_buffers[buffer];
+  if (pointer == nullptr) return;
+  // What the host polls must be clear before it looks, not when the stream gets there.
+  if (memory_of(buffer) == Memory::device) {
+    m_runtime.zero(pointer, bytes, stream);
+  } else {
+    std::memset(pointer, 0, bytes);
+  }
+}
+
+std::uint32_t Workspace::next_tag(Stream stream) {
+  if (++m_tag != 0) return m_tag;
+  m_runtime.synchronize(stream);
+  for (int buffer = tagged; buffer < buffer_count; ++buffer) {
+    clear(static_cast<Buffer>(buffer), stream);
+  }
+  return ++m_tag;
+}
+
+void Workspace::mark_busy(Stream stream) {
+  if (m_last_use == nullptr) m_last_use = m_runtime.create_event();
+  m_runtime.record(m_last_use, stream);
+  m_stream = stream;
+  m_busy = true;
+}
+
+bool Workspace::is_idle() {
+  if (m_busy && m_runtime.has_happened(m_last_use)) m_busy = false;
+  return !m_busy;
+}
+
+void Workspace::continue_on(Stream stream) {
+  if (m_busy) m_runtime.wait_in_stream(m_last_use, stream);
+}
+
+}  // namespace ReduceX::Impl::Gpu

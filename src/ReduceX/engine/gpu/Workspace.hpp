@@ -1,0 +1,64 @@
+#pragma once
+
+#include <ReduceX/engine/gpu/Runtime.hpp>
+#include <cstdint>
+#include <vector>
+
+namespace ReduceX::Impl::Gpu {
+
+/// The buffers of one call at a time. They only grow.
+class Workspace {
+ public:
+  enum Buffer {
+    zeroed,    ///< The ticket and exact sums. Each call leaves it all zeros.
+    plain,     ///< Untagged partials and totals, written before they are read.
+    replicas,  ///< The atomic finishes' replicas.
+    functor,   ///< A functor too large for a kernel's arguments.
+    tagged,    ///< Tagged partials. This and the rest never hold anything but tagged words.
+    device_outbox,
+    pinned_outbox,
+    unified_outbox,
+    buffer_count
+  };
+
+  Workspace(Runtime& runtime, std::uint32_t last_tag) : m_runtime(runtime), m_tag(last_tag) {}
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  /// At least `bytes`, zeroed when new.
+  void* get(Buffer buffer, std::size_t bytes, Stream stream);
+
+  /// A number that no tagged word has now. It is never 0, which new buffers hold.
+  std::uint32_t next_tag(Stream stream);
+
+  /// Notes that work just put into `stream` uses the buffers.
+  void mark_busy(Stream stream);
+  void mark_idle() { m_busy = false; }
+  bool is_busy_on(Stream stream) const { return m_busy && m_stream == stream; }
+  /// Asks the device if need be.
+  bool is_idle();
+  /// Orders what `stream` gets next after the last use. A stream's handle can outlive the stream
+  /// and be given to a new one, so even an equal handle proves no order.
+  void continue_on(Stream stream);
+
+  /// The bytes that the device last set the replicas to, and restores after each use.
+  std::vector<std::byte> replica_image;
+
+ private:
+  struct Allocation {
+    void* pointer = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  void clear(Buffer buffer, Stream stream);
+
+  Runtime& m_runtime;
+  Allocation m_buffers[buffer_count];
+  std::uint32_t m_tag;
+  bool m_busy = false;
+  Stream m_stream = nullptr;
+  Event m_last_use = nullptr;
+};
+
+}  // namespace ReduceX::Impl::Gpu

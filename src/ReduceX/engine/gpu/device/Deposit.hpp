@@ -1,0 +1,98 @@
+#pragma once
+
+// Moves what a functor left into a sink: a Table, or DirectSums where there is none.
+
+#include <ReduceX/engine/gpu/Plan.hpp>
+#include <ReduceX/engine/parts/Reduction.hpp>
+#include <ReduceX/exact/Superaccumulator.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// Adds each digit straight to a replica of the global sums, and waits for nothing.
+template <class Device>
+class DirectSums {
+ public:
+  REDUCEX_IMPL_DEVICE DirectSums(const Plan& plan, std::uint64_t thread)
+      : m_rows(plan.sums + thread % plan.replica_count * plan.sum_stride) {}
+
+  template <class Span>
+  REDUCEX_IMPL_DEVICE void add_term(unsigned first_row, typename Span::Format::Bits bits) const {
+    using Format = typename Span::Format;
+    if (Format::is_special(bits)) {
+      flag(first_row + Span::digits + Format::special_kind(bits));
+    } else if (!Format::is_zero(bits)) {
+      add_scaled(first_row, Format::negative(bits), Format::mantissa(bits),
+                 Format::position(bits) + Span::term_offset);
+    }
+  }
+
+  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first_row, bool negative, std::uint64_t magnitude,
+                                      unsigned position) const {
+    const Digits digits(magnitude, position);
+    add(first_row + digits.row, negative, digits.low);
+    add(first_row + digits.row + 1, negative, digits.middle);
+    add(first_row + digits.row + 2, negative, digits.high);
+  }
+
+  REDUCEX_IMPL_DEVICE void flag(unsigned row) const {
+    Device::store(m_rows + row, std::uint64_t{1});
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE void add(unsigned row, bool negative, std::uint64_t digit) const {
+    if (digit != 0) Device::add(m_rows + row, negative ? 0 - digit : digit);
+  }
+
+  std::uint64_t* m_rows;
+};
+
+template <class Sink, class Reduction>
+REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduction,
+                                       const typename Reduction::Terms& terms) {
+  reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    using Part = Plain<decltype(part)>;
+    using Span = typename Part::Span;
+    const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
+      const auto term = part.scalar(get<decltype(i)::value>(terms), c);
+      sink.template add_term<Span>(part.row_of(c), bit_cast<typename Span::Format::Bits>(term));
+    };
+    // Unrolled, the terms stay in registers; many would not, and would only swell the code.
+    if constexpr (Part::capacity <= 32) {
+      REDUCEX_IMPL_UNROLL
+      for (int c = 0; c < Part::capacity; ++c) add(c);
+    } else {
+      REDUCEX_IMPL_NO_UNROLL
+      for (int c = 0; c < part.lanes(); ++c) add(c);
+    }
+  });
+}
+
+template <class Sink, class Span>
+REDUCEX_IMPL_DEVICE void deposit_sum(const Sink& sink, unsigned first_row, FixedPoint<Span>& sum) {
+  if (sum.low() == sum.high() && sum.specials() == 0) return;
+  sum.normalize();
+  REDUCEX_IMPL_NO_UNROLL
+  for (int i = sum.low(); i < sum.high(); ++i) {
+    const std::int64_t word = sum.word(i);
+    sink.add_scaled(first_row, word < 0, sum.magnitude_of(word),
+                    static_cast<unsigned>(i * word_bits));
+  }
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned kind = 0; kind < special_kinds; ++kind) {
+    if ((sum.specials() >> kind & 1) != 0) sink.flag(first_row + Span::digits + kind);
+  }
+}
+
+template <class Sink, class Reduction>
+REDUCEX_IMPL_DEVICE void deposit_kept(const Sink& sink, const Reduction& reduction,
+                                      typename Reduction::Kept& kept) {
+  reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    if constexpr (Plain<decltype(part)>::accumulates) {
+      for (int c = 0; c < part.lanes(); ++c) {
+        deposit_sum(sink, part.row_of(c), Lanes::of(get<decltype(i)::value>(kept), c));
+      }
+    }
+  });
+}
+
+}  // namespace ReduceX::Impl::Gpu

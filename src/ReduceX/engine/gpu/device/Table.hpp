@@ -1,0 +1,106 @@
+#pragma once
+
+#include <ReduceX/engine/gpu/Plan.hpp>
+#include <ReduceX/exact/Span.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// A block's exact sums in shared memory: for each row and sign, a 32-bit digit in each column.
+/// A thread's column is its lane's, so with all 32 columns no two lanes meet in a bank. The signs
+/// are apart because a sum that crossed zero would borrow through every digit.
+/// `FixedColumns` is the number of columns if the compiler knows it, else 0.
+template <class Device, unsigned FixedColumns>
+class Table {
+ public:
+  REDUCEX_IMPL_DEVICE explicit Table(const Plan& plan)
+      : m_digits(reinterpret_cast<std::uint32_t*>(Device::shared())),
+        m_columns(plan.columns),
+        m_own(m_digits + (Device::thread() & (columns() - 1))) {}
+
+  /// All threads call this.
+  REDUCEX_IMPL_DEVICE void clear(unsigned rows) const {
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = Device::thread(); i < rows * columns(); i += Device::threads()) {
+      m_digits[i] = m_digits[i + rows * columns()] = 0;
+    }
+    Device::barrier();
+  }
+
+  /// Adds a term to the lane that begins at `first_row`. Its cost does not depend on the term.
+  template <class Span>
+  REDUCEX_IMPL_DEVICE void add_term(unsigned first_row, typename Span::Format::Bits bits) const {
+    using Format = typename Span::Format;
+    constexpr int count = Format::precision <= digit_bits ? 2 : 3;
+    // A special term's digits are added too, harmlessly: its flag overrides them.
+    const Digits digits(Format::mantissa(bits), Format::position(bits) + Span::term_offset);
+    std::uint32_t* const first = own(first_row + digits.row, Format::negative(bits));
+    const bool carry = add<count>(first, digits);
+    if (REDUCEX_IMPL_UNLIKELY(carry || Format::is_special(bits))) {
+      if (carry) ripple(first + count * row_stride());
+      if (Format::is_special(bits)) flag(first_row + Span::digits + Format::special_kind(bits));
+    }
+  }
+
+  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first_row, bool negative, std::uint64_t magnitude,
+                                      unsigned position) const {
+    const Digits digits(magnitude, position);
+    std::uint32_t* const first = own(first_row + digits.row, negative);
+    if (add<3>(first, digits)) ripple(first + 3 * row_stride());
+  }
+
+  REDUCEX_IMPL_DEVICE void flag(unsigned row) const {
+    Device::compare_exchange(own(row, false), 0U, 1U);
+  }
+
+  /// After a barrier. Below 2^37 in magnitude.
+  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned row) const {
+    const std::uint32_t* const positive = m_digits + row * row_stride();
+    std::int64_t sum = 0;
+    for (unsigned i = 0; i < columns(); ++i) {
+      const unsigned column = (i + row) & (columns() - 1);  // Neighbours start in other banks.
+      sum += std::int64_t{positive[column]} - positive[columns() + column];
+    }
+    return sum;
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE unsigned columns() const {
+    return FixedColumns != 0 ? FixedColumns : m_columns;
+  }
+  REDUCEX_IMPL_DEVICE unsigned row_stride() const { return 2 * columns(); }
+  REDUCEX_IMPL_DEVICE std::uint32_t* own(unsigned row, bool negative) const {
+    return m_own + row * row_stride() + (negative ? columns() : 0);
+  }
+
+  /// The old value that the atomic returns tells the carry.
+  REDUCEX_IMPL_DEVICE static std::uint32_t add_digit(std::uint32_t* digit, std::uint32_t value) {
+    return static_cast<std::uint32_t>((std::uint64_t{Device::add(digit, value)} + value) >>
+                                      digit_bits);
+  }
+
+  /// Returns the carry out of the last digit, which is rare because that digit is short.
+  template <int Count>
+  REDUCEX_IMPL_DEVICE bool add(std::uint32_t* first, const Digits& digits) const {
+    const std::uint32_t carry = add_digit(first, digits.low);
+    if constexpr (Count == 2) {
+      return add_digit(first + row_stride(), digits.middle + carry) != 0;
+    } else {
+      const std::uint64_t rest = (std::uint64_t{digits.high} << digit_bits | digits.middle) + carry;
+      const std::uint32_t next = add_digit(first + row_stride(), static_cast<std::uint32_t>(rest));
+      return add_digit(first + 2 * row_stride(),
+                       static_cast<std::uint32_t>(rest >> digit_bits) + next) != 0;
+    }
+  }
+
+  // Ends within the lane, whose digits outnumber the bits of any sum that a block can reach.
+  REDUCEX_IMPL_DEVICE void ripple(std::uint32_t* digit) const {
+    REDUCEX_IMPL_NO_UNROLL
+    while (add_digit(digit, 1) != 0) digit += row_stride();
+  }
+
+  std::uint32_t* m_digits;
+  unsigned m_columns;
+  std::uint32_t* m_own;
+};
+
+}  // namespace ReduceX::Impl::Gpu

@@ -1,0 +1,53 @@
+#pragma once
+
+// The interface to the vector code. It passes only plain data: each variant is compiled with its
+// own instruction set, so they must share no inline function with the rest of the library.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ReduceX::Impl::Host {
+
+/// A batch's length is a multiple of the first and at most the second.
+inline constexpr std::size_t batch_granule = 32;
+inline constexpr std::size_t max_batch = 1024;
+
+/// A narrow batch's sum: the sum of total[k] * 2^(position + k * stride).
+struct Slices {
+  static constexpr int max_count = 6;
+  static constexpr int stride = 52;
+  int count;
+  unsigned position;
+  std::int64_t total[max_count];
+};
+
+/// Running sums of wide batches: one pair for each sign and each 32 exponents. A mantissa, shifted
+/// by its exponent modulo 32, is cut at bit `split`; so each half takes `capacity` terms.
+struct Bins {
+  static constexpr int split = 42;
+  static constexpr std::size_t capacity = std::size_t{1} << (64 - split);
+  alignas(64) std::uint64_t pair[128][2];
+};
+
+enum class BatchOutcome {
+  sliced,  ///< The sum is in the Slices.
+  binned,  ///< The terms were added to the Bins.
+  special  ///< Some term is not finite, and nothing was added.
+};
+
+template <class T>
+using BatchKernel = BatchOutcome (*)(const T* terms, std::size_t count, Slices&, Bins&);
+
+struct Variant {
+  const char* name;
+  BatchKernel<float> sum_floats;
+  BatchKernel<double> sum_doubles;
+};
+
+extern const Variant baseline_variant;
+#ifdef REDUCEX_IMPL_X86_VARIANTS
+extern const Variant avx2_variant;
+extern const Variant avx512_variant;
+#endif
+
+}  // namespace ReduceX::Impl::Host

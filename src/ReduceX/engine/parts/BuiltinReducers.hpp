@@ -1,0 +1,72 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/engine/parts/Hooks.hpp>
+
+namespace ReduceX::Impl {
+
+template <class Reducer, template <class, class> class... Templates>
+inline constexpr bool is_instance_of = false;
+template <template <class, class> class Template, class T, class Space,
+          template <class, class> class... Templates>
+inline constexpr bool is_instance_of<Template<T, Space>, Templates...> =
+    (std::is_same_v<Template<T, Space>, Templates<T, Space>> || ...);
+
+/// Kokkos's reducers whose join is one operation on one value.
+template <class Reducer>
+inline constexpr bool is_simple_reducer =
+    is_instance_of<Reducer, Kokkos::Sum, Kokkos::Prod, Kokkos::Min, Kokkos::Max, Kokkos::LAnd,
+                   Kokkos::LOr, Kokkos::BAnd, Kokkos::BOr>;
+
+template <class Location>
+using LessCall = decltype(std::declval<const Location&>() < std::declval<const Location&>());
+
+/// Takes the other extreme if it is lower (or higher), or equal and at a lower location.
+template <bool Lowest, class T, class Location>
+KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T& value, Location& location, const T& other_value,
+                                              const Location& other_location) {
+  const T& lower = Lowest ? other_value : value;
+  const T& higher = Lowest ? value : other_value;
+#if !REDUCEX_IMPL_DEVICE_PASS
+  // On a GPU, a branch here would keep the next indices' loads waiting.
+  if (!REDUCEX_IMPL_UNLIKELY(lower <= higher)) return;
+#endif
+  const bool wins_tie = other_location < location;
+  if (wins_tie ? lower <= higher : lower < higher) {
+    value = other_value;
+    location = other_location;
+  }
+}
+
+/// A join that breaks ties toward the lowest location, for the reducers that have locations.
+template <class Reducer>
+struct TieBreak {
+  static constexpr bool applies = false;
+};
+
+template <class T, class Location, bool Lowest>
+struct OneExtremeTieBreak {
+  static constexpr bool applies = std::is_arithmetic_v<T> && is_valid<LessCall, Location>;
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
+    keep_extreme<Lowest>(value.val, value.loc, other.val, other.loc);
+  }
+};
+
+template <class T, class Location, class Space>
+struct TieBreak<Kokkos::MinLoc<T, Location, Space>> : OneExtremeTieBreak<T, Location, true> {};
+
+template <class T, class Location, class Space>
+struct TieBreak<Kokkos::MaxLoc<T, Location, Space>> : OneExtremeTieBreak<T, Location, false> {};
+
+template <class T, class Location, class Space>
+struct TieBreak<Kokkos::MinMaxLoc<T, Location, Space>> {
+  static constexpr bool applies = OneExtremeTieBreak<T, Location, true>::applies;
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
+    keep_extreme<true>(value.min_val, value.min_loc, other.min_val, other.min_loc);
+    keep_extreme<false>(value.max_val, value.max_loc, other.max_val, other.max_loc);
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <ReduceX/engine/parts/Tuple.hpp>
+#include <ReduceX/exact/FixedPoint.hpp>
+#include <ReduceX/tuning/Hints.hpp>
+
+namespace ReduceX::Impl {
+
+template <class Indices, class... Parts>
+class ReductionOf;
+
+/// All results of one call, each a part, as every engine sees them. A thread holds three things for
+/// each part, any of which may be Nothing:
+///   Value  an ordinary running value, which engines join in a fixed order;
+///   Term   what one call of the functor leaves, for an exact part one scalar for each lane;
+///   Kept   an accumulator that the functor adds to, emptied when the thread is done.
+/// A part's `open` gives the functor's argument, and its `close` follows the call.
+/// The functor stays outside, since it can be large, and copying a CUDA lambda allocates.
+template <std::size_t... I, class... Parts>
+class ReductionOf<std::index_sequence<I...>, Parts...> {
+ public:
+  using Values = Tuple<typename Parts::Value...>;
+  using Terms = Tuple<typename Parts::Term...>;
+  using Kept = Tuple<typename Parts::Kept...>;
+  template <template <class> class Each>
+  using ForEachPart = Tuple<Each<Parts>...>;
+  /// Whether `Place::holds<MemorySpace>` is `Holds` for any result.
+  template <class Place, bool Holds>
+  static constexpr bool any_result =
+      ((Place::template holds<typename Parts::Space> == Holds) || ...);
+
+  static constexpr bool has_exact = (Parts::exact || ...);
+  static constexpr bool has_values = (!Parts::exact || ...);
+  static constexpr bool has_final = (Parts::has_final || ...);
+  static constexpr bool has_atomics = (Parts::has_atomic && ...);
+  static constexpr bool joins_anywhere = (Parts::joins_anywhere && ...);
+  /// Bounds on the exact parts, which `rows()` meets unless a count is known only at run time.
+  static constexpr std::size_t max_rows = (Parts::max_rows + ...);
+  static constexpr std::size_t max_term_bytes = (Parts::max_term_bytes + ...);
+  /// The size of the results, counting one element of a run-time array.
+  static constexpr std::size_t element_bytes = (Parts::element_bytes + ...);
+  /// An ordinary array. Its Value is a pointer to storage that the engine provides.
+  static constexpr bool is_array = (Parts::is_array || ...);
+  static_assert(!is_array || sizeof...(Parts) == 1,
+                "ReduceX::parallel_reduce: an ordinary array must be the only result");
+
+  explicit ReductionOf(const Parts&... parts) : m_parts{{parts}...} {
+    (place(get<I>(m_parts)), ...);
+  }
+
+  static constexpr Kind kind() {
+    if constexpr (has_exact) {
+      return Kind::exact;
+    } else if constexpr (sizeof...(Parts) > 1) {
+      return Kind::several;
+    } else if constexpr ((Parts::breaks_ties && ...)) {
+      return Kind::location;
+    } else {
+      return (Parts::is_number && ...) ? Kind::scalar : Kind::custom;
+    }
+  }
+
+  /// The exact lanes and rows of all parts together.
+  REDUCEX_IMPL_FORCEINLINE unsigned lanes() const { return m_lanes; }
+  REDUCEX_IMPL_FORCEINLINE unsigned rows() const { return m_rows; }
+
+  REDUCEX_IMPL_FORCEINLINE std::size_t value_bytes() const {
+    if constexpr (is_array) {
+      return get<0>(m_parts).count * sizeof(*get<0>(m_parts).destination);
+    } else {
+      return has_values ? sizeof(Values) : 0;
+    }
+  }
+
+  /// The Values that `value_bytes()` of aligned storage hold.
+  REDUCEX_IMPL_FORCEINLINE static decltype(auto) values_at(void* storage) {
+    if constexpr (is_array) {
+      return Values{{static_cast<typename Parts::Value>(storage)}...};
+    } else {
+      return *static_cast<Values*>(storage);
+    }
+  }
+
+  /// Calls `visit(Index<i>{}, part)` for the parts whose `exact` is `Exact`.
+  template <bool Exact, class Visitor>
+  REDUCEX_IMPL_FORCEINLINE void for_each(const Visitor& visit) const {
+    (visit_if<Parts::exact == Exact, I>(visit), ...);
+  }
+
+  /// Calls `call` with the functor's arguments that follow its indices.
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Call>
+  REDUCEX_IMPL_FORCEINLINE void evaluate(Values& values, Kept& kept, Terms& terms,
+                                         const Call& call) const {
+    call(get<I>(m_parts).open(get<I>(values), get<I>(kept), get<I>(terms))...);
+    (get<I>(m_parts).close(get<I>(values), get<I>(kept), get<I>(terms)), ...);
+  }
+
+  template <class F>
+  REDUCEX_IMPL_FORCEINLINE void init(const F& functor, Values& values) const {
+    for_each<false>(
+        [&](auto i, const auto& part) { part.init(functor, get<decltype(i)::value>(values)); });
+  }
+
+  template <class F>
+  REDUCEX_IMPL_FORCEINLINE void join(const F& functor, Values& values, const Values& other) const {
+    for_each<false>([&](auto i, const auto& part) {
+      part.join(functor, get<decltype(i)::value>(values), get<decltype(i)::value>(other));
+    });
+  }
+
+  template <class F>
+  REDUCEX_IMPL_FORCEINLINE void final(const F& functor, Values& values) const {
+    for_each<false>(
+        [&](auto i, const auto& part) { part.final(functor, get<decltype(i)::value>(values)); });
+  }
+
+ private:
+  template <class Part>
+  void place([[maybe_unused]] Part& part) {
+    if constexpr (Part::exact) {
+      part.first_lane = m_lanes;
+      part.first_row = m_rows;
+      m_lanes += static_cast<unsigned>(part.lanes());
+      m_rows = part.row_of(part.lanes());
+    }
+  }
+
+  REDUCEX_IMPL_ANY_VISITOR
+  template <bool Selected, std::size_t Part, class Visitor>
+  REDUCEX_IMPL_FORCEINLINE void visit_if([[maybe_unused]] const Visitor& visit) const {
+    if constexpr (Selected) visit(Index<Part>{}, get<Part>(m_parts));
+  }
+
+  Tuple<Parts...> m_parts;
+  unsigned m_lanes = 0;
+  unsigned m_rows = 0;
+};
+
+template <class... Parts>
+using Reduction = ReductionOf<std::index_sequence_for<Parts...>, Parts...>;
+
+template <class... Parts>
+Reduction<Parts...> make_reduction(const Parts&... parts) {
+  return Reduction<Parts...>(parts...);
+}
+
+/// Stores one lane of an exact part, given the totals of all the reduction's rows.
+template <class Part>
+REDUCEX_IMPL_FUNCTION void store_rows(const Part& part, int lane, const std::int64_t* rows) {
+  FixedPoint<typename Part::Span> sum;
+  sum.add_rows(rows + part.row_of(lane));
+  part.store(lane, sum);
+}
+
+/// The type behind a visitor's `part` parameter.
+template <class Reference>
+using Plain = std::remove_cv_t<std::remove_reference_t<Reference>>;
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,79 @@
+#pragma once
+
+// Several results reach us as one CombinedReducer, with the functor inside a wrapper.
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/engine/parts/Tuple.hpp>
+#include <ReduceX/exact/ExactSum.hpp>
+#include <new>
+
+namespace ReduceX::Impl {
+
+/// The private member of a class that holds nothing else. Equal sizes leave it no other place.
+template <class Member, class Holder>
+const Member& only_member(const Holder& holder) {
+  static_assert(sizeof(Holder) == sizeof(Member),
+                "ReduceX does not know how this Kokkos combines several results; call "
+                "ReduceX::parallel_reduce");
+  return *std::launder(reinterpret_cast<const Member*>(&holder));
+}
+
+template <std::size_t I, class Reducer, class Combined>
+const Reducer& reducer_in(const Combined& combined) {
+  using Storage = Kokkos::Impl::CombinedReducerStorageImpl<I, Reducer>;
+  static_assert(std::is_base_of_v<Storage, Combined>);
+  // Only this kind of cast reaches a private base.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+  return only_member<Reducer>((const Storage&)combined);  // NOLINT(*-casting,*-cast)
+#pragma GCC diagnostic pop
+}
+
+/// Kokkos's combined reducer, without its copying of values to Views, which an ExactSum's
+/// accumulator does not fit. Outside kernels the engine has stored the results already.
+template <class Space, class... Reducers>
+struct ExactCombinedReducer
+    : Kokkos::Impl::CombinedReducerImpl<std::index_sequence_for<Reducers...>, Space, Reducers...> {
+  using Base =
+      Kokkos::Impl::CombinedReducerImpl<std::index_sequence_for<Reducers...>, Space, Reducers...>;
+  using Base::Base;
+  using reducer = Kokkos::Impl::CombinedReducer<Space, Reducers...>;
+
+  KOKKOS_FUNCTION bool references_scalar() const { return false; }
+
+  template <class... Arguments>
+  static void write_value_back_to_original_references(const Arguments&... /*arguments*/) {}
+
+  KOKKOS_FUNCTION static void write_value_back_to_original_references_on_device(
+      const typename Base::value_type& values, const Reducers&... reducers) {
+    write(values, std::index_sequence_for<Reducers...>{}, reducers...);
+  }
+
+ private:
+  template <std::size_t... I>
+  KOKKOS_FUNCTION static void write(const typename Base::value_type& values,
+                                    std::index_sequence<I...> /*each*/,
+                                    const Reducers&... reducers) {
+    (static_cast<void>(reducers.reference() =
+                           values.template get<I, typename Reducers::value_type>()),
+     ...);
+  }
+};
+
+}  // namespace ReduceX::Impl
+
+#define REDUCEX_IMPL_COMBINE_IN(Space)                                                            \
+  template <class... Reducers>                                                                    \
+  struct CombinedReducer<std::enable_if_t<ReduceX::Impl::any_exact_sum<Reducers...>, Space>,      \
+                         Reducers...> : ReduceX::Impl::ExactCombinedReducer<Space, Reducers...> { \
+    using ReduceX::Impl::ExactCombinedReducer<Space, Reducers...>::ExactCombinedReducer;          \
+  }
+
+namespace Kokkos::Impl {
+REDUCEX_IMPL_COMBINE_IN(HostSpace);
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+REDUCEX_IMPL_COMBINE_IN(DefaultExecutionSpace::memory_space);
+#endif
+}  // namespace Kokkos::Impl
+
+#undef REDUCEX_IMPL_COMBINE_IN

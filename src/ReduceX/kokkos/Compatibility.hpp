@@ -1,0 +1,36 @@
+#pragma once
+
+// What the engines need from Kokkos's private side. This header depends on nothing of ours.
+
+#include <Kokkos_Core.hpp>
+
+#if KOKKOS_VERSION < 40500 && \
+    (KOKKOS_VERSION / 100 != 304 || defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
+#error "ReduceX needs Kokkos 4.5 or later, or Kokkos 3.4 with host back ends only."
+#endif
+
+namespace ReduceX::Impl {
+
+template <class Policy>
+inline constexpr bool has_desired_occupancy = Policy::experimental_contains_desired_occupancy;
+
+template <class Policy>
+int desired_occupancy_percent(const Policy& policy) {
+  return policy.impl_get_desired_occupancy().value();
+}
+
+/// The space that a functor runs on when it is given a count and no policy.
+template <class F>
+using DefaultSpaceOf = typename Kokkos::Impl::FunctorPolicyExecutionSpace<F, void>::execution_space;
+
+/// Lets a kernel use lock-based atomics. Each translation unit has its own copy of the locks'
+/// address, so this is static, and must be called from the kernel's own.
+[[maybe_unused]] static inline void prepare_atomic_locks() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  desul::ensure_cuda_lock_arrays_on_device();
+#elif defined(KOKKOS_ENABLE_HIP)
+  desul::ensure_hip_lock_arrays_on_device();
+#endif
+}
+
+}  // namespace ReduceX::Impl

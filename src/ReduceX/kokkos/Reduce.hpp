@@ -1,0 +1,99 @@
+#pragma once
+
+// Routes Kokkos::parallel_reduce to the engine when a call names an ExactSum or a tuned policy.
+// Every overload ends in ParallelReduceAdaptor, in Kokkos 3.4 to 5.2. Overloads of our own would be
+// passed over, silently, by templates defined before this header. A call that names nothing of ours
+// matches nothing here, so files that include ReduceX agree with files that do not.
+
+#include <ReduceX/engine/Dispatch.hpp>
+#include <ReduceX/engine/Finalize.hpp>
+#include <ReduceX/engine/Nested.hpp>
+#include <ReduceX/kokkos/Combined.hpp>
+
+namespace ReduceX::Impl {
+
+template <class Policy, class F, class Result>
+struct Adaptor {
+  static void execute(const std::string& label, const Policy& policy, const F& functor,
+                      Result& result) {
+    require_kokkos("Kokkos::parallel_reduce");
+    reduce(label, policy, functor, result);
+  }
+};
+
+template <class Policy, class F, class Space, class... Reducers>
+struct Adaptor<Policy, Kokkos::Impl::CombinedReductionFunctorWrapper<F, Space, Reducers...>,
+               Kokkos::Impl::CombinedReducer<Space, Reducers...>> {
+  template <class Wrapper, class Combined>
+  static void execute(const std::string& label, const Policy& policy, const Wrapper& wrapper,
+                      Combined& combined) {
+    require_kokkos("Kokkos::parallel_reduce");
+    execute(label, policy, only_member<F>(wrapper), combined,
+            std::index_sequence_for<Reducers...>{});
+  }
+
+ private:
+  template <class Combined, std::size_t... I>
+  static void execute(const std::string& label, const Policy& policy, const F& functor,
+                      Combined& combined, std::index_sequence<I...> /*each*/) {
+    if constexpr (any_exact_sum<Reducers...>) {
+      reduce(label, policy, functor, reducer_in<I, Reducers>(combined)...);
+    } else {
+      // Kokkos copies its combined value to the reducers' Views afterwards.
+      auto& values = *combined.view().data();
+      [&](const auto&... results) {
+        reduce(label, policy, functor, results...);
+      }(Redirected<Reducers>{reducer_in<I, Reducers>(combined),
+                             values.template get<I, typename Reducers::value_type>()}...);
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl
+
+namespace Kokkos::Impl {
+
+template <class Policy, class F, class T, class Space>
+struct ParallelReduceAdaptor<Policy, F, ReduceX::ExactSum<T, Space>>
+    : ReduceX::Impl::Adaptor<Policy, F, ReduceX::ExactSum<T, Space>> {};
+
+template <class Policy, class F, class Result>
+struct ParallelReduceAdaptor<ReduceX::TunedPolicy<Policy>, F, Result>
+    : ReduceX::Impl::Adaptor<ReduceX::TunedPolicy<Policy>, F, Result> {};
+
+template <class Policy, class F, class T, class Space>
+struct ParallelReduceAdaptor<ReduceX::TunedPolicy<Policy>, F, ReduceX::ExactSum<T, Space>>
+    : ReduceX::Impl::Adaptor<ReduceX::TunedPolicy<Policy>, F, ReduceX::ExactSum<T, Space>> {};
+
+template <class Policy, class F, class... Reducers>
+struct ParallelReduceAdaptor<
+    Policy, F,
+    CombinedReducer<std::enable_if_t<ReduceX::Impl::any_exact_sum<Reducers...> &&
+                                         !ReduceX::Impl::is_tuned<Policy>,
+                                     HostSpace>,
+                    Reducers...>>
+    : ReduceX::Impl::Adaptor<Policy, F, CombinedReducer<HostSpace, Reducers...>> {};
+
+/// The engine has waited for whatever must be ready. A second wait would cost a microsecond.
+template <class ExecutionSpace, class T, class Space>
+struct ParallelReduceFence<ExecutionSpace, ReduceX::ExactSum<T, Space>> {
+  template <class... Arguments>
+  static void fence(const Arguments&... /*arguments*/) {}
+};
+
+}  // namespace Kokkos::Impl
+
+namespace Kokkos {
+
+/// A faster nested reduction, which also takes a `T&` lambda. Where this overload is passed over,
+/// Kokkos's own is exact for an accumulator and does not compile for a `T&`.
+template <class Range, class F, class Reducer,
+          std::enable_if_t<ReduceX::Impl::is_nested_range<Range> &&
+                               ReduceX::Impl::is_exact_sum<std::remove_reference_t<Reducer>>,
+                           int> = 0>
+KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const F& functor,
+                                                 Reducer&& reducer) {
+  ReduceX::Impl::reduce_nested(range, functor, std::index_sequence<0>{}, reducer);
+}
+
+}  // namespace Kokkos

@@ -1,0 +1,57 @@
+#include <ReduceX/tuning/Hints.hpp>
+#include <ReduceX/tuning/Names.hpp>
+#include <stdexcept>
+
+namespace ReduceX {
+
+namespace {
+
+template <class Enum>
+const char* checked_name(Enum value, const char* type) {
+  constexpr auto names = Impl::names(Enum{});
+  const auto index = static_cast<std::size_t>(value);
+  if (index >= names.size()) {
+    throw std::invalid_argument(std::string("ReduceX::") + type + ": got " +
+                                std::to_string(static_cast<int>(value)) + "; allowed are " +
+                                Impl::comma_separated(names));
+  }
+  return names[index];
+}
+
+template <class Enum>
+Enum checked(Enum value) {
+  name(value);
+  return value;
+}
+
+}  // namespace
+
+const char* name(Finish value) { return checked_name(value, "Finish"); }
+const char* name(Fence value) { return checked_name(value, "Fence"); }
+const char* name(ResultMemory value) { return checked_name(value, "ResultMemory"); }
+const char* name(Wait value) { return checked_name(value, "Wait"); }
+const char* name(Kind value) { return checked_name(value, "Kind"); }
+
+void Hints::set(BlockSize hint) {
+  if (hint.threads < 1) {
+    throw std::invalid_argument("ReduceX::BlockSize: got " + std::to_string(hint.threads) +
+                                "; allowed is a positive number of threads");
+  }
+  block_size = hint.threads;
+}
+
+void Hints::set(Finish hint) { finish = checked(hint); }
+void Hints::set(Fence hint) { fence = checked(hint); }
+void Hints::set(ResultMemory hint) { result_memory = checked(hint); }
+void Hints::set(Wait hint) { wait = checked(hint); }
+
+void Hints::set(const Hints& hints) {
+  if (hints.occupancy) set(*hints.occupancy);
+  if (hints.block_size) set(BlockSize{*hints.block_size});
+  if (hints.finish) set(*hints.finish);
+  if (hints.fence) set(*hints.fence);
+  if (hints.result_memory) set(*hints.result_memory);
+  if (hints.wait) set(*hints.wait);
+}
+
+}  // namespace ReduceX

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <ReduceX/tuning/Occupancy.hpp>
+#include <optional>
+#include <type_traits>
+
+namespace ReduceX {
+
+/// A hint: threads per block.
+struct BlockSize {
+  int threads;
+};
+
+/// A hint: how the blocks' partial results become one.
+enum class Finish {
+  last_block,          ///< The last block to end joins them, in a fixed order.
+  host,                ///< The host joins them, as a binary tree.
+  atomic_device_init,  ///< Each block does an atomic on a replica that the device set up.
+  atomic_host_init     ///< The same, on replicas that the host set up.
+};
+
+/// A hint: how a block makes its partial result visible to the last one.
+enum class Fence {
+  device,  ///< With a device-scope fence.
+  block    ///< With none: each word carries the launch's number, or a count of arrivals.
+};
+
+/// A hint: how a result reaches the host.
+enum class ResultMemory {
+  automatic,    ///< `unified` on a device that has it, else `pinned`.
+  pinned,       ///< The kernel writes to host memory.
+  device_copy,  ///< The kernel writes to device memory, and a copy follows.
+  unified       ///< The host reads device memory in place. Integrated devices only.
+};
+
+/// A hint: how the host waits for a result.
+enum class Wait {
+  stream,  ///< Until the instance's stream is idle.
+  poll     ///< Until the result arrives. The functor's other writes may not be visible yet.
+};
+
+/// The kinds of kernel that have defaults of their own.
+enum class Kind {
+  scalar,    ///< One number: a plain sum, or Sum, Min, Max and the like.
+  location,  ///< MinLoc, MaxLoc or MinMaxLoc.
+  several,   ///< Several ordinary results in one call.
+  custom,    ///< Any other ordinary reducer, and arrays.
+  exact,     ///< Any call with an ExactSum.
+  loop       ///< parallel_for.
+};
+
+/// A set of hints. One that is absent is left to the next source of defaults.
+struct Hints {
+  std::optional<Occupancy> occupancy;
+  std::optional<int> block_size;
+  std::optional<Finish> finish;
+  std::optional<Fence> fence;
+  std::optional<ResultMemory> result_memory;
+  std::optional<Wait> wait;
+
+  /// Each replaces the hint of its kind, or throws std::invalid_argument.
+  void set(const Occupancy& hint) { occupancy = hint; }
+  void set(BlockSize hint);
+  void set(Finish hint);
+  void set(Fence hint);
+  void set(ResultMemory hint);
+  void set(Wait hint);
+  /// Sets every hint that `hints` has.
+  void set(const Hints& hints);
+};
+
+/// The enumerator's name.
+const char* name(Finish value);
+const char* name(Fence value);
+const char* name(ResultMemory value);
+const char* name(Wait value);
+const char* name(Kind value);
+
+namespace Impl {
+
+inline constexpr int kind_count = static_cast<int>(Kind::loop) + 1;
+
+template <class T, class = void>
+inline constexpr bool is_hint = false;
+template <class T>
+inline constexpr bool is_hint<T, decltype(Hints{}.set(std::declval<const T&>()))> = true;
+
+template <class... Each>
+void set_hints(Hints& hints, const Each&... each) {
+  static_assert((is_hint<Each> && ...),
+                "ReduceX: a hint is an Occupancy, BlockSize, Finish, Fence, ResultMemory, Wait, "
+                "Autotune or Hints");
+  if constexpr ((is_hint<Each> && ...)) (hints.set(each), ...);
+}
+
+}  // namespace Impl
+}  // namespace ReduceX

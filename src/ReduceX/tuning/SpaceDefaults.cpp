@@ -1,0 +1,27 @@
+#include <ReduceX/tuning/SpaceDefaults.hpp>
+
+namespace ReduceX::Impl {
+
+Hints SpaceDefaults::get(Kind kind, std::uint64_t length) const {
+  name(kind);  // Throws if it is no kind.
+  Hints hints = VendorTraits::of(m_backend, kind, length).hints();
+  const std::lock_guard lock(m_mutex);
+  hints.set(m_changes[static_cast<int>(kind)]);
+  return hints;
+}
+
+void SpaceDefaults::set(std::optional<Kind> kind, const Hints& hints) {
+  if (kind) name(*kind);
+  const std::lock_guard lock(m_mutex);
+  for (int k = 0; k < kind_count; ++k) {
+    const auto each = static_cast<Kind>(k);
+    if (kind ? each == *kind : each != Kind::loop) m_changes[k].set(hints);
+  }
+}
+
+void SpaceDefaults::reset() {
+  const std::lock_guard lock(m_mutex);
+  for (Hints& changes : m_changes) changes = {};
+}
+
+}  // namespace ReduceX::Impl
