@@ -1,0 +1,147 @@
+#pragma once
+
+// A stand-in for the vendor layer. It runs the real kernels on host threads, one for each GPU
+// thread, with relaxed atomics, so that CI and ThreadSanitizer see the whole GPU engine.
+
+#include <ReduceX/engine/gpu/Context.hpp>
+#include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <set>
+#include <thread>
+
+namespace Testing {
+
+namespace Gpu = ReduceX::Impl::Gpu;
+
+// From the vendors' data sheets.
+inline const Gpu::DeviceProperties h100{"H100", 132, 2048, 32, 232448, 233472, false};
+inline const Gpu::DeviceProperties mi250x{"MI250X", 110, 2048, 64, 65536, 65536, false};
+inline const Gpu::DeviceProperties mi300a{"MI300A", 228, 2048, 64, 65536, 65536, true};
+inline const Gpu::DeviceProperties mi300x{"MI300X", 304, 2048, 64, 65536, 65536, false};
+
+/// A launch has ended when it returns, but an event happens only when its stream is waited for.
+class StandInRuntime final : public Gpu::Runtime {
+ public:
+  explicit StandInRuntime(Gpu::DeviceProperties device) : m_device(std::move(device)) {}
+
+  bool runs_kernels = true;
+  bool has_failed = false;
+  bool capturing = false;
+  std::atomic<int> launches = 0, allocations = 0, queries = 0, copies = 0, stream_waits = 0,
+                   syncs = 0;
+  std::size_t live_bytes() const;
+  std::set<Gpu::Memory> live_kinds() const;
+
+  Gpu::DeviceProperties properties() override { return m_device; }
+  void activate() override {}
+  Gpu::KernelProperties prepare(Gpu::Kernel /*kernel*/) override {
+    return {1024, m_device.shared_per_block};
+  }
+  int blocks_per_multiprocessor(Gpu::Kernel kernel, int block_size, std::size_t shared) override;
+  void launch(Gpu::Kernel kernel, unsigned grid, unsigned block_size, std::size_t shared,
+              Gpu::Stream stream, void** arguments) override;
+  void* allocate(Gpu::Memory memory, std::size_t bytes) override;
+  void free(Gpu::Memory memory, void* pointer) override;
+  void zero(void* pointer, std::size_t bytes, Gpu::Stream /*stream*/) override {
+    std::memset(pointer, 0, bytes);
+  }
+  void copy_to_device(void* to, const void* from, std::size_t bytes,
+                      Gpu::Stream /*stream*/) override {
+    ++copies;
+    std::memcpy(to, from, bytes);
+  }
+  void copy_to_host(void* to, const void* from, std::size_t bytes, Gpu::Stream stream) override {
+    copy_to_device(to, from, bytes, stream);
+  }
+  void synchronize(Gpu::Stream stream) override;
+  bool is_idle(Gpu::Stream stream) override {
+    synchronize(stream);
+    return true;
+  }
+  bool is_capturing(Gpu::Stream /*stream*/) override { return capturing; }
+  Gpu::Event create_event() override { return new char; }
+  void destroy_event(Gpu::Event event) override { delete static_cast<char*>(event); }
+  void record(Gpu::Event event, Gpu::Stream stream) override;
+  bool has_happened(Gpu::Event event) override;
+  void wait_on_host(Gpu::Event event) override;
+  void wait_in_stream(Gpu::Event /*event*/, Gpu::Stream /*stream*/) override { ++stream_waits; }
+
+ private:
+  Gpu::DeviceProperties m_device;
+  mutable std::mutex m_mutex;
+  std::map<void*, std::pair<Gpu::Memory, std::size_t>> m_live;
+  std::map<Gpu::Event, Gpu::Stream> m_pending;
+};
+
+/// Where the calling host thread is in its launch.
+struct Place {
+  unsigned thread, threads, block, blocks, warp_size;
+  char* shared;
+};
+const Place& place();
+void block_barrier();
+void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance, unsigned lanes);
+
+/// With `HoldsResults`, every result counts as being in device memory.
+template <bool HoldsResults>
+struct StandInDevice {
+  template <class MemorySpace>
+  static constexpr bool holds = HoldsResults;
+
+  template <class Bounds, class Body, class A, class B, class C, class D>
+  static Gpu::Kernel kernel_for() {
+    return reinterpret_cast<Gpu::Kernel>(+[](void** arguments) {
+      Body::run(*static_cast<A*>(arguments[0]), *static_cast<B*>(arguments[1]),
+                *static_cast<C*>(arguments[2]), *static_cast<D*>(arguments[3]));
+    });
+  }
+
+  static unsigned thread() { return place().thread; }
+  static unsigned threads() { return place().threads; }
+  static unsigned block() { return place().block; }
+  static unsigned blocks() { return place().blocks; }
+  static unsigned warp_size() { return place().warp_size; }
+  static char* shared() { return place().shared; }
+  static void barrier() { block_barrier(); }
+  static void pause() { std::this_thread::yield(); }
+  static void reconverge(unsigned /*lanes*/) {}
+  // ThreadSanitizer does not model fences. Updates of one variable order as much, and it sees them.
+  static void device_fence() {
+    static std::atomic<unsigned> order;
+    ++order;
+  }
+
+  template <std::size_t Count>
+  static void shuffle_down(std::uint32_t (&words)[Count], unsigned distance, unsigned lanes) {
+    exchange_in_warp(words, Count, distance, lanes);
+  }
+
+  template <class T>
+  static T load(T* from) {
+    T value;
+    __atomic_load(from, &value, __ATOMIC_RELAXED);
+    return value;
+  }
+  template <class T>
+  static void store(T* to, T value) {
+    __atomic_store(to, &value, __ATOMIC_RELAXED);
+  }
+  static void store_for_host(std::uint64_t* to, std::uint64_t word) { store(to, word); }
+  template <class T>
+  static T compare_exchange(T* to, T expected, T value) {
+    __atomic_compare_exchange(to, &expected, &value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+  }
+  template <class T>
+  static T add(T* to, T value) {
+    T old = load(to);
+    for (T sum = old + value;
+         !__atomic_compare_exchange(to, &old, &sum, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
+      sum = old + value;
+    }
+    return old;
+  }
+};
+
+}  // namespace Testing

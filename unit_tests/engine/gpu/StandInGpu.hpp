@@ -1,0 +1,48 @@
+#pragma once
+
+#include <ReduceX.hpp>
+#include <ReduceX/engine/gpu/Reduce.hpp>
+
+#include "StandIn.hpp"
+
+namespace Testing {
+
+/// The GPU engine on a stand-in device, called as `gpu(hints, count, functor, results...)`.
+template <bool HoldsResults = false>
+struct StandInGpu {
+  explicit StandInGpu(const Gpu::DeviceProperties& device, std::uint32_t last_tag = 0)
+      : context(std::make_shared<Gpu::Context>(std::make_unique<StandInRuntime>(device), last_tag)),
+        defaults(std::make_shared<ReduceX::Impl::SpaceDefaults>(
+            device.warp_size == 32 ? ReduceX::Impl::Backend::cuda : ReduceX::Impl::Backend::hip)) {}
+
+  StandInRuntime& runtime() const { return static_cast<StandInRuntime&>(context->runtime()); }
+
+  template <class F, class... Results>
+  void operator()(const ReduceX::Hints& hints, int count, const F& functor,
+                  Results&&... results) const {
+    namespace Impl = ReduceX::Impl;
+    using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
+    Impl::with_reduction<Policy>(
+        functor, std::index_sequence_for<Results...>{},
+        [&](const auto& reduction) {
+          const Impl::Request request{label,
+                                      *defaults,
+                                      hints,
+                                      reduction.kind(),
+                                      1,
+                                      static_cast<std::uint64_t>(count),
+                                      reduction.element_bytes};
+          Gpu::reduce<StandInDevice<HoldsResults>, void>(
+              *context, stream, request, Impl::PolicyTraits<Policy>::domain(Policy(0, count)),
+              functor, reduction);
+        },
+        results...);
+  }
+
+  std::shared_ptr<Gpu::Context> context;
+  std::shared_ptr<ReduceX::Impl::SpaceDefaults> defaults;
+  Gpu::Stream stream = nullptr;
+  std::string label = "stand-in";
+};
+
+}  // namespace Testing

@@ -1,0 +1,70 @@
+#include <ReduceX/engine/host/BatchSum.hpp>
+#include <ReduceX/exact/Rounding.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include "support/FloatingPointModes.hpp"
+#include "support/Inputs.hpp"
+
+namespace {
+
+using namespace Testing;
+using namespace ReduceX::Impl::Host;
+
+template <class T>
+T sum_in_batches(const Variant& variant, const std::vector<T>& terms, std::size_t length,
+                 int repeats = 1) {
+  BatchSum<T> sum(variant);
+  T batch[max_batch];
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    for (std::size_t first = 0; first < terms.size(); first += length) {
+      const std::size_t count = std::min(length, terms.size() - first);
+      std::copy_n(terms.data() + first, count, batch);
+      sum.add(batch, count);
+    }
+  }
+  return round_sum(sum.total());
+}
+
+class EachVariant : public testing::TestWithParam<const Variant*> {
+ protected:
+  template <class T>
+  static void check_hard_inputs(std::size_t length, int rounding, bool flush_to_zero) {
+    for (const auto& input : hard_inputs<T>()) {
+      T sum = 0;
+      {
+        const FloatingPointMode mode(rounding, flush_to_zero);
+        sum = sum_in_batches(*GetParam(), input.terms, length);
+      }
+      EXPECT_TRUE(same_bits(sum, input.sum)) << input.name << ", batches of " << length;
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(BatchSum, EachVariant, testing::ValuesIn(runnable_variants()),
+                         [](const auto& each) { return std::string(each.param->name); });
+
+TEST_P(EachVariant, SumsHardInputs) {
+  for (const std::size_t length : {std::size_t{33}, max_batch}) {
+    check_hard_inputs<float>(length, FE_TONEAREST, false);
+    check_hard_inputs<double>(length, FE_TONEAREST, false);
+  }
+}
+
+TEST_P(EachVariant, StaysExactInEveryFloatingPointMode) {
+  for (const int rounding : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    check_hard_inputs<float>(256, rounding, true);
+    check_hard_inputs<double>(256, rounding, true);
+  }
+}
+
+TEST_P(EachVariant, EmptiesItsBinsBeforeTheyOverflow) {
+  // The largest mantissa at a bin's highest exponent; one far term keeps the batch from slicing.
+  std::vector<double> terms(max_batch, std::nextafter(2.0, 0.0));
+  terms[0] = 1e-300;
+  constexpr int doublings = 13;
+  static_assert((max_batch << doublings) > Bins::capacity);
+  EXPECT_TRUE(same_bits(sum_in_batches(*GetParam(), terms, max_batch, 1 << doublings),
+                        reference_sum(terms, doublings)));
+}
+
+}  // namespace

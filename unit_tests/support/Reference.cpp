@@ -1,0 +1,82 @@
+#include "Reference.hpp"
+
+#include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <sstream>
+
+namespace Testing {
+
+namespace {
+
+using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                              boost::multiprecision::et_off>;
+
+/// Every T is a whole multiple of 2^quantum<T>.
+template <class T>
+constexpr int quantum = std::numeric_limits<T>::min_exponent - std::numeric_limits<T>::digits;
+
+template <class T>
+Integer in_quanta(T value) {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  int exponent = 0;
+  const auto mantissa =
+      static_cast<long long>(std::ldexp(std::frexp(std::abs(value), &exponent), digits));
+  const int shift = exponent - digits - quantum<T>;
+  const Integer magnitude = shift >= 0 ? Integer(mantissa) << shift : Integer(mantissa) >> -shift;
+  return value < 0 ? -magnitude : magnitude;
+}
+
+/// The T nearest to `value` * 2^exponent, for an exponent of at most the quantum.
+template <class T>
+T nearest(const Integer& value, int exponent) {
+  if (value == 0) return 0;
+  const Integer magnitude = abs(value);
+  const int dropped = std::max(
+      static_cast<int>(msb(magnitude)) + 1 - std::numeric_limits<T>::digits, quantum<T> - exponent);
+  const Integer unit = Integer(1) << dropped;
+  Integer kept = magnitude / unit;
+  const Integer twice_rest = 2 * (magnitude % unit);
+  if (twice_rest > unit || (twice_rest == unit && bit_test(kept, 0))) ++kept;
+  const T result = std::ldexp(static_cast<T>(kept.convert_to<long long>()), dropped + exponent);
+  return value < 0 ? -result : result;
+}
+
+template <class T>
+testing::AssertionResult compare_bits(T actual, T expected) {
+  if (std::isnan(expected)) expected = std::numeric_limits<T>::quiet_NaN();
+  // NOLINTNEXTLINE(*-memory-comparison)
+  if (std::memcmp(&actual, &expected, sizeof(T)) == 0) return testing::AssertionSuccess();
+  std::ostringstream text;
+  text << std::hexfloat << "got " << actual << ", expected " << expected;
+  return testing::AssertionFailure() << text.str();
+}
+
+}  // namespace
+
+template <class T>
+T reference_sum(const std::vector<T>& terms, int doublings) {
+  Integer sum = 0;
+  T not_finite = 0;
+  for (const T term : terms) {
+    if (std::isfinite(term)) {
+      sum += in_quanta(term);
+    } else {
+      not_finite += term;
+    }
+  }
+  return not_finite != 0 ? not_finite : nearest<T>(sum * (Integer(1) << doublings), quantum<T>);
+}
+
+template float reference_sum(const std::vector<float>&, int);
+template double reference_sum(const std::vector<double>&, int);
+
+testing::AssertionResult same_bits(double actual, double expected) {
+  return compare_bits(actual, expected);
+}
+testing::AssertionResult same_bits(float actual, float expected) {
+  return compare_bits(actual, expected);
+}
+
+}  // namespace Testing

@@ -1,0 +1,18 @@
+#pragma once
+
+// The tests' oracle, in Boost.Multiprecision integers. It shares no code with the library.
+
+#include <gtest/gtest.h>
+#include <vector>
+
+namespace Testing {
+
+/// The correctly rounded sum of `terms`, each taken 2^doublings times.
+template <class T>
+T reference_sum(const std::vector<T>& terms, int doublings = 0);
+
+/// Equal bits. A NaN must be the library's one quiet NaN.
+testing::AssertionResult same_bits(double actual, double expected);
+testing::AssertionResult same_bits(float actual, float expected);
+
+}  // namespace Testing
