@@ -1,20 +1,33 @@
-add_library(reducex
-  ReduceX/engine/Finalize.cpp
-  ReduceX/engine/PolicyTraits.cpp
+# What includes no Kokkos is built apart from it, and so without a GPU compiler.
+add_library(reducex_plain OBJECT
   ReduceX/engine/gpu/Call.cpp
   ReduceX/engine/gpu/Choice.cpp
   ReduceX/engine/gpu/Context.cpp
   ReduceX/engine/gpu/Workspace.cpp
   ReduceX/engine/host/BatchSum.cpp
+  ReduceX/engine/host/Processor.cpp
   ReduceX/engine/host/Scratch.cpp
-  ReduceX/engine/host/Workers.cpp
-  ReduceX/engine/parts/MakePart.cpp
+  ReduceX/tuning/Files.cpp
+  ReduceX/tuning/HintText.cpp
   ReduceX/tuning/Hints.cpp
+  ReduceX/tuning/JsonReader.cpp
   ReduceX/tuning/LastLaunch.cpp
   ReduceX/tuning/Occupancy.cpp
   ReduceX/tuning/Request.cpp
+  ReduceX/tuning/Search.cpp
   ReduceX/tuning/SpaceDefaults.cpp
+  ReduceX/tuning/TuningFile.cpp
+  ReduceX/tuning/TuningStore.cpp
   ReduceX/tuning/VendorTraits.cpp)
+reducex_object_library(reducex_plain)
+target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(reducex
+  $<TARGET_OBJECTS:reducex_plain>
+  ReduceX/engine/Finalize.cpp
+  ReduceX/engine/PolicyTraits.cpp
+  ReduceX/engine/host/Workers.cpp
+  ReduceX/engine/parts/MakePart.cpp)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(reducex PRIVATE ReduceX/engine/gpu/vendor/Runtime.cpp)
 endif()

@@ -2,6 +2,7 @@
 
 #include <ReduceX/ParallelReduce.hpp>
 #include <ReduceX/Version.hpp>
+#include <ReduceX/engine/DeviceName.hpp>
 #include <ReduceX/exact/ExactArraySum.hpp>
 #include <ReduceX/exact/ExactSum.hpp>
 #include <ReduceX/exact/Superaccumulator.hpp>
@@ -10,3 +11,4 @@
 #include <ReduceX/tuning/LastLaunch.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
 #include <ReduceX/tuning/TunedPolicy.hpp>
+#include <ReduceX/tuning/Tuning.hpp>

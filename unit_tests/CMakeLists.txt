@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+reducex_require(GTest libgtest-dev)
 find_path(ReduceX_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 # What needs no Kokkos is built apart from it, and so without a GPU compiler.
@@ -10,19 +10,21 @@ target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${PROJECT_SOU
 target_link_libraries(test_support PUBLIC GTest::gtest)
 reducex_warnings(test_support)
 
-reducex_program(unit_tests LIBRARIES test_support SOURCES
+reducex_program(unit_tests LIBRARIES test_support Threads::Threads SOURCES
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp
   engine/TestHints.cpp
   engine/TestRanges.cpp
   engine/TestReducers.cpp
+  engine/TestRobustness.cpp
   engine/TestTeams.cpp
   engine/host/TestBatchSum.cpp
   exact/TestSuperaccumulator.cpp
   kokkos/TestTools.cpp
   support/Main.cpp
-  tuning/TestHints.cpp)
+  tuning/TestHints.cpp
+  tuning/TestTuningFile.cpp)
 set_source_files_properties(engine/TestFastMath.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
 
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=-LongRanges.*)
@@ -35,9 +37,21 @@ if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   endforeach()
 endif()
 
+reducex_program(lifetime_test LIBRARIES test_support GTest::gtest_main SOURCES engine/TestLifetime.cpp)
+add_test(NAME lifetime_test COMMAND lifetime_test)
+
+add_library(misuse OBJECT EXCLUDE_FROM_ALL compile_errors/Misuse.cpp)
+target_link_libraries(misuse PRIVATE ReduceX::ReduceX)
+set_target_properties(misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME compile_errors
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DTARGET=misuse
+                 -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/Misuse.cpp
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/Check.cmake)
+
 # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
-    engine/gpu/StandIn.cpp engine/gpu/TestCalls.cpp engine/gpu/TestKernels.cpp support/Main.cpp)
+    engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
+    engine/gpu/TestKernels.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 endif()

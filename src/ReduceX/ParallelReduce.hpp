@@ -15,7 +15,7 @@ auto last_parameter(void (Class::*call)(Parameters...) const) -> std::remove_ref
 /// What a functor with a `final` and no result reduces.
 template <class F, class = void>
 struct FunctorValue {
-  using type = decltype(last_parameter(&F::operator()));
+  using type = decltype(Impl::last_parameter(&F::operator()));
 };
 template <class F>
 struct FunctorValue<F, std::void_t<typename F::value_type>> {
@@ -43,7 +43,8 @@ class ParallelReduce {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const F& functor,
                                               Results&&... results) const {
     if constexpr (any_exact_sum<Plain<Results>...>) {
-      reduce_nested(range, functor, std::index_sequence_for<Results...>{}, as_reducer(results)...);
+      Impl::reduce_nested(range, functor, std::index_sequence_for<Results...>{},
+                          Impl::as_reducer(results)...);
     } else {
       Kokkos::parallel_reduce(range, functor, results...);
     }
@@ -64,13 +65,13 @@ class ParallelReduce {
           none;
       static_assert(MakerOf<F, Policy, decltype(none)>::Part::has_final,
                     "ReduceX::parallel_reduce: give a result, or a functor with a final function");
-      reduce(label, policy, functor, none);
+      Impl::reduce(label, policy, functor, none);
     } else if constexpr (sizeof...(Results) == 1) {
-      reduce(label, policy, functor, results...);
+      Impl::reduce(label, policy, functor, results...);
     } else {
       [&](const auto&... reducers) {
-        reduce(label, policy, functor, reducers...);
-      }(as_reducer(results)...);
+        Impl::reduce(label, policy, functor, reducers...);
+      }(Impl::as_reducer(results)...);
     }
   }
 };

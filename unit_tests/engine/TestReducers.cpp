@@ -194,4 +194,29 @@ SPACE_TEST(Reducers, ExactAndOrdinaryResultsMixOnHostAndDevice) {
   check();
 }
 
+namespace Users {
+
+struct Functor {
+  KOKKOS_FUNCTION void operator()(int /*i*/, double& first, double& second) const {
+    first += 1, second += 2;
+  }
+};
+
+// A user's functions, which match any call better than ours of the same names.
+#define TRAP(name)              \
+  template <class... Arguments> \
+  void name(Arguments&&...) = delete;
+TRAP(reduce) TRAP(dispatch) TRAP(start) TRAP(finish) TRAP(sweep) TRAP(unstage) TRAP(with_reduction)
+#undef TRAP
+
+}  // namespace Users
+
+SPACE_TEST(Reducers, AUsersFunctionsDoNotCaptureOurCalls) {
+  double first = 0;
+  double second = 0;
+  Kokkos::parallel_reduce(tuned<Space>(), Users::Functor{}, ReduceX::ExactSum<double>(first),
+                          second);
+  EXPECT_EQ(std::pair(first, second), std::pair(1.0 * count, 2.0 * count));
+}
+
 }  // namespace

@@ -8,8 +8,7 @@
 #include <ReduceX/engine/parts/MakePart.hpp>
 #include <typeinfo>
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-#define REDUCEX_IMPL_HAS_GPU
+#ifdef REDUCEX_IMPL_HAS_GPU
 #include <ReduceX/engine/gpu/Loop.hpp>
 #include <ReduceX/engine/gpu/Teams.hpp>
 #include <ReduceX/engine/gpu/vendor/Device.hpp>
@@ -21,7 +20,15 @@ template <class Policy>
 inline constexpr bool runs_in_kokkos =
     PolicyTraits<Policy>::is_team || !SpaceTraits<typename Policy::execution_space>::has_engine;
 
-#ifdef REDUCEX_IMPL_HAS_GPU
+// Calls that pass a user's types are qualified throughout, or argument-dependent lookup would find
+// a user's functions of the same names.
+
+#ifndef REDUCEX_IMPL_HAS_GPU
+template <class... Arguments>
+void reduce_on_gpu(const Arguments&... arguments) = delete;
+template <class... Arguments>
+void loop_on_gpu(const Arguments&... arguments) = delete;
+#else
 template <class Policy, class F, class Reduction>
 void reduce_on_gpu(const std::string& label, const Request& request, const Policy& policy,
                    const F& functor, const Reduction& reduction) {
@@ -35,7 +42,7 @@ void reduce_on_gpu(const std::string& label, const Request& request, const Polic
   } else if constexpr (Reduction::has_exact || !Reduction::template any_result<Device, false>) {
     Gpu::reduce_teams<Device>(context, stream, label, request, policy, functor, reduction);
   } else {
-    reduce_in_kokkos(label, policy, functor, reduction);
+    Impl::reduce_in_kokkos(label, policy, functor, reduction);
   }
 }
 
@@ -44,8 +51,7 @@ void loop_on_gpu(const Policy& policy, const Hints& hints, const F& functor) {
   using Device = Gpu::VendorDevice;
   Gpu::loop<Device, typename Policy::launch_bounds>(
       Gpu::vendor_context(Device::device_of(policy.space())), Device::stream_of(policy.space()),
-      make_request({}, policy, hints, Kind::loop, 0), PolicyTraits<Policy>::domain(policy),
-      functor);
+      Impl::loop_request(policy, hints), PolicyTraits<Policy>::domain(policy), functor);
 }
 #endif
 
@@ -63,7 +69,9 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
       "the policy's execution space can access");
 
   const std::string label = tools_label(name, typeid(F).name());
-  const Request request = make_request(name, policy, hints, All::kind(), All::element_bytes);
+  const Request request =
+      reduction.request(name, defaults_of<Space>(), hints, PolicyTraits<Policy>::rank,
+                        PolicyTraits<Policy>::length(policy));
   if constexpr (runs_in_kokkos<Policy> || !SpaceTraits<Space>::is_gpu) {
     check_unused_hints(request, policy.space().concurrency());
   }
@@ -71,13 +79,13 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
   if constexpr (runs_in_kokkos<Policy> && All::is_array) {
     Kokkos::parallel_reduce(label, policy, functor, results...);
   } else if constexpr (SpaceTraits<Space>::is_gpu) {
-    reduce_on_gpu(label, request, policy, functor, reduction);
-    if (((!std::is_same_v<typename Parts::Space, Kokkos::HostSpace> && is_awaited(results)) ||
+    Impl::reduce_on_gpu(label, request, policy, functor, reduction);
+    if (((!std::is_same_v<typename Parts::Space, Kokkos::HostSpace> && Impl::is_awaited(results)) ||
          ...)) {
       policy.space().fence();
     }
   } else if constexpr (runs_in_kokkos<Policy>) {
-    reduce_in_kokkos(label, policy, functor, reduction);
+    Impl::reduce_in_kokkos(label, policy, functor, reduction);
   } else {
     constexpr bool dynamic = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
     Host::reduce(label, policy.space(), dynamic, PolicyTraits<Policy>::domain(policy), functor,
@@ -96,7 +104,7 @@ void with_reduction(const F& functor, std::index_sequence<I...> /*each*/, const 
   using Call = Signature<F, typename PolicyTraits<Policy>::Leading, std::index_sequence<I...>,
                          typename MakerOf<F, Policy, Results>::Offered...>;
   if constexpr (Call::is_valid_call) {
-    use(make_reduction(
+    use(Impl::make_reduction(
         MakerOf<F, Policy, Results>::template make<Call::template second<I>>(functor, results)...));
   }
 }
@@ -105,10 +113,11 @@ void with_reduction(const F& functor, std::index_sequence<I...> /*each*/, const 
 /// reducers.
 template <class Policy, class F, class... Results>
 void reduce(std::string_view label, const Policy& policy, const F& functor, Results&... results) {
-  with_reduction<Untuned<Policy>>(
+  Impl::with_reduction<Untuned<Policy>>(
       functor, std::index_sequence_for<Results...>{},
       [&](const auto& reduction) {
-        dispatch(label, Impl::untuned(policy), hints_of(policy), functor, reduction, results...);
+        Impl::dispatch(label, Impl::untuned(policy), Impl::hints_of(policy), functor, reduction,
+                       results...);
       },
       results...);
 }

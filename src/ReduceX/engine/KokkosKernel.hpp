@@ -34,10 +34,10 @@ struct ValueSink {
       using Part = Plain<decltype(part)>;
       constexpr std::size_t index = decltype(i)::value;
       for (int c = 0; c < part.lanes(); ++c) {
-        auto& total = get<index>(totals).lane[c];
+        auto& total = Impl::get<index>(totals).lane[c];
         total.add_term(
-            bit_cast<typename Part::Span::Format::Bits>(part.scalar(get<index>(terms), c)));
-        if constexpr (Part::accumulates) total.add(Lanes::of(get<index>(kept), c));
+            bit_cast<typename Part::Span::Format::Bits>(part.scalar(Impl::get<index>(terms), c)));
+        if constexpr (Part::accumulates) total.add(Lanes::of(Impl::get<index>(kept), c));
       }
     });
   }
@@ -49,14 +49,14 @@ KOKKOS_FUNCTION void store_results(const Reduction& reduction, const Value& valu
   reduction.template for_each<false>([&]([[maybe_unused]] auto i, const auto& part) {
     if constexpr (std::is_same_v<typename Plain<decltype(part)>::Space, Kokkos::HostSpace> ==
                   OnHost) {
-      part.store(get<decltype(i)::value>(value.values));
+      part.store(Impl::get<decltype(i)::value>(value.values));
     }
   });
   reduction.template for_each<true>([&]([[maybe_unused]] auto i, const auto& part) {
     if constexpr (std::is_same_v<typename Plain<decltype(part)>::Space, Kokkos::HostSpace> ==
                   OnHost) {
       for (int c = 0; c < part.lanes(); ++c)
-        part.store(c, get<decltype(i)::value>(value.totals).lane[c]);
+        part.store(c, Impl::get<decltype(i)::value>(value.totals).lane[c]);
     }
   });
 }
@@ -95,7 +95,7 @@ struct KokkosReducer {
   KOKKOS_FUNCTION void final([[maybe_unused]] value_type& value) const {
     if constexpr (std::is_same_v<Sink, ValueSink>) {
       reduction.final(functor, value.values);
-      store_results<false>(reduction, value);
+      Impl::store_results<false>(reduction, value);
     }
   }
 
@@ -113,8 +113,8 @@ struct KokkosReducer {
     if constexpr (std::is_same_v<Sink, ValueSink>) {
       reduction.template for_each<true>([&](auto i, const auto& part) {
         for (int c = 0; c < part.lanes(); ++c) {
-          visit(get<decltype(i)::value>(value.totals).lane[c],
-                get<decltype(i)::value>(other.totals).lane[c]);
+          visit(Impl::get<decltype(i)::value>(value.totals).lane[c],
+                Impl::get<decltype(i)::value>(other.totals).lane[c]);
         }
       });
     }
@@ -175,8 +175,8 @@ void reduce_in_kokkos(const std::string& label, const Policy& policy, const F& f
   using Value = typename KokkosReducer<Kokkos::HostSpace, F, Reduction, ValueSink>::value_type;
   Host::Scratch scratch(sizeof(Value));
   auto* const value = new (scratch.data()) Value;
-  run_kokkos_kernel<Kokkos::HostSpace>(label, policy, functor, reduction, ValueSink{}, value);
-  store_results<true>(reduction, *value);
+  Impl::run_kokkos_kernel<Kokkos::HostSpace>(label, policy, functor, reduction, ValueSink{}, value);
+  Impl::store_results<true>(reduction, *value);
 }
 
 }  // namespace ReduceX::Impl

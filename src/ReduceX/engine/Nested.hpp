@@ -83,7 +83,7 @@ KOKKOS_FUNCTION void merge_across(const Range& range, FixedPoint<Span>& own,
     WordWindow mine{{}, used};
     for (int k = 0; k < WordWindow::size; ++k) mine.word[k] = own.word(word_at(k, first));
     WordWindow all;
-    join_across(range, mine, WordWindowSum{all});
+    Impl::join_across(range, mine, WordWindowSum{all});
 
     if (guess) {
       for (unsigned kind = 0; kind < special_kinds; ++kind) {
@@ -112,7 +112,7 @@ struct NestedState {
   KOKKOS_FORCEINLINE_FUNCTION void close() {}
   template <class Range>
   KOKKOS_FORCEINLINE_FUNCTION void end(const Range& range, const Reducer& reducer) {
-    join_across(range, value, reducer);
+    Impl::join_across(range, value, reducer);
   }
 };
 
@@ -142,7 +142,7 @@ struct NestedState<ExactSum<T, Space>, Accumulates> {
     REDUCEX_IMPL_NO_UNROLL
     for (int c = 0; c < Layout<T>::count; ++c) {
       FixedPoint<Span<typename Layout<T>::Scalar>> total;
-      merge_across(range, Lanes::of(sum, c), total);
+      Impl::merge_across(range, Lanes::of(sum, c), total);
       Results::of(reducer).store(c, total);
     }
   }
@@ -157,12 +157,12 @@ KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Range& range, const F& func
                          typename NestedState<Reducers, false>::Offered...>;
   if constexpr (Call::is_valid_call) {
     Tuple<NestedState<Reducers, Call::template second<I>>...> states;
-    (get<I>(states).begin(reducers), ...);
-    for_own_indices(range, [&](const Index i) {
-      functor(i, get<I>(states).open()...);
-      (get<I>(states).close(), ...);
+    (Impl::get<I>(states).begin(reducers), ...);
+    Impl::for_own_indices(range, [&](const Index i) {
+      functor(i, Impl::get<I>(states).open()...);
+      (Impl::get<I>(states).close(), ...);
     });
-    (get<I>(states).end(range, reducers), ...);
+    (Impl::get<I>(states).end(range, reducers), ...);
   }
 }
 

@@ -1,8 +1,15 @@
 #include <ReduceX/engine/PolicyTraits.hpp>
+#include <ReduceX/engine/host/Processor.hpp>
+#include <ReduceX/tuning/TuningStore.hpp>
 #include <stdexcept>
 #include <string>
 
 namespace ReduceX::Impl {
+
+void check_unused_hints(const Request& request, int concurrency) {
+  constexpr bool has_gpu = SpaceTraits<Kokkos::DefaultExecutionSpace>::is_gpu;
+  check_unused_hints(request, concurrency, has_gpu ? nullptr : &Host::processor_name());
+}
 
 void check_count(long long count) {
   if (count < 0) {

@@ -108,27 +108,29 @@ template <class Policy>
 Hints hints_of([[maybe_unused]] const Policy& policy) {
   Hints hints;
   if constexpr (has_desired_occupancy<Policy>) {
-    hints.set(Occupancy::fraction(desired_occupancy_percent(policy), 100));
+    hints.set(Occupancy::fraction(Impl::desired_occupancy_percent(policy), 100));
   }
   return hints;
 }
 template <class Policy>
 Hints hints_of(const TunedPolicy<Policy>& policy) {
-  Hints hints = hints_of(static_cast<const Policy&>(policy));
+  Hints hints = Impl::hints_of(static_cast<const Policy&>(policy));
   hints.set(policy.hints());
   return hints;
 }
 
 template <class Policy>
-Request make_request(std::string_view label, const Policy& policy, const Hints& hints, Kind kind,
-                     std::size_t value_bytes) {
-  return {label,
+Request loop_request(const Policy& policy, const Hints& hints) {
+  return {{},
           defaults_of<typename Policy::execution_space>(),
           hints,
-          kind,
+          Kind::loop,
           PolicyTraits<Policy>::rank,
           PolicyTraits<Policy>::length(policy),
-          value_bytes};
+          0};
 }
+
+/// For a kernel that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
+void check_unused_hints(const Request& request, int concurrency);
 
 }  // namespace ReduceX::Impl

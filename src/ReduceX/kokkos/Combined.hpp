@@ -25,7 +25,7 @@ const Reducer& reducer_in(const Combined& combined) {
   // Only this kind of cast reaches a private base.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wold-style-cast"
-  return only_member<Reducer>((const Storage&)combined);  // NOLINT(*-casting,*-cast)
+  return Impl::only_member<Reducer>((const Storage&)combined);  // NOLINT(*-casting,*-cast)
 #pragma GCC diagnostic pop
 }
 

@@ -9,6 +9,10 @@
 #error "ReduceX needs Kokkos 4.5 or later, or Kokkos 3.4 with host back ends only."
 #endif
 
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define REDUCEX_IMPL_HAS_GPU
+#endif
+
 namespace ReduceX::Impl {
 
 template <class Policy>

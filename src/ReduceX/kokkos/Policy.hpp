@@ -14,7 +14,9 @@ class GpuLoop {
   GpuLoop(const F& functor, const TunedPolicy<Policy>& policy)
       : m_functor(functor), m_policy(policy) {}
 
-  void execute() const { loop_on_gpu(Impl::untuned(m_policy), hints_of(m_policy), m_functor); }
+  void execute() const {
+    Impl::loop_on_gpu(Impl::untuned(m_policy), Impl::hints_of(m_policy), m_functor);
+  }
 
  private:
   const F& m_functor;
@@ -29,8 +31,8 @@ class KokkosLoop {
       : m_loop(functor, policy), m_policy(policy) {}
 
   void execute() {
-    const Hints hints = hints_of(m_policy);
-    check_unused_hints(make_request({}, Impl::untuned(m_policy), hints, Kind::loop, 0),
+    const Hints hints = Impl::hints_of(m_policy);
+    check_unused_hints(Impl::loop_request(Impl::untuned(m_policy), hints),
                        m_policy.space().concurrency());
     m_loop.execute();
     record_launch(Kind::loop, {Engine::kokkos});

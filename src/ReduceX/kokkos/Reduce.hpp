@@ -17,7 +17,7 @@ struct Adaptor {
   static void execute(const std::string& label, const Policy& policy, const F& functor,
                       Result& result) {
     require_kokkos("Kokkos::parallel_reduce");
-    reduce(label, policy, functor, result);
+    Impl::reduce(label, policy, functor, result);
   }
 };
 
@@ -28,7 +28,7 @@ struct Adaptor<Policy, Kokkos::Impl::CombinedReductionFunctorWrapper<F, Space, R
   static void execute(const std::string& label, const Policy& policy, const Wrapper& wrapper,
                       Combined& combined) {
     require_kokkos("Kokkos::parallel_reduce");
-    execute(label, policy, only_member<F>(wrapper), combined,
+    execute(label, policy, Impl::only_member<F>(wrapper), combined,
             std::index_sequence_for<Reducers...>{});
   }
 
@@ -37,13 +37,13 @@ struct Adaptor<Policy, Kokkos::Impl::CombinedReductionFunctorWrapper<F, Space, R
   static void execute(const std::string& label, const Policy& policy, const F& functor,
                       Combined& combined, std::index_sequence<I...> /*each*/) {
     if constexpr (any_exact_sum<Reducers...>) {
-      reduce(label, policy, functor, reducer_in<I, Reducers>(combined)...);
+      Impl::reduce(label, policy, functor, Impl::reducer_in<I, Reducers>(combined)...);
     } else {
       // Kokkos copies its combined value to the reducers' Views afterwards.
       auto& values = *combined.view().data();
       [&](const auto&... results) {
-        reduce(label, policy, functor, results...);
-      }(Redirected<Reducers>{reducer_in<I, Reducers>(combined),
+        Impl::reduce(label, policy, functor, results...);
+      }(Redirected<Reducers>{Impl::reducer_in<I, Reducers>(combined),
                              values.template get<I, typename Reducers::value_type>()}...);
     }
   }

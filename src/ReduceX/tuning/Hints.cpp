@@ -52,6 +52,7 @@ void Hints::set(const Hints& hints) {
   if (hints.fence) set(*hints.fence);
   if (hints.result_memory) set(*hints.result_memory);
   if (hints.wait) set(*hints.wait);
+  if (hints.autotune) set(Autotune{});
 }
 
 }  // namespace ReduceX

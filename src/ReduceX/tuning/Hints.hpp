@@ -39,6 +39,9 @@ enum class Wait {
   poll     ///< Until the result arrives. The functor's other writes may not be visible yet.
 };
 
+/// A hint: learn the best hints for this reduction's label while the program runs.
+struct Autotune {};
+
 /// The kinds of kernel that have defaults of their own.
 enum class Kind {
   scalar,    ///< One number: a plain sum, or Sum, Min, Max and the like.
@@ -57,6 +60,7 @@ struct Hints {
   std::optional<Fence> fence;
   std::optional<ResultMemory> result_memory;
   std::optional<Wait> wait;
+  bool autotune = false;
 
   /// Each replaces the hint of its kind, or throws std::invalid_argument.
   void set(const Occupancy& hint) { occupancy = hint; }
@@ -65,6 +69,7 @@ struct Hints {
   void set(Fence hint);
   void set(ResultMemory hint);
   void set(Wait hint);
+  void set(Autotune /*hint*/) { autotune = true; }
   /// Sets every hint that `hints` has.
   void set(const Hints& hints);
 };
@@ -79,6 +84,10 @@ const char* name(Kind value);
 namespace Impl {
 
 inline constexpr int kind_count = static_cast<int>(Kind::loop) + 1;
+
+constexpr bool is_atomic(Finish finish) {
+  return finish == Finish::atomic_device_init || finish == Finish::atomic_host_init;
+}
 
 template <class T, class = void>
 inline constexpr bool is_hint = false;

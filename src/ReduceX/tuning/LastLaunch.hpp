@@ -25,6 +25,7 @@ struct Launch {
   ResultMemory result_memory = ResultMemory::automatic;
   Wait wait = Wait::stream;
   bool asynchronous = false;  ///< The call returned without waiting.
+  bool trial = false;         ///< Autotuning has not settled, and timed this call.
 };
 
 /// What the calling thread's last ReduceX reduction used.

@@ -8,6 +8,8 @@ namespace ReduceX {
 
 namespace Impl {
 
+inline constexpr std::int64_t max_reduction_blocks = 1 << 20;
+
 /// What a grid's size is worked out from.
 struct GridInputs {
   int multiprocessors;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/tuning/SpaceDefaults.hpp>
+#include <string>
 #include <string_view>
 
 namespace ReduceX::Impl {
@@ -14,15 +15,11 @@ struct Request {
   int rank;
   std::uint64_t length;
   std::size_t value_bytes;
+  bool order_matters = false;  ///< Some result is rounded at each join.
+  bool host_may_join = false;  ///< No join is a user's, which might read device memory.
 
   /// "ReduceX::parallel_reduce "label": ", to begin a message.
   std::string prefix() const;
 };
-
-/// Every hint: from the code, else from the space's defaults.
-Hints resolve_hints(const Request& request);
-
-/// For kernels that no hint steers: throws for a hint that is invalid anywhere.
-void check_unused_hints(const Request& request, int concurrency);
 
 }  // namespace ReduceX::Impl

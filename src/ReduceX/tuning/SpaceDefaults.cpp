@@ -1,4 +1,5 @@
 #include <ReduceX/tuning/SpaceDefaults.hpp>
+#include <stdexcept>
 
 namespace ReduceX::Impl {
 
@@ -12,6 +13,11 @@ Hints SpaceDefaults::get(Kind kind, std::uint64_t length) const {
 
 void SpaceDefaults::set(std::optional<Kind> kind, const Hints& hints) {
   if (kind) name(*kind);
+  if (hints.autotune) {
+    throw std::invalid_argument(
+        "ReduceX::SpaceTraits::set_defaults: Autotune is no default; put it on a labelled "
+        "reduction's policy");
+  }
   const std::lock_guard lock(m_mutex);
   for (int k = 0; k < kind_count; ++k) {
     const auto each = static_cast<Kind>(k);

@@ -67,6 +67,7 @@ void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance
 void StandInRuntime::launch(Gpu::Kernel kernel, unsigned grid, unsigned block_size,
                             std::size_t shared, Gpu::Stream /*stream*/, void** arguments) {
   ++launches;
+  if (cost) m_clock += cost(grid, block_size);
   if (shared > m_device.shared_per_block) throw std::runtime_error("too much shared memory");
   if (!runs_kernels) return;
   const auto body = reinterpret_cast<void (*)(void**)>(const_cast<void*>(kernel));
@@ -140,6 +141,7 @@ void StandInRuntime::synchronize(Gpu::Stream stream) {
 void StandInRuntime::record(Gpu::Event event, Gpu::Stream stream) {
   const std::lock_guard lock(m_mutex);
   m_pending[event] = stream;
+  *static_cast<double*>(event) = m_clock;
 }
 
 bool StandInRuntime::has_happened(Gpu::Event event) {

@@ -28,6 +28,8 @@ class StandInRuntime final : public Gpu::Runtime {
   bool runs_kernels = true;
   bool has_failed = false;
   bool capturing = false;
+  /// How far a launch moves the events' clock.
+  std::function<double(unsigned grid, unsigned block)> cost;
   std::atomic<int> launches = 0, allocations = 0, queries = 0, copies = 0, stream_waits = 0,
                    syncs = 0;
   std::size_t live_bytes() const;
@@ -60,8 +62,11 @@ class StandInRuntime final : public Gpu::Runtime {
     return true;
   }
   bool is_capturing(Gpu::Stream /*stream*/) override { return capturing; }
-  Gpu::Event create_event() override { return new char; }
-  void destroy_event(Gpu::Event event) override { delete static_cast<char*>(event); }
+  Gpu::Event create_event(bool /*timed*/) override { return new double; }
+  void destroy_event(Gpu::Event event) override { delete static_cast<double*>(event); }
+  double microseconds_between(Gpu::Event start, Gpu::Event stop) override {
+    return *static_cast<double*>(stop) - *static_cast<double*>(start);
+  }
   void record(Gpu::Event event, Gpu::Stream stream) override;
   bool has_happened(Gpu::Event event) override;
   void wait_on_host(Gpu::Event event) override;
@@ -69,6 +74,7 @@ class StandInRuntime final : public Gpu::Runtime {
 
  private:
   Gpu::DeviceProperties m_device;
+  double m_clock = 0;
   mutable std::mutex m_mutex;
   std::map<void*, std::pair<Gpu::Memory, std::size_t>> m_live;
   std::map<Gpu::Event, Gpu::Stream> m_pending;

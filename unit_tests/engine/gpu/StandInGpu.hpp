@@ -25,13 +25,8 @@ struct StandInGpu {
     Impl::with_reduction<Policy>(
         functor, std::index_sequence_for<Results...>{},
         [&](const auto& reduction) {
-          const Impl::Request request{label,
-                                      *defaults,
-                                      hints,
-                                      reduction.kind(),
-                                      1,
-                                      static_cast<std::uint64_t>(count),
-                                      reduction.element_bytes};
+          const auto request =
+              reduction.request(label, *defaults, hints, 1, static_cast<std::uint64_t>(count));
           Gpu::reduce<StandInDevice<HoldsResults>, void>(
               *context, stream, request, Impl::PolicyTraits<Policy>::domain(Policy(0, count)),
               functor, reduction);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -22,19 +23,26 @@ T* at(void* base, std::size_t bytes) {
 
 Call::Call(Context& context, Stream stream, const Request& request, const KernelShape& shape)
     : m_context(context), m_stream(stream), m_request(request), m_shape(shape), m_choice() {
-  context.runtime().activate();
-  m_choice = choose_reduction(context, request, resolve_hints(request), shape);
+  m_choice = choose_reduction(context, request, resolve(), shape);
+  m_choice.launch.trial = static_cast<bool>(m_trial);
   bind_buffers();
 }
 
 Call::Call(Context& context, Stream stream, const Request& request, Kernel loop)
     : m_context(context), m_stream(stream), m_request(request), m_shape(), m_choice() {
-  context.runtime().activate();
-  m_choice.launch = choose_loop(context, request, resolve_hints(request), loop);
+  m_choice.launch = choose_loop(context, request, resolve(), loop);
   m_choice.kernel = loop;
 }
 
 Call::~Call() = default;
+
+Hints Call::resolve() {
+  m_context.runtime().activate();
+  if (m_request.hints.autotune) m_context.report_ended_trials();
+  auto [hints, trial] = resolve_hints(m_request, m_context.properties().name);
+  m_trial = std::move(trial);
+  return hints;
+}
 
 Workspace& Call::workspace() {
   if (m_workspace) return *m_workspace;
@@ -139,6 +147,14 @@ void Call::run(Stage stage, const Arguments& arguments) {
 }
 
 void Call::start(const Arguments& arguments, const void* identity) {
+  // A trial is timed from here, after any allocation. Earlier work in the stream must not count,
+  // and a call that is about to wait for it anyway may as well wait now.
+  Event first_stamp = m_trial && launch().asynchronous ? m_context.stamp(m_stream) : nullptr;
+  if (m_trial && !launch().asynchronous) {
+    m_context.runtime().synchronize(m_stream);
+    m_start = std::chrono::steady_clock::now();
+  }
+
   if (plan().atomic_values) prepare_replicas(arguments, identity);
   if (m_choice.kernel != m_shape.with_fence || m_shape.without_fence != nullptr) {
     run(Stage::reduce, arguments);
@@ -146,6 +162,10 @@ void Call::start(const Arguments& arguments, const void* identity) {
   if (plan().route == Route::next_launch) run(Stage::collect, arguments);
   if (launch().result_memory == ResultMemory::device_copy) {
     m_context.runtime().copy_to_host(m_inbox, plan().outbox, outbox_bytes(), m_stream);
+  }
+
+  if (first_stamp != nullptr) {
+    m_context.time_later(std::exchange(m_trial, {}), first_stamp, m_context.stamp(m_stream));
   }
 
   // A kernel that writes nothing but its records is done with the workspace once they arrive.
@@ -185,6 +205,11 @@ void Call::receive(std::byte* values, std::int64_t* rows) {
 }
 
 void Call::end() {
+  if (m_trial) {
+    m_trial.report(
+        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - m_start)
+            .count());
+  }
   if (m_workspace) m_context.give_back(std::move(m_workspace));
   record_launch(m_request.kind, launch());
 }

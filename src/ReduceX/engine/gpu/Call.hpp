@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ReduceX/engine/gpu/Choice.hpp>
+#include <ReduceX/tuning/TuningStore.hpp>
+#include <chrono>
 #include <memory>
 
 namespace ReduceX::Impl::Gpu {
@@ -46,6 +48,7 @@ class Call {
   void end();
 
  private:
+  Hints resolve();
   Workspace& workspace();
   void bind_buffers();
   void prepare_replicas(const Arguments& arguments, const void* identity);
@@ -61,6 +64,8 @@ class Call {
   std::unique_ptr<Workspace> m_workspace;
   std::uint64_t* m_inbox = nullptr;  ///< The outbox, as the host reads it.
   bool m_staged = false;
+  Trial m_trial;
+  std::chrono::steady_clock::time_point m_start;
 };
 
 }  // namespace ReduceX::Impl::Gpu

@@ -67,13 +67,9 @@ ResultMemory choose_result_memory(const DeviceProperties& device, const Request&
   return device.integrated ? ResultMemory::unified : ResultMemory::pinned;
 }
 
-bool is_atomic(Finish finish) {
-  return finish == Finish::atomic_device_init || finish == Finish::atomic_host_init;
-}
-
 Finish choose_finish(const Request& request, const KernelShape& shape, Finish wanted) {
   const bool host_can_join = !shape.has_final && !shape.results_on_device &&
-                             (shape.joins_anywhere || request.hints.finish);
+                             (request.host_may_join || request.hints.finish);
   const bool possible = is_atomic(wanted) ? shape.has_atomics : host_can_join;
   return possible && shape.without_fence != nullptr ? wanted : Finish::last_block;
 }

@@ -9,8 +9,6 @@ namespace ReduceX::Impl::Gpu {
 
 class Context;
 
-inline constexpr std::int64_t max_reduction_blocks = 1 << 20;
-
 /// What the compiler knows of one call site.
 struct KernelShape {
   Kernel with_fence;
@@ -21,7 +19,6 @@ struct KernelShape {
   bool full_table;  ///< The kernel is compiled for `max_columns`.
   bool has_atomics;
   bool has_final;
-  bool joins_anywhere;
   bool results_on_host;
   bool results_on_device;
 };

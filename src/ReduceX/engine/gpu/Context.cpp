@@ -54,10 +54,38 @@ void Context::give_back(std::unique_ptr<Workspace> workspace) {
   if (!m_closed) m_pool.push_back(std::move(workspace));
 }
 
+Event Context::stamp(Stream stream) {
+  Event event = m_runtime->create_event(/*timed=*/true);
+  m_runtime->record(event, stream);
+  return event;
+}
+
+void Context::time_later(Trial trial, Event start, Event stop) {
+  const std::lock_guard lock(m_mutex);
+  m_trials.push_back({std::move(trial), start, stop});
+}
+
+void Context::report_ended_trials() {
+  const std::lock_guard lock(m_mutex);
+  while (!m_trials.empty() && m_runtime->has_happened(m_trials.front().stop)) {
+    const auto& [trial, start, stop] = m_trials.front();
+    trial.report(m_runtime->microseconds_between(start, stop));
+    drop_first_trial();
+  }
+}
+
+void Context::drop_first_trial() {
+  const PendingTrial first = std::move(m_trials.front());
+  m_trials.pop_front();
+  m_runtime->destroy_event(first.start);
+  m_runtime->destroy_event(first.stop);
+}
+
 void Context::close() {
   const std::lock_guard lock(m_mutex);
   m_closed = true;
   m_pool.clear();
+  while (!m_trials.empty()) drop_first_trial();
 }
 
 }  // namespace ReduceX::Impl::Gpu

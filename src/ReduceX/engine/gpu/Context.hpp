@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ReduceX/engine/gpu/Workspace.hpp>
+#include <ReduceX/tuning/TuningStore.hpp>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -25,10 +27,24 @@ class Context {
   std::unique_ptr<Workspace> lease(Stream stream);
   void give_back(std::unique_ptr<Workspace> workspace);
 
+  /// Marks this point in `stream`, for `time_later`.
+  Event stamp(Stream stream);
+  /// Reports a trial's time in some later `report_ended_trials`. Neither of them waits.
+  void time_later(Trial trial, Event start, Event stop);
+  void report_ended_trials();
+
   /// Frees the pool, and from now on whatever is given back.
   void close();
 
  private:
+  struct PendingTrial {
+    Trial trial;
+    Event start;
+    Event stop;
+  };
+
+  void drop_first_trial();
+
   std::unique_ptr<Runtime> m_runtime;
   DeviceProperties m_properties;
   std::uint32_t m_last_tag;
@@ -37,6 +53,7 @@ class Context {
   std::map<Kernel, KernelProperties> m_kernels;
   std::map<std::tuple<Kernel, int, std::size_t>, int> m_occupancies;
   std::vector<std::unique_ptr<Workspace>> m_pool;
+  std::deque<PendingTrial> m_trials;
   bool m_closed = false;
 };
 

@@ -11,7 +11,7 @@ struct LoopKernel {
                                       const Functor& functor, const Nothing& /*reduction*/) {
     const auto call = [&](const auto& next) REDUCEX_IMPL_INLINE_LAMBDA {
       next([&](const auto&... indices)
-               REDUCEX_IMPL_INLINE_LAMBDA { unstage(functor)(indices...); });
+               REDUCEX_IMPL_INLINE_LAMBDA { Gpu::unstage(functor)(indices...); });
     };
     walk.template run<Device>(call, call);
   }
@@ -27,7 +27,7 @@ void loop(Context& context, Stream stream, const Request& request, const Domain&
                                         FunctorArgument<F, Nothing>, Nothing>());
   const WalkType walk(domain, static_cast<std::uint64_t>(call.launch().grid),
                       static_cast<std::uint64_t>(call.launch().block));
-  if (domain.length != 0) start(call, &walk, functor, Nothing{});
+  if (domain.length != 0) Gpu::start(call, &walk, functor, Nothing{});
   call.end();
 }
 

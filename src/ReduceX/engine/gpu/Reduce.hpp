@@ -20,7 +20,8 @@ KernelShape shape_of(const Reduction& reduction, Kernel with_fence, Kernel witho
   static_assert(sizeof(Reduction) + sizeof(void*) <= argument_bytes,
                 "ReduceX::parallel_reduce: the reducers are too large for a kernel's arguments");
   std::size_t element_bytes = 0;
-  if constexpr (Reduction::is_array) element_bytes = sizeof(*get<0>(typename Reduction::Values{}));
+  if constexpr (Reduction::is_array)
+    element_bytes = sizeof(*Impl::get<0>(typename Reduction::Values{}));
   return {with_fence,
           without_fence,
           reduction.value_bytes(),
@@ -29,7 +30,7 @@ KernelShape shape_of(const Reduction& reduction, Kernel with_fence, Kernel witho
           has_full_table<Reduction> && without_fence != nullptr,
           Reduction::has_atomics,
           Reduction::has_final,
-          Reduction::joins_anywhere,
+
           Reduction::template any_result<Device, false>,
           Reduction::template any_result<Device, true>};
 }
@@ -66,12 +67,12 @@ void finish(Call& call, [[maybe_unused]] const F& functor,
     }
     reduction.template for_each<false>([&]([[maybe_unused]] auto i, const auto& part) {
       if constexpr (!Device::template holds<typename Plain<decltype(part)>::Space>) {
-        part.store(get<decltype(i)::value>(Reduction::values_at(values)));
+        part.store(Impl::get<decltype(i)::value>(Reduction::values_at(values)));
       }
     });
     reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
       if constexpr (!Device::template holds<typename Plain<decltype(part)>::Space>) {
-        for (int c = 0; c < part.lanes(); ++c) store_rows(part, c, rows);
+        for (int c = 0; c < part.lanes(); ++c) Impl::store_rows(part, c, rows);
       }
     });
   }
@@ -85,21 +86,21 @@ void reduce(Context& context, Stream stream, const Request& request, const Domai
   using Argument = FunctorArgument<F, Reduction>;
   Call call(
       context, stream, request,
-      shape_of<Device>(reduction,
-                       Device::template kernel_for<Bounds, ReduceKernel<Device, Fence::device>,
-                                                   Plan, WalkType, Argument, Reduction>(),
-                       Device::template kernel_for<Bounds, ReduceKernel<Device, Fence::block>, Plan,
-                                                   WalkType, Argument, Reduction>()));
+      Gpu::shape_of<Device>(reduction,
+                            Device::template kernel_for<Bounds, ReduceKernel<Device, Fence::device>,
+                                                        Plan, WalkType, Argument, Reduction>(),
+                            Device::template kernel_for<Bounds, ReduceKernel<Device, Fence::block>,
+                                                        Plan, WalkType, Argument, Reduction>()));
   const WalkType walk(domain, static_cast<std::uint64_t>(call.launch().grid),
                       static_cast<std::uint64_t>(call.launch().block));
   if constexpr (Reduction::has_atomics) {
     alignas(typename Reduction::Values) std::byte identity[sizeof(typename Reduction::Values)] = {};
     reduction.init(functor, Reduction::values_at(identity));
-    start(call, &walk, functor, reduction, identity);
+    Gpu::start(call, &walk, functor, reduction, identity);
   } else {
-    start(call, &walk, functor, reduction);
+    Gpu::start(call, &walk, functor, reduction);
   }
-  finish<Device>(call, functor, reduction);
+  Gpu::finish<Device>(call, functor, reduction);
 }
 
 }  // namespace ReduceX::Impl::Gpu

@@ -53,10 +53,11 @@ class Runtime {
   virtual bool is_idle(Stream stream) = 0;
   virtual bool is_capturing(Stream stream) = 0;
 
-  virtual Event create_event() = 0;
+  virtual Event create_event(bool timed) = 0;
   virtual void destroy_event(Event event) = 0;
   virtual void record(Event event, Stream stream) = 0;
   virtual bool has_happened(Event event) = 0;
+  virtual double microseconds_between(Event start, Event stop) = 0;
   virtual void wait_on_host(Event event) = 0;
   virtual void wait_in_stream(Event event, Stream stream) = 0;
 };

@@ -26,8 +26,8 @@ struct TeamSink {
     Kokkos::single(Kokkos::PerThread(member), [&] {
       const DirectSums<Device> sums(plan, static_cast<unsigned>(member.league_rank()) +
                                               static_cast<unsigned>(member.team_rank()));
-      deposit_terms(sums, reduction, terms);
-      deposit_kept(sums, reduction, kept);
+      Gpu::deposit_terms(sums, reduction, terms);
+      Gpu::deposit_kept(sums, reduction, kept);
     });
 #endif
   }
@@ -44,16 +44,16 @@ void reduce_teams(Context& context, Stream stream, const std::string& label, con
       asked.value_bytes};
   Call call(
       context, stream, request,
-      shape_of<Device>(
+      Gpu::shape_of<Device>(
           reduction,
           Device::template kernel_for<Kokkos::LaunchBounds<>, ReduceKernel<Device, Fence::device>,
                                       Plan, Nothing, FunctorArgument<F, Reduction>, Reduction>(),
           nullptr));
-  run_kokkos_kernel<typename Policy::execution_space::memory_space>(
+  Impl::run_kokkos_kernel<typename Policy::execution_space::memory_space>(
       label, policy, functor, reduction, TeamSink<Device>{call.plan()}, call.plan().partials);
   const Nothing walk;
-  start(call, &walk, functor, reduction);
-  finish<Device>(call, functor, reduction);
+  Gpu::start(call, &walk, functor, reduction);
+  Gpu::finish<Device>(call, functor, reduction);
 }
 
 }  // namespace ReduceX::Impl::Gpu

@@ -68,7 +68,7 @@ std::uint32_t Workspace::next_tag(Stream stream) {
 }
 
 void Workspace::mark_busy(Stream stream) {
-  if (m_last_use == nullptr) m_last_use = m_runtime.create_event();
+  if (m_last_use == nullptr) m_last_use = m_runtime.create_event(/*timed=*/false);
   m_runtime.record(m_last_use, stream);
   m_stream = stream;
   m_busy = true;

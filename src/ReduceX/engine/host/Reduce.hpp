@@ -61,7 +61,7 @@ class Job {
       }
       m_reduction.final(m_functor, values);
       m_reduction.template for_each<false>(
-          [&](auto i, const auto& part) { part.store(get<decltype(i)::value>(values)); });
+          [&](auto i, const auto& part) { part.store(Impl::get<decltype(i)::value>(values)); });
     }
     m_reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
       for (int c = 0; c < part.lanes(); ++c) {
@@ -117,27 +117,27 @@ class Job {
       }
     });
     const auto batch_of = [&](auto i, const auto& part, int c) REDUCEX_IMPL_INLINE_LAMBDA {
-      return get<decltype(i)::value>(buffers).terms +
+      return Impl::get<decltype(i)::value>(buffers).terms +
              static_cast<std::size_t>(c) * batch_length(static_cast<std::size_t>(part.lanes()));
     };
 
     while (count != 0) {
       const auto length = static_cast<std::size_t>(std::min(count, batch));
       count -= length;
-      sweep(domain, point, length,
-            [&](std::size_t k, const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
-              typename Reduction::Terms terms;
-              reduction.evaluate(values, kept, terms,
-                                 [&](auto&&... results) REDUCEX_IMPL_INLINE_LAMBDA {
-                                   functor(indices..., results...);
-                                 });
-              reduction.template for_each<true>(
-                  [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
-                    for (int c = 0; c < part.lanes(); ++c) {
-                      batch_of(i, part, c)[k] = part.scalar(get<decltype(i)::value>(terms), c);
-                    }
-                  });
-            });
+      Host::sweep(
+          domain, point, length,
+          [&](std::size_t k, const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+            typename Reduction::Terms terms;
+            reduction.evaluate(values, kept, terms,
+                               [&](auto&&... results)
+                                   REDUCEX_IMPL_INLINE_LAMBDA { functor(indices..., results...); });
+            reduction.template for_each<true>(
+                [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+                  for (int c = 0; c < part.lanes(); ++c) {
+                    batch_of(i, part, c)[k] = part.scalar(Impl::get<decltype(i)::value>(terms), c);
+                  }
+                });
+          });
       reduction.template for_each<true>([&](auto i, const auto& part) {
         for (int c = 0; c < part.lanes(); ++c)
           lane(chunk, part, c)->add(batch_of(i, part, c), length);
@@ -148,7 +148,7 @@ class Job {
       for (int c = 0; c < part.lanes(); ++c) {
         [[maybe_unused]] auto& total = lane(chunk, part, c)->total();
         if constexpr (Plain<decltype(part)>::accumulates) {
-          total.add(Lanes::of(get<decltype(i)::value>(kept), c));
+          total.add(Lanes::of(Impl::get<decltype(i)::value>(kept), c));
         }
       }
     });

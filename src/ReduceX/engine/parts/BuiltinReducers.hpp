@@ -49,7 +49,7 @@ struct OneExtremeTieBreak {
   static constexpr bool applies = std::is_arithmetic_v<T> && is_valid<LessCall, Location>;
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
-    keep_extreme<Lowest>(value.val, value.loc, other.val, other.loc);
+    Impl::keep_extreme<Lowest>(value.val, value.loc, other.val, other.loc);
   }
 };
 
@@ -64,8 +64,8 @@ struct TieBreak<Kokkos::MinMaxLoc<T, Location, Space>> {
   static constexpr bool applies = OneExtremeTieBreak<T, Location, true>::applies;
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
-    keep_extreme<true>(value.min_val, value.min_loc, other.min_val, other.min_loc);
-    keep_extreme<false>(value.max_val, value.max_loc, other.max_val, other.max_loc);
+    Impl::keep_extreme<true>(value.min_val, value.min_loc, other.min_val, other.min_loc);
+    Impl::keep_extreme<false>(value.max_val, value.max_loc, other.max_val, other.max_loc);
   }
 };
 

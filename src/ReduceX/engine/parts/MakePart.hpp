@@ -64,7 +64,7 @@ Part make_view_part(const Reducer& reducer, [[maybe_unused]] const Owner& owner,
                        view.span_is_contiguous());
     count = static_cast<std::size_t>(owner.value_count);
   }
-  if (!Part::has_final && count != 0) check_result_exists(view.data());
+  if (!Part::has_final && count != 0) Impl::check_result_exists(view.data());
   return {reducer, view.data(), count};
 }
 
@@ -96,7 +96,7 @@ struct PartMaker<F, List<Tag...>, Result, std::enable_if_t<is_plain_result<Resul
       const auto count = static_cast<long long>(functor.value_count);
       check_array_result(count, unlimited,
                          std::is_array_v<Result> ? std::extent_v<Result> : unlimited, true);
-      if (count != 0) check_result_exists(result);
+      if (count != 0) Impl::check_result_exists(result);
       return {{}, result, static_cast<std::size_t>(count)};
     } else {
       return {{}, &result, 1};
@@ -112,7 +112,7 @@ struct PartMaker<F, List<Tag...>, View, std::enable_if_t<Kokkos::is_view<View>::
 
   template <bool>
   static Part make(const F& functor, const View& view) {
-    return make_view_part<Part>(Nothing{}, functor, view);
+    return Impl::make_view_part<Part>(Nothing{}, functor, view);
   }
 };
 
@@ -125,7 +125,7 @@ struct PartMaker<F, Tags, Reducer,
 
   template <bool>
   static Part make(const F& /*functor*/, const Reducer& reducer) {
-    return make_view_part<Part>(reducer, reducer, reducer.view());
+    return Impl::make_view_part<Part>(reducer, reducer, reducer.view());
   }
 };
 
@@ -158,7 +158,7 @@ struct PartMaker<F, Tags, ExactSum<T, Space>> {
   static ExactPart<T, typename Space::memory_space, Accumulates> make(
       const F& /*functor*/, const ExactSum<T, Space>& reducer) {
     const Destination<T> destination = Results::of(reducer);
-    if (destination.unrounded == nullptr) check_result_exists(destination.rounded);
+    if (destination.unrounded == nullptr) Impl::check_result_exists(destination.rounded);
     return {{}, destination};
   }
 };
@@ -175,7 +175,7 @@ struct PartMaker<F, Tags, ExactSum<T[], Space>> {
     long long count = only_pointer ? -1 : static_cast<long long>(view.extent(0));
     if constexpr (is_valid<ValueCountOf, F>) count = static_cast<long long>(functor.value_count);
     check_array_result(count, max_components, only_pointer ? unlimited : view.extent(0), true);
-    if (count != 0) check_result_exists(Results::of(reducer));
+    if (count != 0) Impl::check_result_exists(Results::of(reducer));
     return {{}, Results::of(reducer), static_cast<int>(count)};
   }
 };

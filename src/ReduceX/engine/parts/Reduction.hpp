@@ -2,7 +2,7 @@
 
 #include <ReduceX/engine/parts/Tuple.hpp>
 #include <ReduceX/exact/FixedPoint.hpp>
-#include <ReduceX/tuning/Hints.hpp>
+#include <ReduceX/tuning/Request.hpp>
 
 namespace ReduceX::Impl {
 
@@ -33,19 +33,18 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   static constexpr bool has_values = (!Parts::exact || ...);
   static constexpr bool has_final = (Parts::has_final || ...);
   static constexpr bool has_atomics = (Parts::has_atomic && ...);
+  static constexpr bool order_matters = (Parts::order_matters || ...);
   static constexpr bool joins_anywhere = (Parts::joins_anywhere && ...);
   /// Bounds on the exact parts, which `rows()` meets unless a count is known only at run time.
   static constexpr std::size_t max_rows = (Parts::max_rows + ...);
   static constexpr std::size_t max_term_bytes = (Parts::max_term_bytes + ...);
-  /// The size of the results, counting one element of a run-time array.
-  static constexpr std::size_t element_bytes = (Parts::element_bytes + ...);
   /// An ordinary array. Its Value is a pointer to storage that the engine provides.
   static constexpr bool is_array = (Parts::is_array || ...);
   static_assert(!is_array || sizeof...(Parts) == 1,
                 "ReduceX::parallel_reduce: an ordinary array must be the only result");
 
   explicit ReductionOf(const Parts&... parts) : m_parts{{parts}...} {
-    (place(get<I>(m_parts)), ...);
+    (place(Impl::get<I>(m_parts)), ...);
   }
 
   static constexpr Kind kind() {
@@ -60,13 +59,19 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
     }
   }
 
+  Request request(std::string_view label, const SpaceDefaults& defaults, const Hints& hints,
+                  int rank, std::uint64_t length) const {
+    return {label,         defaults,      hints, kind(), rank, length, (Parts::element_bytes + ...),
+            order_matters, joins_anywhere};
+  }
+
   /// The exact lanes and rows of all parts together.
   REDUCEX_IMPL_FORCEINLINE unsigned lanes() const { return m_lanes; }
   REDUCEX_IMPL_FORCEINLINE unsigned rows() const { return m_rows; }
 
   REDUCEX_IMPL_FORCEINLINE std::size_t value_bytes() const {
     if constexpr (is_array) {
-      return get<0>(m_parts).count * sizeof(*get<0>(m_parts).destination);
+      return Impl::get<0>(m_parts).count * sizeof(*Impl::get<0>(m_parts).destination);
     } else {
       return has_values ? sizeof(Values) : 0;
     }
@@ -92,27 +97,32 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   template <class Call>
   REDUCEX_IMPL_FORCEINLINE void evaluate(Values& values, Kept& kept, Terms& terms,
                                          const Call& call) const {
-    call(get<I>(m_parts).open(get<I>(values), get<I>(kept), get<I>(terms))...);
-    (get<I>(m_parts).close(get<I>(values), get<I>(kept), get<I>(terms)), ...);
+    call(Impl::get<I>(m_parts).open(Impl::get<I>(values), Impl::get<I>(kept),
+                                    Impl::get<I>(terms))...);
+    (Impl::get<I>(m_parts).close(Impl::get<I>(values), Impl::get<I>(kept), Impl::get<I>(terms)),
+     ...);
   }
 
   template <class F>
   REDUCEX_IMPL_FORCEINLINE void init(const F& functor, Values& values) const {
-    for_each<false>(
-        [&](auto i, const auto& part) { part.init(functor, get<decltype(i)::value>(values)); });
+    for_each<false>([&](auto i, const auto& part) {
+      part.init(functor, Impl::get<decltype(i)::value>(values));
+    });
   }
 
   template <class F>
   REDUCEX_IMPL_FORCEINLINE void join(const F& functor, Values& values, const Values& other) const {
     for_each<false>([&](auto i, const auto& part) {
-      part.join(functor, get<decltype(i)::value>(values), get<decltype(i)::value>(other));
+      part.join(functor, Impl::get<decltype(i)::value>(values),
+                Impl::get<decltype(i)::value>(other));
     });
   }
 
   template <class F>
   REDUCEX_IMPL_FORCEINLINE void final(const F& functor, Values& values) const {
-    for_each<false>(
-        [&](auto i, const auto& part) { part.final(functor, get<decltype(i)::value>(values)); });
+    for_each<false>([&](auto i, const auto& part) {
+      part.final(functor, Impl::get<decltype(i)::value>(values));
+    });
   }
 
  private:
@@ -129,7 +139,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   REDUCEX_IMPL_ANY_VISITOR
   template <bool Selected, std::size_t Part, class Visitor>
   REDUCEX_IMPL_FORCEINLINE void visit_if([[maybe_unused]] const Visitor& visit) const {
-    if constexpr (Selected) visit(Index<Part>{}, get<Part>(m_parts));
+    if constexpr (Selected) visit(Index<Part>{}, Impl::get<Part>(m_parts));
   }
 
   Tuple<Parts...> m_parts;

@@ -47,9 +47,9 @@ constexpr bool takes_a_copy(List<Before...> /*before*/, List<> /*rest*/) {
 template <class F, class... Before, class Next, class... After>
 constexpr bool takes_a_copy(List<Before...> before, List<Next, After...> /*rest*/) {
   if constexpr (std::is_reference_v<Next>) {
-    if (takes_braces<F>(before, List<After...>{}, 0)) return true;
+    if (Impl::takes_braces<F>(before, List<After...>{}, 0)) return true;
   }
-  return takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
+  return Impl::takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
 }
 
 template <class F, class Leading, class Indices, class... Offers>
@@ -83,7 +83,7 @@ struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
                   "and take the work tag, if any; the indices or team member; then one reference "
                   "for each result. For ExactSum<T> that is T& or Superaccumulator<T>&");
     if constexpr (callable) {
-      static_assert(!takes_a_copy<F>(List<Leading...>{}, List<Arguments...>{}),
+      static_assert(!Impl::takes_a_copy<F>(List<Leading...>{}, List<Arguments...>{}),
                     "ReduceX::parallel_reduce: the functor takes a result by value or by const "
                     "reference, so what it adds would be lost");
     }

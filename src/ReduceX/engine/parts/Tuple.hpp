@@ -42,7 +42,7 @@ REDUCEX_IMPL_FORCEINLINE auto& get(Leaf<I, T>& leaf) {
 
 template <std::size_t I, class T>
 REDUCEX_IMPL_FORCEINLINE const auto& get(const Leaf<I, T>& leaf) {
-  return get<I>(const_cast<Leaf<I, T>&>(leaf));
+  return Impl::get<I>(const_cast<Leaf<I, T>&>(leaf));
 }
 
 }  // namespace ReduceX::Impl

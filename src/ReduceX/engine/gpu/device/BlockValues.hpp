@@ -80,12 +80,12 @@ class RegisterValues {
  private:
   REDUCEX_IMPL_DEVICE Words packed() const {
     Words words{};
-    copy_bytes(&words, &values, sizeof values);
+    Impl::copy_bytes(&words, &values, sizeof values);
     return words;
   }
 
   REDUCEX_IMPL_DEVICE static void unpack(const Words& words, Values& into) {
-    copy_bytes(&into, &words, sizeof into);
+    Impl::copy_bytes(&into, &words, sizeof into);
   }
 
   REDUCEX_IMPL_DEVICE void join(const Words& words) {
@@ -131,7 +131,7 @@ class SharedValues {
     Device::barrier();
     for (unsigned w = Device::thread(); w < m_words; w += Device::threads()) {
       std::uint32_t word;
-      copy_bytes(&word, slot(0) + 4 * w, 4);
+      Impl::copy_bytes(&word, slot(0) + 4 * w, 4);
       place.store(first + w, word);
     }
   }
@@ -147,7 +147,7 @@ class SharedValues {
         const unsigned w = i % m_words;
         std::uint32_t word;
         while (!place.try_load(std::size_t{first + member} * stride + w, word)) Device::pause();
-        copy_bytes(slot(member + 1) + 4 * w, &word, 4);
+        Impl::copy_bytes(slot(member + 1) + 4 * w, &word, 4);
       }
       combine(group + 1);
     }

@@ -53,7 +53,7 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
     using Part = Plain<decltype(part)>;
     using Span = typename Part::Span;
     const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
-      const auto term = part.scalar(get<decltype(i)::value>(terms), c);
+      const auto term = part.scalar(Impl::get<decltype(i)::value>(terms), c);
       sink.template add_term<Span>(part.row_of(c), bit_cast<typename Span::Format::Bits>(term));
     };
     // Unrolled, the terms stay in registers; many would not, and would only swell the code.
@@ -89,7 +89,7 @@ REDUCEX_IMPL_DEVICE void deposit_kept(const Sink& sink, const Reduction& reducti
   reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
     if constexpr (Plain<decltype(part)>::accumulates) {
       for (int c = 0; c < part.lanes(); ++c) {
-        deposit_sum(sink, part.row_of(c), Lanes::of(get<decltype(i)::value>(kept), c));
+        Gpu::deposit_sum(sink, part.row_of(c), Lanes::of(Impl::get<decltype(i)::value>(kept), c));
       }
     }
   });

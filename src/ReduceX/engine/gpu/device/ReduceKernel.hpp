@@ -49,7 +49,7 @@ class BlockReduction {
     const bool hands_over = m_plan.route == Route::last_block || m_plan.route == Route::next_launch;
     if constexpr (atomic_values) {
       if (m_plan.stage == Stage::prepare)
-        return reset_replicas<Device>(m_plan, m_functor, m_reduction);
+        return Gpu::reset_replicas<Device>(m_plan, m_functor, m_reduction);
     }
     if constexpr (!std::is_same_v<WalkType, Nothing>) {
       if (m_plan.stage == Stage::reduce) {
@@ -95,7 +95,7 @@ class BlockReduction {
     };
     const auto deposit = [&](const Terms& terms) REDUCEX_IMPL_INLINE_LAMBDA {
       with_sink([&](const auto& sink)
-                    REDUCEX_IMPL_INLINE_LAMBDA { deposit_terms(sink, m_reduction, terms); });
+                    REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_terms(sink, m_reduction, terms); });
     };
     [[maybe_unused]] const unsigned lanes = lanes_in_warp<Device>();
     walk.template run<Device>(
@@ -114,7 +114,7 @@ class BlockReduction {
           deposit(terms);
         });
     with_sink([&](const auto& sink)
-                  REDUCEX_IMPL_INLINE_LAMBDA { deposit_kept(sink, m_reduction, kept); });
+                  REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_kept(sink, m_reduction, kept); });
   }
 
   /// Either way this has a barrier, after which the table is complete.
@@ -129,7 +129,7 @@ class BlockReduction {
   REDUCEX_IMPL_DEVICE void publish() const {
     if constexpr (atomic_values) {
       if (m_plan.atomic_values)
-        join_into_replica<Device>(m_plan, m_functor, m_reduction, m_block.values);
+        Gpu::join_into_replica<Device>(m_plan, m_functor, m_reduction, m_block.values);
     }
     if (Reduction::has_values && !m_plan.atomic_values) {
       m_block.store(partials_of<Device, fence>(m_plan),
@@ -143,7 +143,7 @@ class BlockReduction {
       if (m_plan.atomic_values) {
         m_block.gather(PlainWords<Device>{m_plan.replicas}, m_plan.replica_count,
                        m_plan.replica_stride / 4);
-        reset_replicas<Device>(m_plan, m_functor, m_reduction);
+        Gpu::reset_replicas<Device>(m_plan, m_functor, m_reduction);
       }
     }
     if (Reduction::has_values && !m_plan.atomic_values) {
@@ -160,7 +160,7 @@ class BlockReduction {
       m_reduction.final(m_functor, m_block.values);
       m_reduction.template for_each<false>([&]([[maybe_unused]] auto i, const auto& part) {
         if constexpr (Device::template holds<typename Plain<decltype(part)>::Space>) {
-          part.store(get<decltype(i)::value>(m_block.values));
+          part.store(Impl::get<decltype(i)::value>(m_block.values));
         }
       });
     }
@@ -187,7 +187,7 @@ class BlockReduction {
         REDUCEX_IMPL_NO_UNROLL
         for (auto c = static_cast<int>(Device::thread()); c < part.lanes();
              c += static_cast<int>(Device::threads())) {
-          store_rows(part, c, m_plan.totals);
+          Impl::store_rows(part, c, m_plan.totals);
         }
       }
     });
@@ -218,8 +218,8 @@ struct ReduceKernel {
   template <class WalkType, class Functor, class Reduction>
   REDUCEX_IMPL_DEVICE static void run(const Plan& plan, const WalkType& walk,
                                       const Functor& functor, const Reduction& reduction) {
-    using F = Plain<decltype(unstage(functor))>;
-    BlockReduction<Device, fence, F, Reduction>(plan, unstage(functor), reduction).run(walk);
+    using F = Plain<decltype(Gpu::unstage(functor))>;
+    BlockReduction<Device, fence, F, Reduction>(plan, Gpu::unstage(functor), reduction).run(walk);
   }
 };
 

@@ -36,8 +36,8 @@ REDUCEX_IMPL_DEVICE void join_into_replica(const Plan& plan, const F& functor,
   auto& replica = Reduction::values_at(plan.replicas +
                                        Device::block() % plan.replica_count * plan.replica_stride);
   reduction.template for_each<false>([&](auto i, const auto& part) {
-    atomic_join<Device>(functor, part, get<decltype(i)::value>(replica),
-                        get<decltype(i)::value>(values));
+    Gpu::atomic_join<Device>(functor, part, Impl::get<decltype(i)::value>(replica),
+                             Impl::get<decltype(i)::value>(values));
   });
 }
 

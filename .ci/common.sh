@@ -1,0 +1,121 @@
+# shellcheck shell=bash
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+cd "$root"
+
+unset Kokkos_ROOT
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+# Unpacked packages are kept between runs.
+cache=${REDUCEX_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/reducex-ci}
+work=$root/build-ci
+triplet=x86_64-linux-gnu
+mkdir -p "$cache" "$work"
+
+skip() {
+  echo "SKIPPING THIS LANE: $*" >&2
+  exit 77
+}
+
+# apt_private ARGUMENT...: apt-get over Debian's newer suites, leaving the system's state alone.
+apt_private() {
+  apt-get -qq -o Dir::Etc::sourcelist="$cache/apt/sources.list" -o Dir::Etc::sourceparts=/nonexistent \
+    -o Dir::State::lists="$cache/apt/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$cache/apt" \
+    -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+update_private_lists() {
+  local release mirror suite
+  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  install_packages debian-archive-keyring
+  [[ -n $(apt-get indextargets) ]] || apt-get update -qq
+  # shellcheck disable=SC2016  # These are apt's variables.
+  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+    awk -v release="$release" '$1 == release && !found++ { print $2 }')
+  mkdir -p "$cache/apt/lists/partial" "$cache/apt/archives/partial"
+  for suite in trixie sid; do
+    echo "deb [arch=amd64 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+  done > "$cache/apt/sources.list"
+  apt_private --error-on=any update
+}
+
+# unpack NAME PACKAGE/SUITE...: unpacks packages into $cache/NAME, once.
+unpack() {
+  local folder=$cache/$1 deb
+  shift
+  [[ -e $folder/unpacked && $(< "$folder/unpacked") == "$*" ]] && return
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  { update_private_lists && (cd "$folder" && apt_private download "$@"); } || skip "cannot download $*"
+  for deb in "$folder"/*.deb; do dpkg-deb -x "$deb" "$folder"; done
+  rm "$folder"/*.deb
+  echo "$*" > "$folder/unpacked"
+}
+
+unpack_kokkos4() {
+  unpack kokkos4 libtrilinos-kokkos-{dev,16.1}/sid trilinos-dev/sid
+}
+
+unpack_kokkos5() {
+  unpack kokkos5 libkokkos-dev/sid libkokkos5.2/sid
+  # The package names /usr outright, and lacks two empty libraries that it declares.
+  local lib=$cache/kokkos5/usr/lib/$triplet name
+  sed -i "s|\"/usr/include/kokkos\"|\"$cache/kokkos5/usr/include/kokkos\"|" "$lib/cmake/Kokkos/KokkosTargets.cmake"
+  for name in algorithms simd; do ar rc "$lib/libkokkos$name.a"; done
+}
+
+# configure_host LANE KOKKOS OPTION...: with an unpacked Kokkos, which needs a newer C library.
+configure_host() {
+  local lane=$1 kokkos=$2 runtime=$cache/runtime/usr/lib/$triplet
+  shift 2
+  install_packages g++ cmake ninja-build nlohmann-json3-dev libgtest-dev libboost-dev
+  unpack runtime libc6/trixie libstdc++6/trixie
+  "unpack_$kokkos"
+  cmake -S "$root" -B "$work/$lane" -G Ninja --log-level=WARNING -DReduceX_ENABLE_WERROR=ON \
+    -DKokkos_ROOT="$cache/$kokkos/usr" -DCMAKE_PREFIX_PATH="$cache/$kokkos/usr" \
+    -DCMAKE_EXE_LINKER_FLAGS="-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2,--disable-new-dtags,-rpath,$runtime,--allow-shlib-undefined" \
+    -DReduceX_ENABLE_TESTS=ON "$@"
+}
+
+# build_and_test LANE CTEST_ARGUMENT...
+build_and_test() {
+  cmake --build "$work/$1" -- --quiet
+  ctest --test-dir "$work/$1" --output-on-failure --no-tests=error "${@:2}"
+}
+
+# gpu_config BACKEND DEFINITION...: no distribution has a GPU Kokkos, so this writes the headers
+# that Kokkos's build would generate for one. They are enough to compile, and not to link.
+gpu_config() {
+  local backend=$1 folder=$work/config-$1 from=$cache/kokkos5/usr/include/kokkos kind
+  shift
+  unpack_kokkos5
+  mkdir -p "$folder/desul/atomics"
+  {
+    grep -v 'KOKKOS_ENABLE_OPENMP$' "$from/KokkosCore_config.h"
+    printf '#define %s\n' KOKKOS_ENABLE_SERIAL "KOKKOS_ENABLE_$backend" "$@"
+  } > "$folder/KokkosCore_config.h"
+  for kind in Declare:decl Fwd:fwd; do
+    printf "#include <${kind#*:}/Kokkos_${kind%:*}_%s.hpp>\\n" SERIAL "$backend" > "$folder/KokkosCore_Config_${kind%:*}Backend.hpp"
+  done
+  echo "#include <setup/Kokkos_Setup_${backend/CUDA/Cuda}.hpp>" > "$folder/KokkosCore_Config_SetupBackend.hpp"
+  echo "#define DESUL_ATOMICS_ENABLE_$backend" > "$folder/desul/atomics/Config.hpp"
+  # shellcheck disable=SC2034  # For the lanes.
+  gpu_flags=(-std=c++20 -O3 -isystem "$folder" -isystem "$from" -Isrc -Iunit_tests -Iperf_tests)
+}
+
+# hip_config ARCHITECTURE: sets gpu_flags for clang.
+hip_config() {
+  unpack hip libamdhip64-dev/sid rocm-device-libs-21/sid
+  gpu_config HIP "KOKKOS_ARCH_AMD_${1^^}" "KOKKOS_ARCH_AMD_GPU \"$1\""
+  local bitcode=("$cache"/hip/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode)
+  gpu_flags+=(-x hip --offload-arch="$1" --rocm-path="$cache/hip/usr" --rocm-device-lib-path="${bitcode[0]}"
+    -isystem "$cache/hip/usr/include" -D__AMDGCN_WAVEFRONT_SIZE=64 -Wno-macro-redefined
+    -Wno-unused-command-line-argument -Wall -Wextra -Werror)
+}
+
+# wait_for_all PID...: fails if any of them has.
+wait_for_all() {
+  local job status=0
+  for job in "$@"; do wait "$job" || status=1; done
+  return "$status"
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Compiles the kernels for CUDA, and checks their fences in the PTX.
+# shellcheck source=.ci/common.sh
+source "$(dirname "$0")/../common.sh"
+
+PATH=$PATH:/usr/local/cuda/bin
+command -v nvcc > /dev/null || skip "there is no nvcc"
+gpu_config CUDA KOKKOS_ARCH_HOPPER KOKKOS_ARCH_HOPPER90
+compile() {
+  nvcc -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
+    "${gpu_flags[@]}" "$@"
+}
+out=$work/cuda
+mkdir -p "$out"
+
+compile -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" --keep --keep-dir "$out" &
+first=$!
+{
+  compile -ptx unit_tests/assembly/Kernels.cpp -o "$out/portable.ptx" -DREDUCEX_NO_VENDOR_BUILTINS
+  compile -c src/ReduceX/engine/gpu/vendor/Runtime.cpp -o "$out/Runtime.o"
+} &
+wait_for_all "$first" $!
+
+for ptx in "$out/Kernels.ptx" "$out/portable.ptx"; do
+  awk -v fence='membar|fence[.]|[.]acq_rel|[.]acquire|[.]release' -f .ci/fences.awk "$ptx"
+done
+grep -q 'ld[.]relaxed[.]gpu' "$out/Kernels.ptx" || fail "The inline PTX is missing."
+! grep -q 'ld[.]relaxed[.]gpu' "$out/portable.ptx" || fail "The inline PTX was not compiled out."

@@ -1,0 +1,19 @@
+reducex_require(benchmark libbenchmark-dev)
+
+add_library(perf_support STATIC support/Timing.cpp support/Vendor.cpp)
+target_include_directories(perf_support PUBLIC .)
+target_link_libraries(perf_support PUBLIC ReduceX::ReduceX)
+reducex_warnings(perf_support)
+
+set(ReduceX_CCCL_INCLUDE_DIR "" CACHE PATH "CCCL 3.1 or later, to time CUB's gpu_to_gpu sum too")
+if(ReduceX_CCCL_INCLUDE_DIR)
+  target_include_directories(perf_support PRIVATE ${ReduceX_CCCL_INCLUDE_DIR})
+endif()
+
+reducex_program(benchmarks LIBRARIES perf_support benchmark::benchmark SOURCES
+  benchmarks/CompositeSums.cpp benchmarks/ExactSums.cpp benchmarks/Main.cpp
+  benchmarks/TunedReductions.cpp)
+# This checks their results, and no time.
+add_test(NAME benchmarks COMMAND benchmarks --benchmark_filter=2.10)
+
+add_subdirectory(sweep)

@@ -1,0 +1,96 @@
+#include "Comparison.hpp"
+
+namespace Perf {
+
+namespace {
+
+using ReduceX::ExactSum;
+using ReduceX::Superaccumulator;
+
+/// An inner loop, as the accumulator form is used in practice.
+template <class Space, class T>
+struct AddRuns {
+  static constexpr int length = 16;
+  Array<Space, T> terms;
+  KOKKOS_FUNCTION void operator()(int i, Superaccumulator<T>& sum) const {
+    const int runs = static_cast<int>(terms.size()) / length;
+    for (int k = 0; k < length; ++k) sum += terms(is_gpu<Space> ? k * runs + i : i * length + k);
+  }
+};
+
+template <class T, class Policy, class F>
+Contender exact(const char* name, T expected, const Policy& policy, const F& functor) {
+  return contender(name, expected, 0,
+                   [=](T& sum) { Kokkos::parallel_reduce(policy, functor, ExactSum<T>(sum)); });
+}
+
+template <class Space, class T>
+void add_flat(int binades, int power) {
+  const bool narrow = binades == 20;
+  const double host_limit = power < 16 ? 0 : narrow ? 0.9 : 1.6;
+  const double vendor_limit = power < 28 ? 0 : sizeof(T) == 8 ? 1.03 : 1.15;
+  compare(title<Space>(
+              std::string("exact/") + type_name<T> + "/" + std::to_string(binades) + " binades",
+              two_to_the(power)),
+          {{"exact", "Kokkos", is_gpu<Space> ? 0.92 : host_limit},
+           {"exact", "CUB", vendor_limit},
+           {"accumulator", "exact", 2},
+           {"inner loop", "exact"}},
+          [=] {
+            const std::size_t size = std::size_t{1} << power;
+            const auto pattern = spread_pattern<T>(binades);
+            const auto terms = repeat<Space>(pattern, size);
+            const T expected = sum_of_repeat(pattern, size);
+            using Range = Kokkos::RangePolicy<Space>;
+            const Range all(0, size);
+            const AddTerms<Space, T> add{terms};
+            std::vector<Contender> contenders;
+            if (is_gpu<Space>)
+              contenders = vendor_sums(terms.data(), size, expected, rounding_allowance<T>(size));
+            contenders.push_back(
+                contender("Kokkos", expected, rounding_allowance<T>(size),
+                          [=](T& sum) { Kokkos::parallel_reduce(all, add, Kokkos::Sum<T>(sum)); }));
+            contenders.push_back(exact("exact", expected, all, add));
+            contenders.push_back(exact("accumulator", expected, all,
+                                       AddTerms<Space, T, Superaccumulator<T>>{terms}));
+            contenders.push_back(exact("inner loop", expected,
+                                       Range(0, size / AddRuns<Space, T>::length),
+                                       AddRuns<Space, T>{terms}));
+            return contenders;
+          });
+}
+
+template <class Space, class T>
+void add_box(int edge) {
+  compare(title<Space>(std::string("exact box/") + type_name<T>, std::to_string(edge) + "^3"),
+          {{"box", "flat", is_gpu<Space> ? 1.15 : 0}}, [=] {
+            const auto size = static_cast<std::size_t>(std::pow(edge, 3));
+            const auto pattern = spread_pattern<T>(20);
+            const auto terms = repeat<Space>(pattern, size);
+            const T expected = sum_of_repeat(pattern, size);
+            const auto box = AddBox<Space, T, 3>::over(terms, edge);
+            return std::vector{exact("flat", expected, Kokkos::RangePolicy<Space>(0, size),
+                                     AddTerms<Space, T>{terms}),
+                               exact("box", expected, box.policy(), box)};
+          });
+}
+
+template <class Space, class T>
+void add_type() {
+  for (const int binades : {20, sizeof(T) == 8 ? 1900 : 220}) {
+    for (const int power : size_powers<Space>()) add_flat<Space, T>(binades, power);
+  }
+  add_box<Space, T>(256);
+  if (is_gpu<Space>) add_box<Space, T>(512);
+}
+
+}  // namespace
+
+void add_exact_sums() {
+  for_each_space([](auto space) {
+    add_type<decltype(space), double>();
+    add_type<decltype(space), float>();
+  });
+}
+
+}  // namespace Perf

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <ReduceX.hpp>
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <random>
+
+#include "Timing.hpp"
+
+namespace Perf {
+
+template <class Space, class T>
+using Array = Kokkos::View<T*, typename Space::memory_space>;
+
+template <class T>
+inline constexpr const char* type_name = sizeof(T) == 4 ? "float" : "double";
+
+/// Large arrays repeat a random pattern of this length, so that their results are quick to derive.
+inline constexpr std::size_t period = 1048573;
+
+/// Exponents spread over `binades`. Three terms in four are positive, so that even a rounded sum
+/// is close to the true one, and can be checked.
+template <class T>
+std::vector<T> spread_pattern(int binades) {
+  std::mt19937_64 random(1);
+  std::uniform_real_distribution<T> mantissa(1, 2);
+  const int top = std::min(binades / 2, std::numeric_limits<T>::max_exponent - 32);
+  std::uniform_int_distribution<int> exponent(top - binades, top - 1);
+  std::vector<T> pattern(period);
+  for (T& term : pattern)
+    term = std::ldexp(random() % 4 == 0 ? -mantissa(random) : mantissa(random), exponent(random));
+  return pattern;
+}
+
+/// Small whole numbers, whose sums round in no order, even as floats.
+template <class T>
+std::vector<T> whole_pattern() {
+  std::mt19937_64 random(2);
+  std::vector<T> pattern(period);
+  for (T& term : pattern) term = static_cast<T>(static_cast<int>(random() % 19) - 9);
+  return pattern;
+}
+
+template <class Space, class T>
+Array<Space, T> repeat(const std::vector<T>& pattern, std::size_t size) {
+  const Array<Space, T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("terms")),
+                              size);
+  for (std::size_t first = 0; first < size; first += pattern.size()) {
+    const std::size_t count = std::min(pattern.size(), size - first);
+    Kokkos::deep_copy(Kokkos::subview(array, std::pair(first, first + count)),
+                      Kokkos::View<const T*, Kokkos::HostSpace>(pattern.data(), count));
+  }
+  return array;
+}
+
+/// The exact sum of `size` terms of the repeated pattern, from `first` on, added one at a time.
+template <class T>
+T sum_of_repeat(const std::vector<T>& pattern, std::size_t size, std::size_t first = 0) {
+  const auto sum_of = [&](std::size_t count) {
+    ReduceX::Superaccumulator<T> sum;
+    for (std::size_t i = 0; i < count; ++i) sum += pattern[(first + i) % pattern.size()];
+    return sum;
+  };
+  auto sum = sum_of(size % pattern.size());
+  const auto whole = sum_of(size < pattern.size() ? 0 : pattern.size());
+  for (std::size_t times = size / pattern.size(); times > 0; --times) sum += whole;
+  return sum.round();
+}
+
+/// The relative error allowed to a rounded sum of `size` terms of a spread pattern.
+template <class T>
+double rounding_allowance(std::size_t size) {
+  return std::min(0.95, 4.0 * static_cast<double>(size) * std::numeric_limits<T>::epsilon());
+}
+
+/// A contender that calls `reduce(result)`, which must give `expected` within `allowance`.
+template <class T, class Reduce>
+Contender contender(const std::string& name, T expected, double allowance, const Reduce& reduce) {
+  const auto result = std::make_shared<T>();
+  return {name, [=] { reduce(*result); },
+          [=] {
+            const T found = std::exchange(*result, std::numeric_limits<T>::quiet_NaN());
+            return std::abs(found - expected) <= allowance * std::abs(expected);
+          }};
+}
+
+template <class Space, class T, class Sum = T>
+struct AddTerms {
+  Array<Space, T> terms;
+  KOKKOS_FUNCTION void operator()(int i, Sum& sum) const { sum += terms(i); }
+};
+
+/// Sums a flat array as a box in the space's default layout.
+template <class Space, class T, int Rank>
+struct AddBox {
+  using View = Kokkos::View<std::conditional_t<Rank == 2, T**, T***>, typename Space::memory_space>;
+  using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<Rank>>;
+  View box;
+
+  static AddBox over(const Array<Space, T>& flat, int edge) {
+    if constexpr (Rank == 2) {
+      return {View(flat.data(), edge, edge)};
+    } else {
+      return {View(flat.data(), edge, edge, edge)};
+    }
+  }
+  Policy policy() const {
+    typename Policy::point_type upper{};
+    for (int d = 0; d < Rank; ++d) upper[d] = static_cast<std::int64_t>(box.extent(0));
+    return Policy(typename Policy::point_type{}, upper);
+  }
+  KOKKOS_FUNCTION void operator()(int i, int j, T& sum) const {
+    if constexpr (Rank == 2) sum += box(i, j);
+  }
+  KOKKOS_FUNCTION void operator()(int i, int j, int k, T& sum) const {
+    if constexpr (Rank == 3) sum += box(i, j, k);
+  }
+};
+
+}  // namespace Perf

@@ -1,0 +1,32 @@
+#pragma once
+
+// What follows from sweep.json, whose format docs/file-formats.md describes.
+
+#include <ReduceX/tuning/TuningFile.hpp>
+
+#include "Settings.hpp"
+
+namespace Sweep {
+
+inline constexpr const char* format_name = "reducex-sweep";
+inline constexpr int format_version = 1;
+inline constexpr const char* hint_axes[] = {"occupancy", "block_size",    "finish",
+                                            "fence",     "result_memory", "wait"};
+
+/// Throws, naming the file and the place, unless it is a sweep that this program can read.
+Json read_sweep(const std::string& path);
+
+ReduceX::Hints to_hints(const Json& hints);
+
+/// Whether a point keeps every promise, or the settings allow it not to.
+bool may_win(const Settings& settings, const std::string& kernel, const Json& hints);
+
+/// One row for each case: its winner's time, gains, share of the limit and code.
+Json winners(const Json& sweep);
+std::string winners_table(const Json& sweep);
+
+std::string to_csv(const Json& sweep);
+ReduceX::Impl::TuningFile to_tuning_file(const Json& sweep);
+std::string to_html(const Json& sweep);
+
+}  // namespace Sweep

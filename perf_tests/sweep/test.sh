@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# usage: test.sh SWEEP     Runs the sweep as a user would, on whatever device there is.
+set -euo pipefail
+sweep=$1
+out=$(mktemp -d)
+trap 'rm -rf "$out"' EXIT
+small=(--out "$out" --size '1000,2^14' --block-size 256 --occupancy '1/2,max' --kernel 'sum,dot,minloc,sum+min+max,stencil,exact')
+
+# refused WORDS ARGUMENT...
+refused() {
+  if "$sweep" "${@:2}" > "$out/log" 2>&1 || ! grep -qF -- "$1" "$out/log"; then
+    echo "Expected a refusal with \"$1\", got: $(< "$out/log")"
+    exit 1
+  fi
+}
+
+"$sweep" "${small[@]}" > "$out/table"
+[[ $(grep -c 'ReduceX::tune(policy' "$out/table") == 24 ]]
+[[ $(grep -c ',1$' "$out/sweep.csv") == 24 ]]
+grep -q 'Chart.js' "$out/report.html"
+grep -q '"reducex-tuning"' "$out/tuning.json"
+
+# An interrupted sweep lacks its last cases. It keeps the others as they are.
+sed -i 's/,{"kernel":"exact".*/]}/' "$out/sweep.json"
+grep -v '^exact' "$out/sweep.csv" > "$out/before.csv"
+"$sweep" "${small[@]}" 2>&1 | tee "$out/log" | grep -c 'ReduceX::tune(policy' | grep -qx 24
+grep -q 'Resuming after 20 finished' "$out/log"
+grep -v '^exact' "$out/sweep.csv" | cmp - "$out/before.csv"
+
+refused 'holds another sweep: its size' --out "$out" --size 2^12
+refused 'no occupancy' --out "$out" --occupancy half
+refused '--size' --out "$out" --size 2^40
+sed -i 's/"version":1/"version":2/' "$out/sweep.json"
+refused 'newer' --out "$out" --report-only
+
+# A sweep of format version 1 from a GPU, whose device's name must stay text.
+cp "$(dirname "$0")/version1.json" "$out/sweep.json"
+"$sweep" --out "$out" --report-only > "$out/table"
+grep -qF 'Occupancy::fraction(1, 2), ReduceX::BlockSize{256}, ReduceX::Finish::host' "$out/table"
+grep -qF 'sum,double,65536,tuned,fraction,1,2,256,host,block,pinned,stream,10.0,0.1,99,1' "$out/sweep.csv"
+tr -d ' \n' < "$out/tuning.json" | grep -qF '"kind":"scalar","rank":1,"value_bytes":8,"min_size":8192,"max_size":262143,"hints":{"occupancy":"1/2"'
+[[ $(grep -c '<b>GPU' "$out/report.html") == 0 ]]

@@ -1,0 +1,39 @@
+#pragma once
+
+// The loaded tuning file and the running searches, as the engines ask them. Thread-safe.
+
+#include <ReduceX/tuning/Request.hpp>
+#include <ReduceX/tuning/Search.hpp>
+#include <memory>
+
+namespace ReduceX::Impl {
+
+/// A call that autotuning wants timed.
+class Trial {
+ public:
+  Trial() = default;
+  Trial(std::shared_ptr<Search> search, int candidate)
+      : m_search(std::move(search)), m_candidate(candidate) {}
+
+  explicit operator bool() const { return m_search != nullptr; }
+  void report(double microseconds) const;
+
+ private:
+  std::shared_ptr<Search> m_search;
+  int m_candidate = 0;
+};
+
+struct ResolvedHints {
+  Hints hints;  ///< Has every hint.
+  Trial trial;
+};
+
+/// Each hint comes from the first that has it: the code, autotuning, the file, the space's
+/// defaults.
+ResolvedHints resolve_hints(const Request& request, const std::string& device);
+
+/// For kernels that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
+/// `device` is the host's name if the program has no other device, else null.
+void check_unused_hints(const Request& request, int concurrency, const std::string* device);
+
+}  // namespace ReduceX::Impl

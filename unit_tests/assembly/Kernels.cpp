@@ -1,0 +1,49 @@
+// Instantiates a kernel of each shape. CI compiles this for each GPU and reads the assembly.
+
+#include <ReduceX.hpp>
+
+#include "support/Reducers.hpp"
+
+using ReduceX::ExactSum;
+using ReduceX::tune;
+
+void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_device, double* sums) {
+  using Space = Kokkos::DefaultExecutionSpace;
+  const Kokkos::RangePolicy<> all(0, x.size());
+  Kokkos::parallel_reduce(all, KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, ExactSum<double>(*sums));
+
+  Kokkos::parallel_reduce(
+      Kokkos::MDRangePolicy<Kokkos::Rank<3>, Kokkos::LaunchBounds<256, 2>>({0, 0, 0}, {9, 9, 9}),
+      KOKKOS_LAMBDA(int i, int j, int k, ReduceX::Superaccumulator<float>& sum) {
+        for (int m = j; m < k; ++m) sum += static_cast<float>(x(i + m));
+      },
+      ExactSum<float, Space>(on_device));
+
+  Kokkos::ValLocScalar<double, int> least{};
+  Kokkos::parallel_reduce(
+      all,
+      KOKKOS_LAMBDA(int i, double* terms, Kokkos::ValLocScalar<double, int>& lowest) {
+        terms[i % 200] += x(i);
+        if (x(i) < lowest.val) lowest.val = x(i), lowest.loc = i;
+      },
+      ExactSum<double[]>(sums, 200), Kokkos::MinLoc<double, int>(least));
+
+  int lowest = 0;
+  float highest = 0;
+  Kokkos::parallel_reduce(tune(all), Testing::SumMinMax{}, *sums, Kokkos::Min<int>(lowest), Kokkos::Max<float>(highest));
+
+  Testing::Packet<unsigned char, 7> odd{};
+  Kokkos::parallel_reduce(tune(all), Testing::PacketFunctor<unsigned char, 7>{}, odd);
+
+  std::int64_t columns[5] = {};
+  Kokkos::parallel_reduce(tune(all), Testing::ColumnSums{5}, columns);
+
+  Kokkos::parallel_reduce(
+      Kokkos::TeamPolicy<>(9, Kokkos::AUTO),
+      KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& team, double& sum) {
+        ReduceX::parallel_reduce(Kokkos::ThreadVectorRange(team, 64), [&](int i, double& term) { term += x(i); }, ExactSum<double>(sum));
+      },
+      ExactSum<double>(*sums));
+
+  Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { x(i) = 1; });
+}

@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.21)
+
+# Builds TARGET in BUILD, and checks that each marked line of SOURCE fails with its words.
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD} --target ${TARGET}
+                OUTPUT_VARIABLE output ERROR_VARIABLE output)
+file(READ ${SOURCE} text)
+string(REGEX REPLACE "[][;]" " " text "${text}")
+string(REPLACE "\n" ";" lines "${text}")
+set(number 0)
+set(checked 0)
+foreach(line IN LISTS lines)
+  math(EXPR number "${number} + 1")
+  if(line MATCHES "// error: (.*)$")
+    set(words "${CMAKE_MATCH_1}")
+    math(EXPR checked "${checked} + 1")
+    if(NOT output MATCHES "(Misuse.cpp[:(]|line )${number}[:) ]" OR NOT output MATCHES "${words}")
+      message(FATAL_ERROR "${output}\nLine ${number} did not fail with \"${words}\".")
+    endif()
+  endif()
+endforeach()
+if(checked EQUAL 0)
+  message(FATAL_ERROR "${SOURCE} has no marked line.")
+endif()

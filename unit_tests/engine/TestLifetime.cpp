@@ -1,0 +1,39 @@
+// A program of its own, since Kokkos starts and ends once a process.
+
+#include <cstdlib>
+
+#include "support/Spaces.hpp"
+
+namespace {
+
+using namespace Testing;
+
+struct Ones {
+  KOKKOS_FUNCTION void operator()(int /*i*/, double& sum) const { sum += 1; }
+};
+
+double count_to(int count) {
+  double sum = 0;
+  ReduceX::parallel_reduce(count, Ones{}, ReduceX::ExactSum<double>(sum));
+  return sum;
+}
+
+TEST(Lifetime, FromBeforeInitializeToAfterFinalize) {
+  const auto call = [] { count_to(9); };
+  EXPECT_TRUE(refuses<std::logic_error>(call, {"ReduceX::parallel_reduce", "Kokkos::initialize"}));
+
+  setenv("REDUCEX_TUNING_FILE", "no-such-file.json", 1);  // NOLINT(concurrency-mt-unsafe)
+  Kokkos::initialize();
+  double in_last_hook = 0;
+  Kokkos::push_finalize_hook([&] { in_last_hook = count_to(7); });
+  EXPECT_TRUE(refuses<std::runtime_error>(call, {"REDUCEX_TUNING_FILE", "no-such-file.json"}));
+  EXPECT_EQ(count_to(9), 9);
+  EXPECT_GT(ReduceX::Impl::Host::Scratch::pooled_bytes(), 0U);
+
+  Kokkos::finalize();
+  EXPECT_EQ(in_last_hook, 7);
+  EXPECT_EQ(ReduceX::Impl::Host::Scratch::pooled_bytes(), 0U);
+  EXPECT_TRUE(refuses<std::logic_error>(call, {"Kokkos::finalize"}));
+}
+
+}  // namespace
