@@ -8,6 +8,7 @@
 #include <ReduceX/exact/Superaccumulator.hpp>
 #include <ReduceX/kokkos/Policy.hpp>
 #include <ReduceX/kokkos/Reduce.hpp>
+#include <ReduceX/kokkos/TunedOverloads.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
 #include <ReduceX/tuning/TunedPolicy.hpp>

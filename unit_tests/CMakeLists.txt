@@ -11,6 +11,7 @@ target_link_libraries(test_support PUBLIC GTest::gtest)
 reducex_warnings(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support Threads::Threads SOURCES
+  docs/Cookbook.cpp
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp
@@ -39,6 +40,8 @@ endif()
 
 reducex_program(lifetime_test LIBRARIES test_support GTest::gtest_main SOURCES engine/TestLifetime.cpp)
 add_test(NAME lifetime_test COMMAND lifetime_test)
+
+add_test(NAME docs COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/Check.cmake)
 
 add_library(misuse OBJECT EXCLUDE_FROM_ALL compile_errors/Misuse.cpp)
 target_link_libraries(misuse PRIVATE ReduceX::ReduceX)

@@ -20,13 +20,6 @@ void compare(const std::string& name, const std::vector<Target>& targets,
 template <class Space>
 inline constexpr bool is_gpu = ReduceX::SpaceTraits<Space>::is_gpu;
 
-/// Calls `add(space)` with the default execution space, and with the host's if that is another.
-template <class Add>
-void for_each_space(const Add& add) {
-  add(Kokkos::DefaultExecutionSpace());
-  if constexpr (is_gpu<Kokkos::DefaultExecutionSpace>) add(Kokkos::DefaultHostExecutionSpace());
-}
-
 /// The powers of two that are timed.
 template <class Space>
 std::vector<int> size_powers() {
@@ -42,5 +35,6 @@ inline std::string two_to_the(int power) { return "2^" + std::to_string(power); 
 void add_exact_sums();
 void add_tuned_reductions();
 void add_composite_sums();
+void add_tuning_costs();
 
 }  // namespace Perf

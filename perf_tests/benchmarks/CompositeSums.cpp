@@ -113,14 +113,12 @@ void add_nested(int team_size) {
 }  // namespace
 
 void add_composite_sums() {
-  for_each_space([](auto space) {
-    using Space = decltype(space);
-    add_struct<Space, 4>(1.0);
-    add_struct<Space, 8>(1.5);
-    add_struct<Space, 20>(1.5);
-    add_nested<Space>(is_gpu<Space> ? 64 : 1);
-    if (is_gpu<Space>) add_nested<Space>(32);
-  });
+  using Space = Kokkos::DefaultExecutionSpace;
+  add_struct<Space, 4>(1.0);
+  add_struct<Space, 8>(1.5);
+  add_struct<Space, 20>(1.5);
+  add_nested<Space>(is_gpu<Space> ? 64 : 1);
+  if (is_gpu<Space>) add_nested<Space>(32);
 }
 
 }  // namespace Perf

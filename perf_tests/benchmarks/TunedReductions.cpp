@@ -7,21 +7,23 @@ namespace {
 
 using ReduceX::tune;
 
-template <class Space, class T>
+/// Sum k is of k + 1 times a term: the same term for all, or one from each of ten arrays.
+template <class Space, class T, std::size_t Arrays>
 struct TenSumsWork {
   Array<Space, T> x;
   std::size_t stride;
   double expected = 0;
 
   explicit TenSumsWork(const WholeNumbers<Space, T>& data)
-      : x(repeat<Space>(data.pattern, 10 * data.size)), stride(data.size) {
+      : x(repeat<Space>(data.pattern, Arrays * data.size)), stride(Arrays == 1 ? 0 : data.size) {
     for (std::size_t k = 0; k < 10; ++k)
-      expected += static_cast<double>(k + 1) * data.sum(k * stride);
+      expected += static_cast<double>((k + 1) * (k + 1)) * data.sum(k * stride);
   }
   template <class... Sums>
   KOKKOS_FUNCTION void operator()(int i, Sums&... sums) const {
     std::size_t k = 0;
-    ((sums += x(k++ * stride + static_cast<std::size_t>(i))), ...);
+    ((sums += static_cast<T>(k + 1) * x(k % Arrays * stride + static_cast<std::size_t>(i)), ++k),
+     ...);
   }
   template <class Policy>
   double run(const Policy& policy) const {
@@ -33,6 +35,11 @@ struct TenSumsWork {
     return digest;
   }
 };
+
+template <class Space, class T>
+using TenSumsOfOne = TenSumsWork<Space, T, 1>;
+template <class Space, class T>
+using TenSumsOfTen = TenSumsWork<Space, T, 10>;
 
 template <class Space, template <class, class> class Work>
 void add_work(const std::string& name, int power, double gpu_limit) {
@@ -93,21 +100,20 @@ void add_box(int edge) {
 }  // namespace
 
 void add_tuned_reductions() {
-  for_each_space([](auto space) {
-    using Space = decltype(space);
-    for (const int power : size_powers<Space>()) {
-      const double limit = power <= 20 ? 0.72 : 0;
-      add_sum<Space, double>(power);
-      add_sum<Space, float>(power);
-      add_work<Space, MinWork>("min", power, limit);
-      add_work<Space, MinLocWork>("minloc", power, limit);
-      add_work<Space, SumMinMaxWork>("sum+min+max", power, limit);
-    }
-    add_work<Space, TenSumsWork>("ten sums", 24, 0.9);
-    add_box<Space, 2>(8192);
-    add_box<Space, 3>(256);
-    if (is_gpu<Space>) add_box<Space, 3>(512);
-  });
+  using Space = Kokkos::DefaultExecutionSpace;
+  for (const int power : size_powers<Space>()) {
+    const double limit = power <= 20 ? 0.72 : 0;
+    add_sum<Space, double>(power);
+    add_sum<Space, float>(power);
+    add_work<Space, MinWork>("min", power, limit);
+    add_work<Space, MinLocWork>("minloc", power, limit);
+    add_work<Space, SumMinMaxWork>("sum+min+max", power, limit);
+  }
+  add_work<Space, TenSumsOfOne>("ten sums of one array", 24, 0.9);
+  add_work<Space, TenSumsOfTen>("ten sums of ten arrays", 24, 0.9);
+  add_box<Space, 2>(8192);
+  add_box<Space, 3>(256);
+  if (is_gpu<Space>) add_box<Space, 3>(512);
 }
 
 }  // namespace Perf

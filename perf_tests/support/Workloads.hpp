@@ -7,16 +7,6 @@
 
 namespace Perf {
 
-/// Through Kokkos::parallel_reduce, unless that would undo a poll with its own fence.
-template <class Policy, class F, class... Reducers>
-void reduce(const Policy& policy, const F& functor, const Reducers&... reducers) {
-  if constexpr (ReduceX::Impl::is_tuned<Policy>) {
-    if (policy.hints().wait == ReduceX::Wait::poll)
-      return ReduceX::parallel_reduce(policy, functor, reducers...);
-  }
-  Kokkos::parallel_reduce(policy, functor, reducers...);
-}
-
 template <class Space, class T>
 struct WholeNumbers {
   std::vector<T> pattern = whole_pattern<T>();
@@ -42,7 +32,7 @@ struct SumWork {
   template <class Policy>
   double run(const Policy& policy) const {
     T sum;
-    reduce(policy, functor, Kokkos::Sum<T>(sum));
+    Kokkos::parallel_reduce("timed", policy, functor, Kokkos::Sum<T>(sum));
     return sum;
   }
 };
@@ -60,7 +50,7 @@ struct MinWork {
   template <class Policy>
   double run(const Policy& policy) const {
     T least;
-    reduce(policy, *this, Kokkos::Min<T>(least));
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::Min<T>(least));
     return least;
   }
 };
@@ -86,7 +76,7 @@ struct MinLocWork {
   template <class Policy>
   double run(const Policy& policy) const {
     Kokkos::ValLocScalar<T, int> least;
-    reduce(policy, *this, Kokkos::MinLoc<T, int>(least));
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::MinLoc<T, int>(least));
     return 100.0 * least.loc + least.val;
   }
 };
@@ -112,7 +102,8 @@ struct SumMinMaxWork {
   template <class Policy>
   double run(const Policy& policy) const {
     T sum{}, least{}, most{};
-    reduce(policy, *this, Kokkos::Sum<T>(sum), Kokkos::Min<T>(least), Kokkos::Max<T>(most));
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::Sum<T>(sum), Kokkos::Min<T>(least),
+                            Kokkos::Max<T>(most));
     return digest(sum, least, most);
   }
 };

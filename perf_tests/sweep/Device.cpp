@@ -31,7 +31,7 @@ struct DotWork {
   template <class Policy>
   double run(const Policy& policy) const {
     T sum;
-    reduce(policy, *this, Kokkos::Sum<T>(sum));
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::Sum<T>(sum));
     return sum;
   }
 };
@@ -69,7 +69,7 @@ struct StencilWork {
   template <class Policy>
   double run(const Policy& policy) const {
     T sum;
-    reduce(policy, *this, Kokkos::Sum<T>(sum));
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::Sum<T>(sum));
     return sum;
   }
 };
@@ -95,15 +95,15 @@ Workload exact_workload(std::size_t size) {
   const T expected = sum_of_repeat(pattern, size);
   const Kokkos::RangePolicy<Space> all(0, size);
   const double allowance = rounding_allowance<T>(size);
-  Workload workload{size * sizeof(T),
-                    {contender("Kokkos", expected, allowance,
-                               [=](T& sum) { reduce(all, add, Kokkos::Sum<T>(sum)); })},
-                    [=](const ReduceX::Hints& hints) {
-                      return contender("ReduceX", expected, 0,
-                                       [=, policy = ReduceX::tune(all, hints)](T& sum) {
-                                         reduce(policy, add, ReduceX::ExactSum<T>(sum));
-                                       });
-                    }};
+  Workload workload{
+      size * sizeof(T),
+      {contender("Kokkos", expected, allowance,
+                 [=](T& sum) { Kokkos::parallel_reduce(all, add, Kokkos::Sum<T>(sum)); })},
+      [=](const ReduceX::Hints& hints) {
+        return contender("ReduceX", expected, 0, [=, policy = ReduceX::tune(all, hints)](T& sum) {
+          Kokkos::parallel_reduce("timed", policy, add, ReduceX::ExactSum<T>(sum));
+        });
+      }};
   add_vendor_sums(workload, add.terms, expected, allowance);
   return workload;
 }

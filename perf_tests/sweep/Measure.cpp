@@ -2,6 +2,8 @@
 
 #include <ReduceX/tuning/HintText.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
+#include <ReduceX/tuning/Search.hpp>
+#include <ReduceX/tuning/Tuning.hpp>
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -116,7 +118,16 @@ Json measure_case(const Settings& settings, const std::string& kernel, const std
   describe_launch(points[0]);
   for (const Perf::Contender& baseline : workload.baselines)
     points.push_back({{{"name", baseline.name}}, baseline, {}});
-  const std::size_t references = points.size();
+  const std::size_t references = points.size() + (runs_on_gpu() ? 1 : 0);
+  if (runs_on_gpu()) {
+    ReduceX::Hints autotune;
+    autotune.set(ReduceX::Autotune{});
+    ReduceX::clear_tuning();
+    Point& point =
+        points.emplace_back(Point{{{"name", "autotuned"}}, workload.tuned(autotune), {}});
+    Perf::sample(point.contender, ReduceX::Impl::Search::max_calls, point.samples);
+    describe_launch(point);
+  }
 
   Json refused = Json::array();
   for (const Json& hints : runs_on_gpu() ? candidates(settings) : std::vector<Json>()) {

@@ -86,7 +86,8 @@ Json read_sweep(const std::string& path) {
     if (points.size() < 2) one_case["points"].refuse("the default's and Kokkos's are missing");
     one_case["winner"].integer(0, static_cast<std::int64_t>(points.size()) - 1);
     for (const JsonPlace& point : points) {
-      point["name"].one_of(Names{"default", "tuned", "Kokkos", "CUB", "CUB gpu_to_gpu", "rocPRIM"});
+      point["name"].one_of(
+          Names{"default", "autotuned", "tuned", "Kokkos", "CUB", "CUB gpu_to_gpu", "rocPRIM"});
       for (const char* key : {"median_us", "spread_us", "samples"}) {
         if (!point[key].is_number()) point[key].refuse("expected a number");
       }

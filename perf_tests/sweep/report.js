@@ -26,7 +26,7 @@ function plotAgainstSize(id, cases, yAxis, value, limit) {
     data: cases.map((c) => ({x: Math.log2(c.size), y: value(c, pointOf(c).median_us)})),
   });
   const named = (name) => (c) => c.points.find((point) => point.name === name);
-  const baselines = cases[0].points.map((point) => point.name).filter((name) => name !== 'tuned').slice(1);
+  const baselines = cases[0].points.map((point) => point.name).filter((name) => !name.endsWith('tuned')).slice(1);
   const datasets = [
     ...(sweep.takes_hints ? [line('ReduceX, best', colours.best, (c) => c.points[c.winner])] : []),
     line('ReduceX, default', colours.default, named('default')),

@@ -7,10 +7,12 @@
 using ReduceX::ExactSum;
 using ReduceX::tune;
 
-void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_device, double* sums) {
+void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_device,
+                 double* sums) {
   using Space = Kokkos::DefaultExecutionSpace;
   const Kokkos::RangePolicy<> all(0, x.size());
-  Kokkos::parallel_reduce(all, KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, ExactSum<double>(*sums));
+  Kokkos::parallel_reduce(
+      all, KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, ExactSum<double>(*sums));
 
   Kokkos::parallel_reduce(
       Kokkos::MDRangePolicy<Kokkos::Rank<3>, Kokkos::LaunchBounds<256, 2>>({0, 0, 0}, {9, 9, 9}),
@@ -30,7 +32,8 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
 
   int lowest = 0;
   float highest = 0;
-  Kokkos::parallel_reduce(tune(all), Testing::SumMinMax{}, *sums, Kokkos::Min<int>(lowest), Kokkos::Max<float>(highest));
+  Kokkos::parallel_reduce(tune(all), Testing::SumMinMax{}, *sums, Kokkos::Min<int>(lowest),
+                          Kokkos::Max<float>(highest));
 
   Testing::Packet<unsigned char, 7> odd{};
   Kokkos::parallel_reduce(tune(all), Testing::PacketFunctor<unsigned char, 7>{}, odd);
@@ -41,7 +44,9 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
   Kokkos::parallel_reduce(
       Kokkos::TeamPolicy<>(9, Kokkos::AUTO),
       KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& team, double& sum) {
-        ReduceX::parallel_reduce(Kokkos::ThreadVectorRange(team, 64), [&](int i, double& term) { term += x(i); }, ExactSum<double>(sum));
+        ReduceX::parallel_reduce(
+            Kokkos::ThreadVectorRange(team, 64), [&](int i, double& term) { term += x(i); },
+            ExactSum<double>(sum));
       },
       ExactSum<double>(*sums));
 

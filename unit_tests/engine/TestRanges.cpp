@@ -140,6 +140,26 @@ SPACE_TEST(Ranges, BoxesOfEveryRankVisitEachIndexOnce) {
   check_both_orders<Space, 6>({4, 3, 5, 2, 7, 6});
 }
 
+SPACE_TEST(Ranges, BoxesOfFloatsThatDivideIntoSlabsOrNot) {
+  using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<3, Iterate::Left, Iterate::Left>>;
+  for (const int depth : {7, 16, 31, 32, 67}) {
+    const auto terms =
+        ill_conditioned<float>(std::size_t{24} * 8 * static_cast<std::size_t>(depth), 1);
+    const auto x = to_view<Space>(terms);
+    for (const int block : {32, 50}) {
+      float sum = 0;
+      Kokkos::parallel_reduce(
+          ReduceX::tune(Policy({0, 0, 2}, {24, 8, 2 + depth}), ReduceX::Occupancy::blocks(7),
+                        ReduceX::BlockSize{block}),
+          KOKKOS_LAMBDA(int i, int j, int k, float& term) {
+            term += x(i + 24 * (j + 8 * (k - 2)));
+          },
+          ExactSum<float>(sum));
+      EXPECT_TRUE(same_bits(sum, reference_sum(terms))) << depth << ", " << block;
+    }
+  }
+}
+
 TEST(Counts, ANegativeCountIsRefused) {
   double sum = 7;
   EXPECT_TRUE(refuses(

@@ -1,3 +1,11 @@
+#include <Kokkos_Core.hpp>
+
+// Defined before ReduceX's header, so it sees none of ReduceX's overloads.
+template <class... Arguments>
+void reduce_from_earlier_template(Arguments&&... arguments) {
+  Kokkos::parallel_reduce(arguments...);
+}
+
 #include "support/Reducers.hpp"
 #include "support/Spaces.hpp"
 
@@ -46,8 +54,10 @@ SPACE_TEST(Reducers, BuiltinOnesShareOneCall) {
                           Kokkos::LOr<int>(any), Kokkos::BAnd<unsigned>(common),
                           Kokkos::BOr<std::uint16_t>(seen));
   EXPECT_TRUE(ran_on_our_engine<Space>());
+  // The identity of BAnd is Kokkos's to give, and some development versions give 0.
   EXPECT_EQ(std::tuple(product, extremes.min_val, extremes.max_val, all, any, common, seen),
-            std::tuple(-2048.0, -500, 523, false, 1, ~0xffU, std::uint16_t{0x7f}));
+            std::tuple(-2048.0, -500, 523, false, 1,
+                       Kokkos::reduction_identity<unsigned>::band() & ~0xffU, std::uint16_t{0x7f}));
 }
 
 struct Ties {
@@ -74,8 +84,9 @@ void check_ties(const Policy& policy) {
   Ties::One least{};
   Ties::One most{};
   Ties::Both both{};
-  Kokkos::parallel_reduce(policy, Ties{}, Kokkos::MinLoc<double, int>(least),
-                          Kokkos::MaxLoc<double, int>(most), Kokkos::MinMaxLoc<float, int>(both));
+  reduce_from_earlier_template(policy, Ties{}, Kokkos::MinLoc<double, int>(least),
+                               Kokkos::MaxLoc<double, int>(most),
+                               Kokkos::MinMaxLoc<float, int>(both));
   EXPECT_EQ(std::tuple(least.val, least.loc, most.val, most.loc), std::tuple(0.0, 4, 6.0, 3));
   EXPECT_EQ(std::tuple(both.min_val, both.min_loc, both.max_val, both.max_loc),
             std::tuple(0.F, 4, 6.F, 3));
@@ -103,7 +114,7 @@ SPACE_TEST(Reducers, FinalRunsOnceWhereTheKernelDoes) {
       ReduceX::tune(Kokkos::RangePolicy<Space, Mean>(0, count), ReduceX::Finish::host);
   const MeanIntoView<Space> functor{Cell<Space, double>("mean")};
   double mean = 0;
-  Kokkos::parallel_reduce(policy, functor, mean);
+  reduce_from_earlier_template(policy, functor, mean);
   EXPECT_EQ(mean, (count - 1) / 2.0);
   for (const bool through_kokkos : {false, true}) {
     Kokkos::deep_copy(functor.mean, 0);
@@ -186,8 +197,8 @@ SPACE_TEST(Reducers, ExactAndOrdinaryResultsMixOnHostAndDevice) {
   Kokkos::parallel_reduce(range<Space>(count), functor, ReduceX::ExactSum<double>(first),
                           into_calls, into_second, Kokkos::Max<int>(last));
   check();
-  Kokkos::parallel_reduce(tuned<Space>(), functor, ReduceX::ExactSum<double>(first), into_calls,
-                          into_second, Kokkos::Max<int>(last));
+  reduce_from_earlier_template(tuned<Space>(), functor, ReduceX::ExactSum<double>(first),
+                               into_calls, into_second, Kokkos::Max<int>(last));
   check();
   ReduceX::parallel_reduce(range<Space>(count), functor, ReduceX::ExactSum<double>(first), calls,
                            into_second, Kokkos::Max<int>(last));

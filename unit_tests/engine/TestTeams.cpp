@@ -137,6 +137,22 @@ SPACE_TEST(Teams, EveryNestedFormIsExact) {
   }
 }
 
+SPACE_TEST(Teams, AllThreadsMayStoreIntoOneAccumulator) {
+  constexpr int league = 300;
+  const Array<Space, Accumulator> sums("sums", league);
+  for (const auto& [size, lanes] : team_shapes<Space>()) {
+    Kokkos::parallel_for(
+        Kokkos::TeamPolicy<Space>(league, size, lanes), KOKKOS_LAMBDA(const Member<Space>& team) {
+          const double large = team.league_rank() % 2 == 0 ? 1e300 : 1;
+          Kokkos::parallel_reduce(
+              Kokkos::TeamThreadRange(team, 300),
+              [&](int i, double& term) { term += i % 3 == 1 ? 1 : large * (1 - i % 3); },
+              Exact(sums(team.league_rank())));
+        });
+    for (const Accumulator& sum : to_vector(sums)) ASSERT_EQ(sum.round(), 100);
+  }
+}
+
 SPACE_TEST(Teams, TeamReduceOfOneTermEach) {
   for (const auto& [size, lanes] : team_shapes<Space>()) {
     const auto terms = ill_conditioned<double>(static_cast<std::size_t>(size), 3);

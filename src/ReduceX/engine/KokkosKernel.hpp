@@ -27,7 +27,7 @@ struct ValueSink {
 
   template <class Reduction, class Totals, class... Leading>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Reduction& reduction,
-                                       const typename Reduction::Terms& terms,
+                                       const typename Reduction::Terms (&terms)[1],
                                        typename Reduction::Kept& kept, Totals& totals,
                                        const Leading&... /*leading*/) const {
     reduction.template for_each<true>([&](auto i, const auto& part) {
@@ -35,8 +35,8 @@ struct ValueSink {
       constexpr std::size_t index = decltype(i)::value;
       for (int c = 0; c < part.lanes(); ++c) {
         auto& total = Impl::get<index>(totals).lane[c];
-        total.add_term(
-            bit_cast<typename Part::Span::Format::Bits>(part.scalar(Impl::get<index>(terms), c)));
+        total.add_term(bit_cast<typename Part::Span::Format::Bits>(
+            part.scalar(Impl::get<index>(terms[0]), c)));
         if constexpr (Part::accumulates) total.add(Lanes::of(Impl::get<index>(kept), c));
       }
     });
@@ -140,8 +140,8 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>> {
 
   KOKKOS_FUNCTION void operator()(Leading... leading, Value& value) const {
     typename Reduction::Kept kept;
-    typename Reduction::Terms terms;
-    reduction.evaluate(value.values, kept, terms,
+    typename Reduction::Terms terms[1];
+    reduction.evaluate(value.values, kept, terms[0],
                        [&](auto&&... results) { functor(leading..., results...); });
     sink.add(reduction, terms, kept, value.totals, leading...);
   }

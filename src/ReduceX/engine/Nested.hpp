@@ -42,6 +42,13 @@ struct WordWindow {
 
   std::int64_t word[size];
   std::uint64_t used;
+
+  /// Chosen by selects: an index that the compiler cannot see would move the window to memory.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t at(int i) const {
+    const std::int64_t even = (i & 2) != 0 ? word[2] : word[0];
+    const std::int64_t odd = (i & 2) != 0 ? word[3] : word[1];
+    return (i & 1) != 0 ? odd : even;
+  }
 };
 
 struct WordWindowSum {
@@ -62,43 +69,79 @@ struct WordWindowSum {
   KOKKOS_FUNCTION result_view_type view() const { return result_view_type(&result); }
 };
 
-/// The word from `first` to `first + size - 1` that has place k.
-KOKKOS_FORCEINLINE_FUNCTION int word_at(int k, int first) {
-  return first + ((k - first) & (WordWindow::size - 1));
-}
-
-/// Adds every thread's `own` to `total`. Most sums fit one window, and then take one join.
-template <class Range, class Span>
-KOKKOS_FUNCTION void merge_across(const Range& range, FixedPoint<Span>& own,
-                                  FixedPoint<Span>& total) {
+/// One thread's share of a lane. A lone term stays in registers, since a GPU writes each store to
+/// an accumulator through to its second-level cache.
+template <class Span>
+class Share {
+  using Format = typename Span::Format;
   static_assert(Span::words < WordWindow::first_special_bit);
-  own.normalize();
-  const std::uint64_t used = ((std::uint64_t{1} << own.high()) - (std::uint64_t{1} << own.low())) |
-                             std::uint64_t{own.specials()} << WordWindow::first_special_bit;
-  // The first join guesses that each thread's own window will do for all.
-  int first = own.low();
-  int end = 0;
-  REDUCEX_IMPL_NO_UNROLL
-  for (bool guess = true; guess || first < end; guess = false) {
-    WordWindow mine{{}, used};
-    for (int k = 0; k < WordWindow::size; ++k) mine.word[k] = own.word(word_at(k, first));
-    WordWindow all;
-    Impl::join_across(range, mine, WordWindowSum{all});
 
-    if (guess) {
-      for (unsigned kind = 0; kind < special_kinds; ++kind) {
-        if ((all.used >> (WordWindow::first_special_bit + kind) & 1) != 0) total.add_special(kind);
-      }
-      const std::uint64_t words = all.used << special_kinds >> special_kinds;
-      if (words == 0) return;
-      first = bit_width(words & (0 - words)) - 1;
-      end = bit_width(words);
-      if (end - first > WordWindow::size) continue;
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION explicit Share(FixedPoint<Span>& sum) : m_sum(sum) {
+    const auto front = sum.front();
+    if (sum.low() < sum.high() || Format::is_special(front)) {
+      sum.normalize();
+    } else if (!Format::is_zero(front)) {
+      m_lone = sum.split(front);
     }
-    total.add_words(first, end - first < WordWindow::size ? end : first + WordWindow::size,
-                    all.word);
-    first += WordWindow::size;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION int low() const { return is_lone() ? m_lone.word : m_sum.low(); }
+
+  /// The words from `first` on.
+  KOKKOS_FORCEINLINE_FUNCTION WordWindow window(int first) const {
+    const int high = is_lone() ? m_lone.word + 2 : m_sum.high();
+    WordWindow window{{},
+                      ((std::uint64_t{1} << high) - (std::uint64_t{1} << low())) |
+                          std::uint64_t{m_sum.specials()} << WordWindow::first_special_bit};
+    for (int k = 0; k < WordWindow::size; ++k) {
+      const int i = first + ((k - first) & (WordWindow::size - 1));
+      window.word[k] = !is_lone()             ? m_sum.word(i)
+                       : i == m_lone.word     ? m_lone.low
+                       : i == m_lone.word + 1 ? m_lone.high
+                                              : 0;
+    }
+    return window;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION bool is_lone() const { return m_lone.word >= 0; }
+
+  const FixedPoint<Span>& m_sum;
+  typename FixedPoint<Span>::Split m_lone{-1, 0, 0};
+};
+
+/// Stores the sum of every thread's `own`. Most sums fit one window, and then take one join.
+template <class Range, class Span, class T>
+KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Span>& own,
+                                              const Destination<T>& destination, int component) {
+  constexpr int size = WordWindow::size;
+  const Share<Span> share(own);
+  WordWindow all;
+  Impl::join_across(range, share.window(share.low()), WordWindowSum{all});
+  const auto specials = static_cast<unsigned>(all.used >> WordWindow::first_special_bit);
+  const std::uint64_t used = all.used << special_kinds >> special_kinds;
+  const int low = used == 0 ? 0 : bit_width(used & (0 - used)) - 1;
+  const int high = used == 0 ? 0 : bit_width(used);
+
+  if (high - low <= size && high < Span::words) {
+    std::int64_t words[size];
+    for (int k = 0; k < size; ++k) words[k] = all.at(low + k);
+    destination.store_with(component,
+                           [&](FixedPoint<Span>& sum) { sum.assign(low, high, words, specials); });
+    return;
+  }
+
+  FixedPoint<Span> total;
+  for (unsigned kind = 0; kind < special_kinds; ++kind) {
+    if ((specials >> kind & 1) != 0) total.add_special(kind);
+  }
+  REDUCEX_IMPL_NO_UNROLL
+  for (int i = low; i < high; ++i) {
+    if ((i - low) % size == 0) Impl::join_across(range, share.window(i), WordWindowSum{all});
+    total.add_scaled(all.at(i), static_cast<unsigned>(i * word_bits));
+  }
+  destination.store(component, total);
 }
 
 /// One thread's state for one result of a nested reduction.
@@ -141,9 +184,7 @@ struct NestedState<ExactSum<T, Space>, Accumulates> {
   KOKKOS_FORCEINLINE_FUNCTION void end(const Range& range, const ExactSum<T, Space>& reducer) {
     REDUCEX_IMPL_NO_UNROLL
     for (int c = 0; c < Layout<T>::count; ++c) {
-      FixedPoint<Span<typename Layout<T>::Scalar>> total;
-      Impl::merge_across(range, Lanes::of(sum, c), total);
-      Results::of(reducer).store(c, total);
+      Impl::merge_across(range, Lanes::of(sum, c), Results::of(reducer), c);
     }
   }
 };

@@ -10,14 +10,22 @@ struct Destination {
   T* rounded = nullptr;
   Superaccumulator<T>* unrounded = nullptr;
 
-  template <class Span>
-  REDUCEX_IMPL_FUNCTION void store(int component, const FixedPoint<Span>& sum) const {
+  using Lane = FixedPoint<Span<typename Layout<T>::Scalar>>;
+
+  /// Stores the sum that `assign(lane)` assigns.
+  template <class Assign>
+  REDUCEX_IMPL_FORCEINLINE void store_with(int component, const Assign& assign) const {
     if (unrounded == nullptr) {
+      Lane sum;
+      assign(sum);
       Layout<T>::set(*rounded, component, round_sum(sum));
-    } else if (auto& lane = Lanes::of(*unrounded, component); &lane != &sum) {
-      lane.clear();
-      lane.add(sum);
+    } else {
+      assign(Lanes::of(*unrounded, component));
     }
+  }
+
+  REDUCEX_IMPL_FUNCTION void store(int component, const Lane& sum) const {
+    store_with(component, [&](Lane& lane) { lane.assign(sum); });
   }
 
   REDUCEX_IMPL_FUNCTION void add_to(Superaccumulator<T>& sum) const {

@@ -32,7 +32,9 @@ class ExactSum<T[], Space> {
  private:
   friend Impl::Results;
 
-  T* destination() const { return m_pointer != nullptr ? m_pointer : m_view.data(); }
+  KOKKOS_FUNCTION T* destination() const {
+    return m_pointer != nullptr ? m_pointer : m_view.data();
+  }
 
   result_view_type m_view;
   T* m_pointer = nullptr;

@@ -29,7 +29,9 @@ class ExactSum {
   using result_view_type = Kokkos::View<T, Space>;
 
   /// Sums into `result`, which is ready when the reduction returns.
-  KOKKOS_FUNCTION explicit ExactSum(T& result) : m_rounded(&result), m_scalar(true) {}
+  KOKKOS_FUNCTION explicit ExactSum(T& result)
+      : m_rounded(reinterpret_cast<typename result_view_type::pointer_type>(&result)),
+        m_scalar(true) {}
 
   /// Sums into a rank-0 View. A reduction on a device that can reach the View does not block.
   KOKKOS_FUNCTION explicit ExactSum(const result_view_type& result) : m_rounded(result) {}
@@ -75,9 +77,10 @@ class ExactSum {
   friend Impl::Results;
 
   KOKKOS_FUNCTION Impl::Destination<T> destination() const {
-    return {m_rounded.data(), m_unrounded};
+    return {reinterpret_cast<T*>(m_rounded.data()), m_unrounded};
   }
 
+  // In older Kokkos, a View of a Kokkos::Array points to its scalars; hence the casts.
   result_view_type m_rounded;
   value_type* m_unrounded = nullptr;
   bool m_scalar = false;

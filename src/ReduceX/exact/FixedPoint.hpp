@@ -6,7 +6,7 @@ namespace ReduceX::Impl {
 
 /// An exact sum: the front term, plus the sum of word[i] * 2^(52 i) over low <= i < high.
 ///
-/// Words outside that range mean nothing. So clearing costs one store, and merging or rounding
+/// Words outside that range mean nothing. So clearing costs a few stores, and merging or rounding
 /// costs only the words that the terms have touched. All-zero bytes are a valid zero.
 ///
 /// The front holds the first term undecoded. The engines empty it around each call of a functor,
@@ -32,7 +32,8 @@ class FixedPoint {
 
   REDUCEX_IMPL_FORCEINLINE void clear() {
     m_front = 0;
-    m_low = m_high = m_load = m_specials = 0;
+    m_low = m_high = m_load = 0;
+    m_specials = 0;
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_term(Bits bits) {
@@ -49,9 +50,7 @@ class FixedPoint {
     return front;
   }
 
-  REDUCEX_IMPL_FORCEINLINE void add_special(unsigned kind) {
-    m_specials = static_cast<std::uint16_t>(m_specials | 1U << kind);
-  }
+  REDUCEX_IMPL_FORCEINLINE void add_special(unsigned kind) { m_specials |= 1U << kind; }
 
   /// Adds or subtracts magnitude * 2^position.
   REDUCEX_IMPL_FUNCTION void add_scaled(bool negative, std::uint64_t magnitude, unsigned position) {
@@ -89,15 +88,36 @@ class FixedPoint {
     }
   }
 
-  /// Adds `words[i % Size]`, each below 2^62 in magnitude, to word i, for i from `low` to `high`.
+  // The two assigns only store, so the threads of a team may all store one sum in one place.
+  REDUCEX_IMPL_FUNCTION void assign(const FixedPoint& other) {
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = other.m_low; i < other.m_high; ++i) m_words[i] = other.m_words[i];
+    m_front = other.m_front;
+    m_low = other.m_low;
+    m_high = other.m_high;
+    m_load = other.m_load;
+    m_specials = other.m_specials;
+  }
+
+  /// Word `low + k` becomes `words[k]`, which is below 2^62 in magnitude. There are at most
+  /// `Size` below `high`, and word `high` must exist, to take their carry.
   template <int Size>
-  REDUCEX_IMPL_FUNCTION void add_words(int low, int high, const std::int64_t (&words)[Size]) {
-    reach(low, high);
+  REDUCEX_IMPL_FORCEINLINE void assign(int low, int high, const std::int64_t (&words)[Size],
+                                       unsigned specials) {
+    std::int64_t carry = 0;
+    REDUCEX_IMPL_UNROLL
     for (int k = 0; k < Size; ++k) {
-      const int i = low + ((k - low) & (Size - 1));
-      if (i < high) m_words[i] += words[k];
+      if (low + k >= high) break;
+      const std::int64_t sum = words[k] + carry;
+      m_words[low + k] = sum & word_mask;
+      carry = sum >> word_bits;
     }
-    carry();
+    m_words[high] = carry;
+    m_front = 0;
+    m_low = low;
+    m_high = high + 1;
+    m_load = 1;
+    m_specials = specials;
   }
 
   /// `other` may be this sum.
@@ -135,6 +155,7 @@ class FixedPoint {
     return negative;
   }
 
+  REDUCEX_IMPL_FORCEINLINE Bits front() const { return m_front; }
   REDUCEX_IMPL_FORCEINLINE int low() const { return m_low; }
   REDUCEX_IMPL_FORCEINLINE int high() const { return m_high; }
   REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {
@@ -147,6 +168,21 @@ class FixedPoint {
     return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
   }
 
+  /// A finite term as two signed words, the lower of which is number `word`.
+  struct Split {
+    int word;
+    std::int64_t low, high;
+  };
+  REDUCEX_IMPL_FORCEINLINE static Split split(Bits bits) {
+    const unsigned position = Format::position(bits) + Span::term_offset;
+    const unsigned shift = position % word_bits;
+    const std::uint64_t mantissa = Format::mantissa(bits);
+    const std::int64_t flip = Format::negative(bits) ? -1 : 0;
+    return {static_cast<int>(position / word_bits),
+            (static_cast<std::int64_t>(mantissa << shift & word_mask) ^ flip) - flip,
+            (static_cast<std::int64_t>(mantissa >> (word_bits - shift)) ^ flip) - flip};
+  }
+
  private:
   static constexpr int max_load = 1000;
   static_assert(2 * max_load + 1 < 1 << (63 - word_bits));
@@ -156,14 +192,10 @@ class FixedPoint {
     if (REDUCEX_IMPL_UNLIKELY(Format::is_special(bits))) {
       add_special(Format::special_kind(bits));
     } else if (!Format::is_zero(bits)) {
-      const unsigned position = Format::position(bits) + Span::term_offset;
-      const auto i = static_cast<int>(position / word_bits);
-      const unsigned shift = position % word_bits;
-      const std::uint64_t mantissa = Format::mantissa(bits);
-      const std::int64_t flip = Format::negative(bits) ? -1 : 0;
-      reach(i, i + 2);
-      m_words[i] += (static_cast<std::int64_t>(mantissa << shift & word_mask) ^ flip) - flip;
-      m_words[i + 1] += (static_cast<std::int64_t>(mantissa >> (word_bits - shift)) ^ flip) - flip;
+      const Split term = split(bits);
+      reach(term.word, term.word + 2);
+      m_words[term.word] += term.low;
+      m_words[term.word + 1] += term.high;
       add_load(1);
     }
   }
@@ -171,7 +203,7 @@ class FixedPoint {
   /// Widens the range in use, with zeros, to cover [low, high).
   REDUCEX_IMPL_FORCEINLINE void reach(int low, int high) {
     if (REDUCEX_IMPL_UNLIKELY(low < m_low || high > m_high)) {
-      if (m_low == m_high) m_low = m_high = static_cast<std::uint16_t>(low);
+      if (m_low == m_high) m_low = m_high = low;
       REDUCEX_IMPL_NO_UNROLL
       while (m_low > low) m_words[--m_low] = 0;
       REDUCEX_IMPL_NO_UNROLL
@@ -180,7 +212,7 @@ class FixedPoint {
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_load(int load) {
-    m_load = static_cast<std::uint16_t>(m_load + load);
+    m_load += load;
     if (REDUCEX_IMPL_UNLIKELY(m_load > max_load)) carry();
   }
 
@@ -206,10 +238,10 @@ class FixedPoint {
   }
 
   Bits m_front = 0;
-  std::uint16_t m_low = 0;
-  std::uint16_t m_high = 0;
-  std::uint16_t m_load = 0;
-  std::uint16_t m_specials = 0;
+  int m_low = 0;
+  int m_high = 0;
+  int m_load = 0;
+  unsigned m_specials = 0;
   std::int64_t m_words[Span::words];
 };
 

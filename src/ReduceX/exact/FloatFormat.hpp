@@ -61,23 +61,37 @@ struct FloatFormat {
   static constexpr Bits infinity = Bits{special_exponent} << fraction_bits;
   static constexpr Bits quiet_nan = infinity | hidden_bit >> 1;
 
-  REDUCEX_IMPL_FORCEINLINE static bool negative(Bits bits) { return (bits & sign_bit) != 0; }
+  REDUCEX_IMPL_FORCEINLINE static bool negative(Bits bits) { return bits >> (width - 1) != 0; }
   REDUCEX_IMPL_FORCEINLINE static bool is_zero(Bits bits) { return (bits & ~sign_bit) == 0; }
   REDUCEX_IMPL_FORCEINLINE static unsigned exponent(Bits bits) {
-    return static_cast<unsigned>(bits >> fraction_bits) & special_exponent;
+    return top(bits) >> top_fraction_bits;
   }
   REDUCEX_IMPL_FORCEINLINE static bool is_special(Bits bits) {
     return exponent(bits) == special_exponent;
   }
   REDUCEX_IMPL_FORCEINLINE static unsigned position(Bits bits) {
-    return exponent(bits) == 0 ? 1 : exponent(bits);
+    return position_field(bits) >> top_fraction_bits;
   }
   REDUCEX_IMPL_FORCEINLINE static Bits mantissa(Bits bits) {
-    return (bits & fraction_mask) | (exponent(bits) == 0 ? 0 : hidden_bit);
+    // This leaves 1 in a normal number's exponent field, and 0 in a subnormal's.
+    const std::uint32_t high = top(bits) - position_field(bits) + top_hidden_bit;
+    return static_cast<Bits>(Bits{high} << (width - 32)) | (bits & ((Bits{1} << (width - 32)) - 1));
   }
   REDUCEX_IMPL_FORCEINLINE static Special special_kind(Bits bits) {
     if ((bits & fraction_mask) != 0) return not_a_number;
     return negative(bits) ? minus_infinity : plus_infinity;
+  }
+
+ private:
+  // GPUs have 32-bit registers, so decoding works on the top 32 bits, without the sign.
+  static constexpr int top_fraction_bits = fraction_bits - (width - 32);
+  static constexpr std::uint32_t top_hidden_bit = 1U << top_fraction_bits;
+  REDUCEX_IMPL_FORCEINLINE static std::uint32_t top(Bits bits) {
+    return static_cast<std::uint32_t>(bits >> (width - 32)) & 0x7fffffffU;
+  }
+  REDUCEX_IMPL_FORCEINLINE static std::uint32_t position_field(Bits bits) {
+    const std::uint32_t field = top(bits) & ~(top_hidden_bit - 1);
+    return field > top_hidden_bit ? field : top_hidden_bit;
   }
 };
 

@@ -27,6 +27,17 @@ struct Span {
   static constexpr int rows = digits + int{special_kinds};
 };
 
+/// The upper half of (high, low) after a shift left by `shift` modulo 32.
+REDUCEX_IMPL_FORCEINLINE std::uint32_t shift_in(std::uint32_t high, std::uint32_t low,
+                                                unsigned shift) {
+#if REDUCEX_IMPL_DEVICE_PASS
+  return __funnelshift_l(low, high, shift);
+#else
+  return static_cast<std::uint32_t>(
+      (std::uint64_t{high} << digit_bits | low) << shift % digit_bits >> digit_bits);
+#endif
+}
+
 /// A 64-bit magnitude at some position, cut at the digits' borders.
 struct Digits {
   unsigned row;  ///< The row of `low`.
@@ -34,10 +45,10 @@ struct Digits {
 
   REDUCEX_IMPL_FORCEINLINE Digits(std::uint64_t magnitude, unsigned position)
       : row(position / digit_bits),
-        low(static_cast<std::uint32_t>(magnitude) << position % digit_bits),
-        middle(static_cast<std::uint32_t>(magnitude << position % digit_bits >> digit_bits)),
-        high(static_cast<std::uint32_t>(magnitude >> digit_bits << position % digit_bits >>
-                                        digit_bits)) {}
+        low(shift_in(static_cast<std::uint32_t>(magnitude), 0, position)),
+        middle(shift_in(static_cast<std::uint32_t>(magnitude >> digit_bits),
+                        static_cast<std::uint32_t>(magnitude), position)),
+        high(shift_in(0, static_cast<std::uint32_t>(magnitude >> digit_bits), position)) {}
 };
 
 }  // namespace ReduceX::Impl

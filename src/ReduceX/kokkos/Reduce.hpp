@@ -1,7 +1,7 @@
 #pragma once
 
 // Routes Kokkos::parallel_reduce to the engine when a call names an ExactSum or a tuned policy.
-// Every overload ends in ParallelReduceAdaptor, in Kokkos 3.4 to 5.2. Overloads of our own would be
+// Every overload ends in ParallelReduceAdaptor, in Kokkos 3.4 to 5.2. Overloads alone would be
 // passed over, silently, by templates defined before this header. A call that names nothing of ours
 // matches nothing here, so files that include ReduceX agree with files that do not.
 
@@ -74,7 +74,7 @@ struct ParallelReduceAdaptor<
                     Reducers...>>
     : ReduceX::Impl::Adaptor<Policy, F, CombinedReducer<HostSpace, Reducers...>> {};
 
-/// The engine has waited for whatever must be ready. A second wait would cost a microsecond.
+/// The engine has waited for whatever must be ready. A second wait would only cost time.
 template <class ExecutionSpace, class T, class Space>
 struct ParallelReduceFence<ExecutionSpace, ReduceX::ExactSum<T, Space>> {
   template <class... Arguments>

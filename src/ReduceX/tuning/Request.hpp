@@ -18,6 +18,7 @@ struct Request {
   bool order_matters = false;  ///< Some result is rounded at each join.
   bool host_may_join = false;  ///< No join is a user's, which might read device memory.
 
+  Workload workload() const { return {kind, length, rank, value_bytes}; }
   /// "ReduceX::parallel_reduce "label": ", to begin a message.
   std::string prefix() const;
 };

@@ -24,7 +24,7 @@ std::vector<std::optional<T>> choices(bool is_fixed, std::vector<std::optional<T
 Search::Search(const Hints& fixed, bool host_may_join) : m_candidates{{{}, {}, not_timed}} {
   const auto occupancies =
       choices<Occupancy>(fixed.occupancy.has_value(),
-                         {Occupancy::max(), Occupancy::fraction(1, 2), Occupancy::fraction(1, 4)});
+                         {Occupancy::automatic(), Occupancy::max(), Occupancy::fraction(1, 2)});
   const auto finishes =
       choices<Finish>(fixed.finish || !host_may_join, {Finish::last_block, Finish::host});
   for (const auto& block_size : choices<int>(fixed.block_size.has_value(), {512, 256, 1024, 128})) {

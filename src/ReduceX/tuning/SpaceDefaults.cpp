@@ -3,11 +3,11 @@
 
 namespace ReduceX::Impl {
 
-Hints SpaceDefaults::get(Kind kind, std::uint64_t length) const {
-  name(kind);  // Throws if it is no kind.
-  Hints hints = VendorTraits::of(m_backend, kind, length).hints();
+Hints SpaceDefaults::get(const Workload& work) const {
+  name(work.kind);  // Throws if it is no kind.
+  Hints hints = VendorTraits::of(m_backend, work).hints();
   const std::lock_guard lock(m_mutex);
-  hints.set(m_changes[static_cast<int>(kind)]);
+  hints.set(m_changes[static_cast<int>(work.kind)]);
   return hints;
 }
 

@@ -12,7 +12,7 @@ class SpaceDefaults {
 
   Backend backend() const { return m_backend; }
   /// Has every hint.
-  Hints get(Kind kind, std::uint64_t length) const;
+  Hints get(const Workload& work) const;
   /// With no kind, for every kind of reduction.
   void set(std::optional<Kind> kind, const Hints& hints);
   void reset();

@@ -47,9 +47,10 @@ struct SpaceTraits {
   static constexpr bool is_gpu =
       has_engine && Impl::backend_of<ExecutionSpace> != Impl::Backend::host;
 
-  /// Every hint, as a kernel of this kind and length gets it when nothing else sets it.
+  /// Every hint, as a kernel of this kind over a range of doubles gets it when nothing else sets
+  /// it.
   static Hints defaults(Kind kind = Kind::scalar, std::uint64_t length = std::uint64_t{1} << 30) {
-    return Impl::defaults_of<ExecutionSpace>().get(kind, length);
+    return Impl::defaults_of<ExecutionSpace>().get({kind, length});
   }
 
   /// Changes the defaults of every kind of reduction.
@@ -69,7 +70,7 @@ struct SpaceTraits {
 
   /// How many replicas the atomic finishes spread their atomics over.
   static int atomic_replicas() {
-    return Impl::VendorTraits::of(Impl::backend_of<ExecutionSpace>, Kind::scalar, 0)
+    return Impl::VendorTraits::of(Impl::backend_of<ExecutionSpace>, {Kind::scalar, 0})
         .atomic_replicas;
   }
 

@@ -159,7 +159,7 @@ void Trial::report(double microseconds) const {
 
 ResolvedHints resolve_hints(const Request& request, const std::string& device) {
   check_label(request);
-  ResolvedHints resolved{request.defaults.get(request.kind, request.length), {}};
+  ResolvedHints resolved{request.defaults.get(request.workload()), {}};
   Store& all = store();
   const std::lock_guard lock(all.mutex);
   if (all.has_news) {

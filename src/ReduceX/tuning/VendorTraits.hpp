@@ -7,7 +7,15 @@ namespace ReduceX::Impl {
 /// Which engine an execution space has.
 enum class Backend { none, host, cuda, hip };
 
-/// A back end's tuning for one kind of kernel over `length` indices.
+/// What a default may depend on.
+struct Workload {
+  Kind kind;
+  std::uint64_t length;
+  int rank = 1;
+  std::size_t value_bytes = sizeof(double);
+};
+
+/// A back end's tuning for one workload.
 struct VendorTraits {
   int block_size;
   /// `Occupancy::automatic()`, as a multiple of the blocks that fit. Above 1 it queues more.
@@ -16,8 +24,10 @@ struct VendorTraits {
   Finish finish;
   Fence fence;
   int atomic_replicas;
+  /// If not 0, `Occupancy::automatic()` takes no more blocks than this.
+  int max_blocks = 0;
 
-  static VendorTraits of(Backend backend, Kind kind, std::uint64_t length);
+  static VendorTraits of(Backend backend, const Workload& work);
   Hints hints() const;
 };
 

@@ -49,7 +49,7 @@ TEST_F(Autotuning, SettlesOnTheFastestWithOneLaunchACall) {
 
 TEST_F(Autotuning, KeepsTheDefaultsWithinNoise) {
   best_time = 99.5;
-  EXPECT_EQ(settle().block, gpu.defaults->get(Kind::scalar, 1 << 24).block_size);
+  EXPECT_EQ(settle().block, gpu.defaults->get({Kind::scalar, 1 << 24}).block_size);
 }
 
 TEST_F(Autotuning, LeavesTheCodesHintsAlone) {

@@ -161,6 +161,34 @@ TEST(Calls, AtomicFinishesDifferInWhoSetsTheReplicas) {
   EXPECT_EQ(launches_and_copies(Finish::atomic_host_init, Fence::device), std::pair(1, 1));
 }
 
+TEST(Calls, ReplicasKeepNothingInAnEarlierValuesPadding) {
+  const StandInGpu gpu(h100);
+  const Hints hints = hints_of(BlockSize{2}, Finish::atomic_device_init);
+  const auto add_ones = [](int /*i*/, auto&... sums) { ((sums += 1), ...); };
+  int narrow = 0;
+  double first = 0;
+  double second = 0;
+  gpu(hints, 9, [](int /*i*/, double& /*least*/) {}, Kokkos::Min<double>(first));
+  gpu(hints, 9, add_ones, Kokkos::Sum<int>(narrow), Kokkos::Sum<double>(second));
+  gpu(hints, 9, add_ones, Kokkos::Sum<double>(first), Kokkos::Sum<double>(second));
+  EXPECT_EQ(std::tuple(narrow, first, second), std::tuple(9, 9.0, 9.0));
+}
+
+TEST(Calls, ALargeValueLeavesRoomForTheTable) {
+  const StandInGpu gpu(mi300x);
+  Kokkos::Array<double, 3> exact{};
+  Packet<char, 4000> large{};
+  struct Functor : PacketFunctor<char, 4000> {
+    void operator()(int /*i*/, Kokkos::Array<double, 3>& /*terms*/, value_type& /*value*/) const {}
+  };
+  EXPECT_TRUE(refuses(
+      [&] {
+        gpu(hints_of(BlockSize{1024}), 9, Functor{}, ExactSum<Kokkos::Array<double, 3>>(exact),
+            large);
+      },
+      {"1 to 960"}));
+}
+
 TEST(Calls, AFinishThatCannotRunFallsToLastBlock) {
   const StandInGpu gpu(h100);
   const PacketFunctor<int, 2> functor;

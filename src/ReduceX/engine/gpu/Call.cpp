@@ -47,7 +47,8 @@ Hints Call::resolve() {
 Workspace& Call::workspace() {
   if (m_workspace) return *m_workspace;
   // A replayed launch would repeat its number, and use buffers that others have leased since.
-  if (m_context.runtime().is_capturing(m_stream)) {
+  // A call that waits fails by itself there.
+  if (launch().asynchronous && m_context.runtime().is_capturing(m_stream)) {
     throw std::logic_error(m_request.prefix() +
                            "the stream is being captured into a graph, "
                            "which ReduceX's kernels cannot be part of");
@@ -133,6 +134,7 @@ void Call::prepare_replicas(const Arguments& arguments, const void* identity) {
   }
   const std::size_t used = bytes - plan.replica_stride + m_shape.value_bytes;
   if (!std::equal(image, image + used, current.begin(), current.end())) {
+    m_context.runtime().zero(plan.replicas, bytes, m_stream);  // The kernel skips padding.
     run(Stage::prepare, arguments);
     current.assign(image, image + used);
   }
@@ -191,6 +193,9 @@ void Call::receive(std::byte* values, std::int64_t* rows) {
   if (launch().wait == Wait::stream) {
     m_context.runtime().synchronize(m_stream);
     m_workspace->mark_idle();
+    // The device's stores have evicted these lines. Fetched together, they cost one miss.
+    for (std::size_t word = 0; word < std::min<std::size_t>(outbox_bytes() / 8, 1024); word += 8)
+      __builtin_prefetch(m_inbox + word);
   }
   std::size_t index = 0;
   for (unsigned record = 0; record < records(); ++record) {

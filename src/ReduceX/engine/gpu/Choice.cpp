@@ -2,6 +2,7 @@
 #include <ReduceX/engine/gpu/Context.hpp>
 #include <ReduceX/engine/host/Scratch.hpp>
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 
 namespace ReduceX::Impl::Gpu {
@@ -21,7 +22,7 @@ constexpr std::size_t direct_sum_bytes = std::size_t{48} * 1024;
 }
 
 VendorTraits traits_of(const Request& request) {
-  return VendorTraits::of(request.defaults.backend(), request.kind, request.length);
+  return VendorTraits::of(request.defaults.backend(), request.workload());
 }
 
 /// A block size from the code must be met. A default is cut to what the kernel can have.
@@ -39,17 +40,20 @@ void choose_grid(Context& context, const Request& request, const Hints& hints, K
   launch.blocks_per_multiprocessor =
       context.blocks_per_multiprocessor(kernel, launch.block, shared);
   OccupancyRule rule = hints.occupancy.value().impl_rule();
-  if (rule.form == OccupancyRule::Form::automatic) {
-    const VendorTraits traits = traits_of(request);
-    rule.numerator = traits.occupancy_numerator;
-    rule.denominator = traits.occupancy_denominator;
-  }
-  launch.grid = rule.grid({device.multiprocessors, launch.blocks_per_multiprocessor,
-                           device.threads_per_multiprocessor, launch.block, request.length});
   // HIP counts a grid's threads in 32 bits.
   const std::int64_t most = request.kind == Kind::loop
                                 ? ((std::int64_t{1} << 32) - 1) / std::max(2, launch.block)
                                 : max_reduction_blocks;
+  std::int64_t most_wanted = std::numeric_limits<std::int64_t>::max();
+  if (rule.form == OccupancyRule::Form::automatic) {
+    const VendorTraits traits = traits_of(request);
+    rule.numerator = traits.occupancy_numerator;
+    rule.denominator = traits.occupancy_denominator;
+    if (traits.max_blocks != 0 && rule.offset == 0) most_wanted = traits.max_blocks;
+  }
+  launch.grid = rule.grid({device.multiprocessors, launch.blocks_per_multiprocessor,
+                           device.threads_per_multiprocessor, launch.block, request.length});
+  launch.grid = std::min(launch.grid, most_wanted);
   if (launch.grid > most) {
     refuse(request, "the Occupancy gives " + std::to_string(launch.grid) +
                         " blocks; allowed are 1 to " + std::to_string(most));
@@ -84,7 +88,7 @@ void lay_out_block(Context& context, const Request& request, const KernelShape& 
     return round_up(std::size_t{shape.rows} * 2 * columns * sizeof(std::uint32_t), flag_bytes);
   };
   const bool collects_only = shape.without_fence == nullptr;
-  const std::size_t fixed = flag_bytes + (shape.full_table ? table_bytes(max_columns) : 0);
+  const std::size_t fixed = flag_bytes + table_bytes(shape.least_columns);
 
   // An array has a slot for each thread, any other value one for each warp. An odd number of
   // elements keeps threads in different banks.
@@ -118,7 +122,8 @@ void lay_out_block(Context& context, const Request& request, const KernelShape& 
       slot * (is_array ? std::max<std::size_t>(threads, 2) : (threads + warp - 1) / warp);
   const auto bytes = [&](unsigned columns) { return table_bytes(columns) + flag_bytes + values; };
   plan.columns = collects_only ? 0 : max_columns;
-  while (!shape.full_table && plan.columns > 1 && bytes(plan.columns) > modest) plan.columns /= 2;
+  while (plan.columns > std::max(1U, shape.least_columns) && bytes(plan.columns) > modest)
+    plan.columns /= 2;
   if (bytes(plan.columns) > kernel.max_dynamic_shared) plan.columns = 0;
 
   plan.flag_offset = static_cast<unsigned>(table_bytes(plan.columns));

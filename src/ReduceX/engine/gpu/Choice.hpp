@@ -16,7 +16,7 @@ struct KernelShape {
   std::size_t value_bytes;
   std::size_t array_element_bytes;  ///< 0 unless the value is an array, kept in shared memory.
   unsigned rows;
-  bool full_table;  ///< The kernel is compiled for `max_columns`.
+  unsigned least_columns;  ///< That the kernel is compiled for. With 0 it can do without a table.
   bool has_atomics;
   bool has_final;
   bool results_on_host;

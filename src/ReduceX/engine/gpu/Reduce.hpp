@@ -27,7 +27,7 @@ KernelShape shape_of(const Reduction& reduction, Kernel with_fence, Kernel witho
           reduction.value_bytes(),
           element_bytes,
           reduction.rows(),
-          has_full_table<Reduction> && without_fence != nullptr,
+          without_fence == nullptr ? 0 : least_columns<Reduction>,
           Reduction::has_atomics,
           Reduction::has_final,
 
@@ -82,7 +82,9 @@ void finish(Call& call, [[maybe_unused]] const F& functor,
 template <class Device, class Bounds, class Domain, class F, class Reduction>
 void reduce(Context& context, Stream stream, const Request& request, const Domain& domain,
             const F& functor, const Reduction& reduction) {
-  using WalkType = Walk<Domain, unroll_for<Reduction>()>;
+  // One exact float a call is the only kernel that arithmetic limits before memory does.
+  using WalkType = Walk<Domain, unroll_for<Reduction>(),
+                        (Domain::rank > 1 && Reduction::max_term_bytes == sizeof(float))>;
   using Argument = FunctorArgument<F, Reduction>;
   Call call(
       context, stream, request,

@@ -17,7 +17,7 @@ struct TeamSink {
 
   template <class Reduction, class Totals, class... Leading>
   KOKKOS_FORCEINLINE_FUNCTION void add([[maybe_unused]] const Reduction& reduction,
-                                       [[maybe_unused]] const typename Reduction::Terms& terms,
+                                       [[maybe_unused]] const typename Reduction::Terms (&terms)[1],
                                        [[maybe_unused]] typename Reduction::Kept& kept,
                                        Totals& /*totals*/,
                                        [[maybe_unused]] const Leading&... leading) const {

@@ -131,32 +131,52 @@ Words interleave(Words low, Words high, std::index_sequence<Lane...> /*lanes*/) 
   return Words{(Lane % 2 == 0 ? low : high)[Lane / 2 * 2 + Odd]...};
 }
 
-/// Integers only, so it holds for any data, rounding mode and flush-to-zero setting.
-template <class T>
+/// Integers only, so it holds for any data, rounding mode and flush-to-zero setting. Unless `Tiny`,
+/// no nonzero term belongs in a sign's lowest bin, and zeros are free to spoil that bin.
+template <bool Tiny, class T>
 void bin(const T* terms, std::size_t count, Bins& bins) {
   using Format = FloatFormat<T>;
   using Bits = typename Format::Bits;
-  alignas(64) Pair pairs[2][max_batch / 2];
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const auto bits = load_widened<Words, Bits>(terms + i, EachLane{});
-    const Words exponent = bits >> Format::fraction_bits & Format::special_exponent;
-    const auto subnormal = same_bits<Words>(exponent == 0);
-    const Words mantissa = (bits & Format::fraction_mask) | (~subnormal & Format::hidden_bit);
-    const Words shift = (exponent - subnormal) & 31;
-    const Words low = mantissa << shift & ((std::uint64_t{1} << Bins::split) - 1);
-    const Words high = mantissa >> (Bins::split - shift);
-    const Words even = interleave<0>(low, high, EachLane{});
-    const Words odd = interleave<1>(low, high, EachLane{});
-    __builtin_memcpy(&pairs[0][i / 2], &even, sizeof even);
-    __builtin_memcpy(&pairs[1][i / 2], &odd, sizeof odd);
-  }
-  for (std::size_t i = 0; i < count; i += 8) {
-    for (std::size_t k = 0; k < 8; ++k) {
-      auto* const total = bins.pair[load<Bits>(terms + i + k) >> (Format::fraction_bits + 5)];
-      const Pair sum = load<Pair>(total) + pairs[k % 2][i / 2 + k / 2];
+  constexpr std::size_t group = batch_granule;
+  static_assert(Format::precision + 31 - Bins::split <= Bins::split,
+                "The high sums must not wrap.");
+  // A group is cut while the one before it is added, which keeps all of the core's ports busy.
+  alignas(64) Pair pairs[2][2][group / 2];
+  const auto cut = [&](std::size_t first) {
+    for (std::size_t i = 0; i < group; i += lanes) {
+      const auto bits = load_widened<Words, Bits>(terms + first + i, EachLane{});
+      Words exponent = bits >> Format::fraction_bits;
+      Words mantissa = (bits & Format::fraction_mask) | Format::hidden_bit;
+      if constexpr (Tiny) {
+        const Words subnormal = ((exponent & Format::special_exponent) - 1) >> 63;
+        exponent |= subnormal;
+        mantissa ^= subnormal << Format::fraction_bits;
+      }
+      const Words shift = exponent & 31;
+      const Words low = mantissa << shift;
+      const Words high = mantissa >> (Bins::split - shift);
+      const Words even = interleave<0>(low, high, EachLane{});
+      const Words odd = interleave<1>(low, high, EachLane{});
+      __builtin_memcpy(&pairs[first / group % 2][0][i / 2], &even, sizeof even);
+      __builtin_memcpy(&pairs[first / group % 2][1][i / 2], &odd, sizeof odd);
+    }
+  };
+
+  std::uint64_t* const lowest[] = {bins.pair[0], bins.pair[(Format::special_exponent + 1) / 32]};
+  const Pair saved[] = {load<Pair>(lowest[0]), load<Pair>(lowest[1])};
+  cut(0);
+  for (std::size_t first = 0; first < count; first += group) {
+    if (first + group < count) cut(first + group);
+    const auto& own = pairs[first / group % 2];
+#pragma GCC unroll 32
+    for (std::size_t k = 0; k < group; ++k) {
+      auto* const total = bins.pair[load<Bits>(terms + first + k) >> (Format::fraction_bits + 5)];
+      const Pair sum = load<Pair>(total) + own[k % 2][k / 2];
       __builtin_memcpy(total, &sum, sizeof sum);
     }
   }
+  for (std::size_t sign = 0; !Tiny && sign < 2; ++sign)
+    __builtin_memcpy(lowest[sign], &saved[sign], sizeof(Pair));
 }
 
 template <class T>
@@ -183,7 +203,7 @@ BatchOutcome sum_batch(const T* terms, std::size_t count, Slices& slices, Bins& 
           std::make_integer_sequence<int, Slices::max_count>{});
     return BatchOutcome::sliced;
   }
-  bin(terms, count, bins);
+  (lowest < 32 ? bin<true, T> : bin<false, T>)(terms, count, bins);
   return BatchOutcome::binned;
 }
 

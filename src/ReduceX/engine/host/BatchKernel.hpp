@@ -10,19 +10,20 @@ namespace ReduceX::Impl::Host {
 
 /// A batch's length is a multiple of the first and at most the second.
 inline constexpr std::size_t batch_granule = 32;
-inline constexpr std::size_t max_batch = 1024;
+inline constexpr std::size_t max_batch = 512;
 
 /// A narrow batch's sum: the sum of total[k] * 2^(position + k * stride).
 struct Slices {
-  static constexpr int max_count = 6;
+  static constexpr int max_count = 5;  // With more, binning is faster.
   static constexpr int stride = 52;
   int count;
   unsigned position;
   std::int64_t total[max_count];
 };
 
-/// Running sums of wide batches: one pair for each sign and each 32 exponents. A mantissa, shifted
-/// by its exponent modulo 32, is cut at bit `split`; so each half takes `capacity` terms.
+/// Running sums of wide batches: one pair for each sign and each 32 exponents. A mantissa is
+/// shifted by its exponent modulo 32. The pair sums that modulo 2^64, and its bits from `split` up.
+/// The two tell the whole sum for up to `capacity` terms.
 struct Bins {
   static constexpr int split = 42;
   static constexpr std::size_t capacity = std::size_t{1} << (64 - split);

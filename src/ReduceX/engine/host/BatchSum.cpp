@@ -70,13 +70,12 @@ template <class T>
 void BatchSum<T>::empty_bins() {
   constexpr unsigned bins_a_sign = (FloatFormat<T>::special_exponent + 1) / digit_bits;
   for (unsigned bin = 0; bin < 2 * bins_a_sign; ++bin) {
-    for (unsigned half = 0; half < 2; ++half) {
-      std::uint64_t& total = m_bins.pair[bin][half];
-      if (total == 0) continue;
-      m_total.add_scaled(bin >= bins_a_sign, total,
-                         bin % bins_a_sign * digit_bits + half * Bins::split);
-      total = 0;
-    }
+    auto& [wrapped, high] = m_bins.pair[bin];
+    if ((wrapped | high) == 0) continue;
+    const unsigned position = bin % bins_a_sign * digit_bits;
+    m_total.add_scaled(bin >= bins_a_sign, wrapped - (high << Bins::split), position);
+    m_total.add_scaled(bin >= bins_a_sign, high, position + Bins::split);
+    wrapped = high = 0;
   }
   m_binned = 0;
 }

@@ -29,6 +29,9 @@ __attribute__((always_inline)) inline void sweep(const Domain& domain,
         start <= int_max && run <= int_max - start) {
       const auto end = static_cast<int>(start + run);
       std::size_t k = done;
+#ifndef __NVCC__
+#pragma GCC unroll 4
+#endif
       for (auto i = static_cast<int>(start); i < end; ++i) call(k++, static_cast<Index>(i));
     } else {
       for (std::size_t k = 0; k < run; ++k) call(done + k, static_cast<Index>(start + k));

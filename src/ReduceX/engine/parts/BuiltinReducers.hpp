@@ -27,11 +27,12 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T& value, Location& location, cons
                                               const Location& other_location) {
   const T& lower = Lowest ? other_value : value;
   const T& higher = Lowest ? value : other_value;
-#if !REDUCEX_IMPL_DEVICE_PASS
-  // On a GPU, a branch here would keep the next indices' loads waiting.
-  if (!REDUCEX_IMPL_UNLIKELY(lower <= higher)) return;
-#endif
   const bool wins_tie = other_location < location;
+#if !REDUCEX_IMPL_DEVICE_PASS
+  // These two branches are predictable even among many ties. On a GPU they would keep the next
+  // indices' loads waiting.
+  if (!REDUCEX_IMPL_UNLIKELY(lower < higher) && !REDUCEX_IMPL_UNLIKELY(wins_tie)) return;
+#endif
   if (wins_tie ? lower <= higher : lower < higher) {
     value = other_value;
     location = other_location;

@@ -3,9 +3,10 @@
 // A block's ordinary values. Both classes have the same members, which all threads call together:
 //   combine   joins the threads' values, in a fixed order, into thread 0's;
 //   store     writes those as 32-bit words, from word number `first`;
+//   send      writes them for the host;
 //   gather    replaces them by the join of `count` stored ones, `stride` words apart.
 
-#include <ReduceX/engine/gpu/Plan.hpp>
+#include <ReduceX/engine/gpu/device/Protocol.hpp>
 #include <ReduceX/exact/FloatFormat.hpp>
 
 namespace ReduceX::Impl::Gpu {
@@ -55,6 +56,15 @@ class RegisterValues {
     for (unsigned w = 0; w < word_count; ++w) place.store(first + w, words.word[w]);
   }
 
+  /// Neighbouring threads store neighbouring words, which makes one packet of them on the bus.
+  REDUCEX_IMPL_DEVICE void send(const Outbox<Device>& outbox) const {
+    if (Device::thread() == 0) m_warp_slots[0] = packed();
+    Device::barrier();
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned w = Device::thread(); w < word_count; w += Device::threads())
+      outbox.store(w, m_warp_slots[0].word[w]);
+  }
+
   /// A barrier has come between this and the last `combine`.
   template <class Place>
   REDUCEX_IMPL_DEVICE void gather(const Place& place, unsigned count, unsigned stride) {
@@ -97,11 +107,18 @@ class RegisterValues {
   /// The first `lanes` threads of a warp call this.
   REDUCEX_IMPL_DEVICE void combine_warp(unsigned lanes) {
     const unsigned lane = Device::thread() % Device::warp_size();
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned distance = 1; distance < lanes; distance *= 2) {
+    const auto step = [&](unsigned distance, unsigned width) REDUCEX_IMPL_INLINE_LAMBDA {
       Words words = packed();
-      Device::shuffle_down(words.word, distance, lanes);
-      if (lane + distance < lanes) join(words);
+      Device::shuffle_down(words.word, distance, width);
+      if (lane + distance < width) join(words);
+    };
+    // A whole warp's steps are constants, which takes latency off every small reduction.
+    if (word_count <= 8 && lanes == Device::warp_size()) {
+      for (unsigned distance = 1; distance < Device::warp_size(); distance *= 2)
+        step(distance, Device::warp_size());
+    } else {
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned distance = 1; distance < lanes; distance *= 2) step(distance, lanes);
     }
   }
 
@@ -135,6 +152,8 @@ class SharedValues {
       place.store(first + w, word);
     }
   }
+
+  REDUCEX_IMPL_DEVICE void send(const Outbox<Device>& outbox) const { store(outbox, 0); }
 
   template <class Place>
   REDUCEX_IMPL_DEVICE void gather(const Place& place, unsigned count, unsigned stride) {

@@ -15,14 +15,17 @@ class DirectSums {
   REDUCEX_IMPL_DEVICE DirectSums(const Plan& plan, std::uint64_t thread)
       : m_rows(plan.sums + thread % plan.replica_count * plan.sum_stride) {}
 
-  template <class Span>
-  REDUCEX_IMPL_DEVICE void add_term(unsigned first_row, typename Span::Format::Bits bits) const {
+  template <class Span, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(unsigned first_row,
+                                     const typename Span::Format::Bits (&terms)[Count]) const {
     using Format = typename Span::Format;
-    if (Format::is_special(bits)) {
-      flag(first_row + Span::digits + Format::special_kind(bits));
-    } else if (!Format::is_zero(bits)) {
-      add_scaled(first_row, Format::negative(bits), Format::mantissa(bits),
-                 Format::position(bits) + Span::term_offset);
+    for (const auto bits : terms) {
+      if (Format::is_special(bits)) {
+        flag(first_row + Span::digits + Format::special_kind(bits));
+      } else if (!Format::is_zero(bits)) {
+        add_scaled(first_row, Format::negative(bits), Format::mantissa(bits),
+                   Format::position(bits) + Span::term_offset);
+      }
     }
   }
 
@@ -46,15 +49,18 @@ class DirectSums {
   std::uint64_t* m_rows;
 };
 
-template <class Sink, class Reduction>
+template <class Sink, class Reduction, int Count>
 REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduction,
-                                       const typename Reduction::Terms& terms) {
+                                       const typename Reduction::Terms (&terms)[Count]) {
   reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
     using Part = Plain<decltype(part)>;
-    using Span = typename Part::Span;
+    using Bits = typename Part::Span::Format::Bits;
     const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
-      const auto term = part.scalar(Impl::get<decltype(i)::value>(terms), c);
-      sink.template add_term<Span>(part.row_of(c), bit_cast<typename Span::Format::Bits>(term));
+      Bits lane[Count];
+      REDUCEX_IMPL_UNROLL
+      for (int k = 0; k < Count; ++k)
+        lane[k] = bit_cast<Bits>(part.scalar(Impl::get<decltype(i)::value>(terms[k]), c));
+      sink.template add_terms<typename Part::Span>(part.row_of(c), lane);
     };
     // Unrolled, the terms stay in registers; many would not, and would only swell the code.
     if constexpr (Part::capacity <= 32) {

@@ -8,11 +8,13 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// Every device gives a block 48 KB of shared memory.
+/// The fewest columns that a kernel's table may get, of the 48 KB that every device gives a block.
+/// A small table always has all, so its offsets are constants; a large one may not fit at all.
 template <class Reduction>
-inline constexpr bool has_full_table = Reduction::max_rows * 2 * max_columns * 4 <= 40 * 1024;
-template <class Reduction>
-inline constexpr bool may_lack_table = Reduction::max_rows * 2 * 4 > 16 * 1024;
+inline constexpr unsigned least_columns =
+    Reduction::max_rows * 8 * max_columns <= 40 * 1024 ? max_columns
+    : Reduction::max_rows * 8 <= 16 * 1024             ? 1
+                                                       : 0;
 
 /// How many indices a thread evaluates before it combines them. About 64 bytes of loads in flight
 /// for each thread fill the memory bus.
@@ -67,14 +69,14 @@ class BlockReduction {
 
  private:
   REDUCEX_IMPL_DEVICE bool has_table() const {
-    return !may_lack_table<Reduction> || m_plan.columns != 0;
+    return least_columns<Reduction> != 0 || m_plan.columns != 0;
   }
 
   template <class Use>
   REDUCEX_IMPL_DEVICE void with_sink(const Use& use) const {
     if (has_table()) {
       use(m_table);
-    } else if constexpr (may_lack_table<Reduction>) {
+    } else if constexpr (least_columns<Reduction> == 0) {
       use(DirectSums<Device>(
           m_plan, std::uint64_t{Device::block()} * Device::threads() + Device::thread()));
     }
@@ -93,7 +95,7 @@ class BlockReduction {
                                  REDUCEX_IMPL_INLINE_LAMBDA { m_functor(indices..., results...); });
       });
     };
-    const auto deposit = [&](const Terms& terms) REDUCEX_IMPL_INLINE_LAMBDA {
+    const auto deposit = [&](const auto& terms) REDUCEX_IMPL_INLINE_LAMBDA {
       with_sink([&](const auto& sink)
                     REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_terms(sink, m_reduction, terms); });
     };
@@ -103,14 +105,15 @@ class BlockReduction {
           Terms terms[WalkType::unroll];
           REDUCEX_IMPL_UNROLL
           for (Terms& each : terms) call(next, each);
-          REDUCEX_IMPL_UNROLL
-          for (const Terms& each : terms) deposit(each);
+          // This keeps the compiler from saving registers by moving loads down among the atomics.
+          if constexpr (Reduction::has_exact) Device::reconverge(lanes);
+          deposit(terms);
           // One rippling carry could otherwise leave the warp split for good.
           if constexpr (Reduction::has_exact) Device::reconverge(lanes);
         },
         [&](const auto& next) REDUCEX_IMPL_INLINE_LAMBDA {
-          Terms terms;
-          call(next, terms);
+          Terms terms[1];
+          call(next, terms[0]);
           deposit(terms);
         });
     with_sink([&](const auto& sink)
@@ -168,7 +171,7 @@ class BlockReduction {
     const std::size_t record = m_plan.route == Route::host ? Device::block() : 0;
     const Outbox<Device> outbox{m_plan.outbox + record * (value_words() + 2 * m_reduction.rows()),
                                 m_plan.tag};
-    if constexpr (to_host && Reduction::has_values) m_block.store(outbox, 0);
+    if constexpr (to_host && Reduction::has_values) m_block.send(outbox);
     for_each_row([&](unsigned row) {
       const std::int64_t total = collected ? m_sums.total(row) : m_table.total(row);
       if constexpr (to_host) {
@@ -208,7 +211,7 @@ class BlockReduction {
   const F& m_functor;
   const Reduction& m_reduction;
   BlockValues<Device, F, Reduction> m_block;
-  Table<Device, has_full_table<Reduction> ? max_columns : 0> m_table;
+  Table<Device, least_columns<Reduction> == max_columns ? max_columns : 0> m_table;
   RowSums<Device, fence> m_sums;
 };
 

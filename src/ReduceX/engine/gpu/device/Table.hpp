@@ -15,7 +15,7 @@ class Table {
   REDUCEX_IMPL_DEVICE explicit Table(const Plan& plan)
       : m_digits(reinterpret_cast<std::uint32_t*>(Device::shared())),
         m_columns(plan.columns),
-        m_own(m_digits + (Device::thread() & (columns() - 1))) {}
+        m_own((Device::thread() & (columns() - 1)) * digit_bytes) {}
 
   /// All threads call this.
   REDUCEX_IMPL_DEVICE void clear(unsigned rows) const {
@@ -26,30 +26,45 @@ class Table {
     Device::barrier();
   }
 
-  /// Adds a term to the lane that begins at `first_row`. Its cost does not depend on the term.
-  template <class Span>
-  REDUCEX_IMPL_DEVICE void add_term(unsigned first_row, typename Span::Format::Bits bits) const {
+  /// Adds terms to the lane that begins at `first_row`, at a cost that does not depend on them.
+  /// What is rare waits for one branch at the end, so that the terms' atomics overlap.
+  template <class Span, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(unsigned first_row,
+                                     const typename Span::Format::Bits (&terms)[Count]) const {
     using Format = typename Span::Format;
-    constexpr int count = Format::precision <= digit_bits ? 2 : 3;
-    // A special term's digits are added too, harmlessly: its flag overrides them.
-    const Digits digits(Format::mantissa(bits), Format::position(bits) + Span::term_offset);
-    std::uint32_t* const first = own(first_row + digits.row, Format::negative(bits));
-    const bool carry = add<count>(first, digits);
-    if (REDUCEX_IMPL_UNLIKELY(carry || Format::is_special(bits))) {
-      if (carry) ripple(first + count * row_stride());
-      if (Format::is_special(bits)) flag(first_row + Span::digits + Format::special_kind(bits));
+    constexpr int length = Format::precision <= digit_bits ? 2 : 3;
+    std::uint32_t carries = 0;
+    unsigned highest = 0;
+    REDUCEX_IMPL_UNROLL
+    for (const auto bits : terms) {
+      // A special term's digits are added too, harmlessly: its flag overrides them.
+      const Digits digits(Format::mantissa(bits), Format::position(bits) + Span::term_offset);
+      carries += carries + add<length>(own(first_row, digits.row, Format::negative(bits)), digits);
+      highest = Format::position(bits) > highest ? Format::position(bits) : highest;
+    }
+    if (REDUCEX_IMPL_UNLIKELY(carries != 0 || highest == Format::special_exponent)) {
+      REDUCEX_IMPL_UNROLL
+      for (int k = 0; k < Count; ++k) {
+        const auto bits = terms[k];
+        if (Format::is_special(bits)) {
+          flag(first_row + Span::digits + Format::special_kind(bits));
+        } else if ((carries >> (Count - 1 - k) & 1) != 0) {
+          const unsigned row = (Format::position(bits) + Span::term_offset) / digit_bits;
+          ripple(own(first_row, row + length, Format::negative(bits)));
+        }
+      }
     }
   }
 
   REDUCEX_IMPL_DEVICE void add_scaled(unsigned first_row, bool negative, std::uint64_t magnitude,
                                       unsigned position) const {
     const Digits digits(magnitude, position);
-    std::uint32_t* const first = own(first_row + digits.row, negative);
-    if (add<3>(first, digits)) ripple(first + 3 * row_stride());
+    std::uint32_t* const first = own(first_row, digits.row, negative);
+    if (add<3>(first, digits) != 0) ripple(first + 3 * row_stride());
   }
 
   REDUCEX_IMPL_DEVICE void flag(unsigned row) const {
-    Device::compare_exchange(own(row, false), 0U, 1U);
+    Device::compare_exchange(own(row, 0, false), 0U, 1U);
   }
 
   /// After a barrier. Below 2^37 in magnitude.
@@ -64,12 +79,18 @@ class Table {
   }
 
  private:
+  static constexpr unsigned digit_bytes = sizeof(std::uint32_t);
+
   REDUCEX_IMPL_DEVICE unsigned columns() const {
     return FixedColumns != 0 ? FixedColumns : m_columns;
   }
   REDUCEX_IMPL_DEVICE unsigned row_stride() const { return 2 * columns(); }
-  REDUCEX_IMPL_DEVICE std::uint32_t* own(unsigned row, bool negative) const {
-    return m_own + row * row_stride() + (negative ? columns() : 0);
+  // Summed in bytes and in this order, which takes half the instructions of an index.
+  REDUCEX_IMPL_DEVICE std::uint32_t* own(unsigned first_row, unsigned row, bool negative) const {
+    const unsigned half = columns() * digit_bytes;
+    const unsigned lane = m_own + first_row * 2 * half;
+    return reinterpret_cast<std::uint32_t*>(
+        Device::shared() + (lane + row * 2 * half + static_cast<unsigned>(negative) * half));
   }
 
   /// The old value that the atomic returns tells the carry.
@@ -80,15 +101,15 @@ class Table {
 
   /// Returns the carry out of the last digit, which is rare because that digit is short.
   template <int Count>
-  REDUCEX_IMPL_DEVICE bool add(std::uint32_t* first, const Digits& digits) const {
+  REDUCEX_IMPL_DEVICE std::uint32_t add(std::uint32_t* first, const Digits& digits) const {
     const std::uint32_t carry = add_digit(first, digits.low);
     if constexpr (Count == 2) {
-      return add_digit(first + row_stride(), digits.middle + carry) != 0;
+      return add_digit(first + row_stride(), digits.middle + carry);
     } else {
       const std::uint64_t rest = (std::uint64_t{digits.high} << digit_bits | digits.middle) + carry;
       const std::uint32_t next = add_digit(first + row_stride(), static_cast<std::uint32_t>(rest));
       return add_digit(first + 2 * row_stride(),
-                       static_cast<std::uint32_t>(rest >> digit_bits) + next) != 0;
+                       static_cast<std::uint32_t>(rest >> digit_bits) + next);
     }
   }
 
@@ -100,7 +121,7 @@ class Table {
 
   std::uint32_t* m_digits;
   unsigned m_columns;
-  std::uint32_t* m_own;
+  unsigned m_own;  ///< In bytes.
 };
 
 }  // namespace ReduceX::Impl::Gpu

@@ -6,7 +6,10 @@ namespace ReduceX::Impl::Gpu {
 
 /// How a grid covers a domain. A row is a block's width of indices, and a tile `Unroll` rows.
 /// Blocks take whole tiles in turn, with no bounds checks, and then the remaining rows in turn.
-template <class Domain, int Unroll>
+///
+/// A kernel with little time to spare for index arithmetic takes `Slabs`: where a box divides well,
+/// a tile's rows then lie in equal slabs of it, and differ in the slowest index alone.
+template <class Domain, int Unroll, bool Slabs = false>
 class Walk {
   using Point = typename Domain::Point;
 
@@ -17,6 +20,14 @@ class Walk {
     if (domain.length == 0) return;
     // A short range is spread by rows over all blocks, in case the functor is slow.
     if (Unroll > 1 && domain.length > 2 * grid * block) m_tiles = domain.length / (Unroll * block);
+    if constexpr (Slabs) {
+      const std::uint64_t depth = domain.extent[Domain::rank - 1];
+      const std::uint64_t slab_length = domain.length / depth * (depth / Unroll);
+      if (m_tiles != 0 && slab_length % block == 0 && depth % Unroll <= depth / 16) {
+        m_slab_depth = static_cast<typename Domain::Offset>(depth / Unroll);
+        m_tiles = slab_length / block;
+      }
+    }
     m_first_free_block = static_cast<unsigned>(m_tiles % grid);
     m_next_row = domain.point(block);
     m_next_tile = domain.point((grid - 1) * Unroll * block);
@@ -38,7 +49,18 @@ class Walk {
       };
     };
 
-    if (Unroll > 1 && block < m_tiles) {
+    if (Slabs && m_slab_depth != 0) {
+      Point first = m_domain.point(block * width + Device::thread());
+      REDUCEX_IMPL_NO_UNROLL
+      for (std::uint64_t t = block; t < m_tiles; t += blocks) {
+        point = first;
+        tile([&](const auto& visitor) REDUCEX_IMPL_INLINE_LAMBDA {
+          m_domain.visit(point, m_domain.index(point, 0), visitor);
+          point.offset[Domain::rank - 1] += m_slab_depth;
+        });
+        m_domain.advance(first, m_next_round);
+      }
+    } else if (Unroll > 1 && block < m_tiles) {
       point = m_domain.point(block * (Unroll * width) + Device::thread());
       REDUCEX_IMPL_NO_UNROLL
       for (std::uint64_t t = block; t < m_tiles; t += blocks) {
@@ -61,6 +83,7 @@ class Walk {
   Point m_next_row{};
   Point m_next_tile{};
   Point m_next_round{};
+  typename Domain::Offset m_slab_depth = 0;
   unsigned m_first_free_block = 0;
   std::uint64_t m_tiles = 0;
 };
