@@ -12,8 +12,8 @@ endif()
 
 reducex_program(benchmarks LIBRARIES perf_support benchmark::benchmark SOURCES
   benchmarks/CompositeSums.cpp benchmarks/ExactSums.cpp benchmarks/Main.cpp
-  benchmarks/TunedReductions.cpp benchmarks/TuningCosts.cpp)
+  benchmarks/Scatter.cpp benchmarks/TunedReductions.cpp benchmarks/TuningCosts.cpp)
 # This checks their results, and no time.
-add_test(NAME benchmarks COMMAND benchmarks --benchmark_filter=2.10)
+add_test(NAME benchmarks COMMAND benchmarks --benchmark_filter=2.10/)
 
 add_subdirectory(sweep)

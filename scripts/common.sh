@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${REDUCEX_BUILD_DIR:-$root/build}
+# shellcheck disable=SC2034  # For the scripts that source this.
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 fail() {

@@ -27,7 +27,8 @@ add_library(reducex
   ReduceX/engine/Finalize.cpp
   ReduceX/engine/PolicyTraits.cpp
   ReduceX/engine/host/Workers.cpp
-  ReduceX/engine/parts/MakePart.cpp)
+  ReduceX/engine/parts/MakePart.cpp
+  ReduceX/scatter/Faults.cpp)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(reducex PRIVATE ReduceX/engine/gpu/vendor/Runtime.cpp)
 endif()

@@ -9,6 +9,8 @@
 #include <ReduceX/kokkos/Policy.hpp>
 #include <ReduceX/kokkos/Reduce.hpp>
 #include <ReduceX/kokkos/TunedOverloads.hpp>
+#include <ReduceX/scatter/BinnedReduction.hpp>
+#include <ReduceX/scatter/ExactScatter.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
 #include <ReduceX/tuning/TunedPolicy.hpp>

@@ -23,6 +23,7 @@ reducex_program(unit_tests LIBRARIES test_support Threads::Threads SOURCES
   engine/host/TestBatchSum.cpp
   exact/TestSuperaccumulator.cpp
   kokkos/TestTools.cpp
+  scatter/TestScatter.cpp
   support/Main.cpp
   tuning/TestHints.cpp
   tuning/TestTuningFile.cpp)

@@ -3,8 +3,8 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-provide
-configure
+provide make:/usr/bin/make
+configure -DCMAKE_INSTALL_LIBDIR=lib
 cmake --build "$build" --target reducex > /dev/null
 rm -rf "$work/prefix" "$work/moved"
 cmake --install "$build" --prefix "$work/prefix" > /dev/null

@@ -110,7 +110,7 @@ void add_tuned_reductions() {
     add_work<Space, SumMinMaxWork>("sum+min+max", power, limit);
   }
   add_work<Space, TenSumsOfOne>("ten sums of one array", 24, 0.9);
-  add_work<Space, TenSumsOfTen>("ten sums of ten arrays", 24, 0.9);
+  add_work<Space, TenSumsOfTen>("ten sums of ten arrays", is_gpu<Space> ? 24 : 22, 0.9);
   add_box<Space, 2>(8192);
   add_box<Space, 3>(256);
   if (is_gpu<Space>) add_box<Space, 3>(512);

@@ -50,5 +50,13 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
       },
       ExactSum<double>(*sums));
 
-  Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { x(i) = 1; });
+  const ReduceX::ExactScatter<double> scatter(x);
+  Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { scatter.access()(i / 2) += x(i); });
+  scatter.round_into(x);
+
+  using Exact = ExactSum<double>;
+  ReduceX::BinnedReduction<Exact>("bins", x.size())
+      .reduce(
+          all, KOKKOS_LAMBDA(int i, const ReduceX::Bins<Exact>& bins) { bins.add(i / 2, x(i)); },
+          x);
 }

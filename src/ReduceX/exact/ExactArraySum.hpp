@@ -27,6 +27,8 @@ class ExactSum<T[], Space> {
   /// The results. Empty if only a pointer was given.
   result_view_type view() const { return m_view; }
 
+  KOKKOS_FUNCTION value_type reference() const { return destination(); }
+
   bool references_scalar() const { return m_pointer != nullptr; }
 
  private:

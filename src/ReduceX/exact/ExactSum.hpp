@@ -29,12 +29,12 @@ class ExactSum {
   using result_view_type = Kokkos::View<T, Space>;
 
   /// Sums into `result`, which is ready when the reduction returns.
-  KOKKOS_FUNCTION explicit ExactSum(T& result)
-      : m_rounded(reinterpret_cast<typename result_view_type::pointer_type>(&result)),
-        m_scalar(true) {}
+  KOKKOS_FUNCTION explicit ExactSum(T& result) : m_rounded(&result), m_scalar(true) {}
 
   /// Sums into a rank-0 View. A reduction on a device that can reach the View does not block.
-  KOKKOS_FUNCTION explicit ExactSum(const result_view_type& result) : m_rounded(result) {}
+  // The cast is for older Kokkos, where a View of a Kokkos::Array points to its scalars.
+  KOKKOS_FUNCTION explicit ExactSum(const result_view_type& result)
+      : m_view(result), m_rounded(reinterpret_cast<T*>(result.data())) {}
 
   /// Overwrites `result` with the unrounded sum.
   KOKKOS_FUNCTION explicit ExactSum(value_type& result) : m_unrounded(&result), m_scalar(true) {}
@@ -61,7 +61,9 @@ class ExactSum {
   }
 
   /// The rounded result. Empty if the result is an accumulator.
-  KOKKOS_FUNCTION result_view_type view() const { return m_rounded; }
+  KOKKOS_FUNCTION result_view_type view() const {
+    return m_scalar ? result_view_type(m_rounded) : m_view;
+  }
 
   KOKKOS_FUNCTION bool references_scalar() const { return m_scalar; }
 
@@ -76,12 +78,10 @@ class ExactSum {
  private:
   friend Impl::Results;
 
-  KOKKOS_FUNCTION Impl::Destination<T> destination() const {
-    return {reinterpret_cast<T*>(m_rounded.data()), m_unrounded};
-  }
+  KOKKOS_FUNCTION Impl::Destination<T> destination() const { return {m_rounded, m_unrounded}; }
 
-  // In older Kokkos, a View of a Kokkos::Array points to its scalars; hence the casts.
-  result_view_type m_rounded;
+  result_view_type m_view;
+  T* m_rounded = nullptr;
   value_type* m_unrounded = nullptr;
   bool m_scalar = false;
 };

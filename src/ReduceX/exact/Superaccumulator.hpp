@@ -20,6 +20,31 @@ constexpr bool fits_in() {
 template <class U, class T>
 inline constexpr bool fits = fits_in<U, T>();
 
+/// `term` as a T, which must not round it.
+template <class T, class U>
+REDUCEX_IMPL_FORCEINLINE decltype(auto) exactly(const U& term) {
+  static_assert(fits<U, T>,
+                "ReduceX: the term of an exact sum of T is not a T or a narrower number, so "
+                "converting it could round; convert it yourself or use a wider sum");
+  if constexpr (std::is_same_v<U, T>) {
+    return term;
+  } else {
+    if constexpr (std::is_same_v<U, float>) {
+      // Under flush-to-zero the processor's conversion drops a subnormal. Its integer mantissa
+      // converts safely, and is then scaled in the exponent field.
+      using Narrow = FloatFormat<float>;
+      using Wide = FloatFormat<double>;
+      const auto bits = bit_cast<Narrow::Bits>(term);
+      if (REDUCEX_IMPL_UNLIKELY(Narrow::exponent(bits) == 0 && !Narrow::is_zero(bits))) {
+        const auto whole = bit_cast<Wide::Bits>(static_cast<double>(Narrow::mantissa(bits)));
+        const auto scale = Wide::Bits{-1 - Narrow::unit_exponent} << Wide::fraction_bits;
+        return bit_cast<T>((whole - scale) | (Narrow::negative(bits) ? Wide::sign_bit : 0));
+      }
+    }
+    return static_cast<T>(term);
+  }
+}
+
 /// The engines' access to the sum of one component.
 struct Lanes {
   template <class Accumulator>
@@ -48,14 +73,14 @@ class Superaccumulator {
   /// Adds a term exactly. Its type is T, or a narrower arithmetic type.
   template <class U = T>
   REDUCEX_IMPL_FORCEINLINE Superaccumulator& operator+=(const U& term) {
-    add(term, false);
+    add(Impl::exactly<T>(term), false);
     return *this;
   }
 
   /// Subtracts a term exactly.
   template <class U = T>
   REDUCEX_IMPL_FORCEINLINE Superaccumulator& operator-=(const U& term) {
-    add(term, true);
+    add(Impl::exactly<T>(term), true);
     return *this;
   }
 
@@ -90,35 +115,11 @@ class Superaccumulator {
  private:
   friend Impl::Lanes;
 
-  template <class U>
-  REDUCEX_IMPL_FORCEINLINE void add(const U& term, bool subtract) {
-    static_assert(Impl::fits<U, T>,
-                  "ReduceX::Superaccumulator<T>: the term is not a T or a narrower number, so "
-                  "converting it could round; convert it yourself or use a wider accumulator");
-    if constexpr (std::is_same_v<U, T>) {
-      for (int c = 0; c < Layout::count; ++c) {
-        const auto bits = Impl::bit_cast<Bits>(Layout::get(term, c));
-        m_lanes[c].add_term(subtract ? bits ^ Format::sign_bit : bits);
-      }
-    } else if constexpr (Impl::fits<U, T>) {
-      add(widen(term), subtract);
+  REDUCEX_IMPL_FORCEINLINE void add(const T& term, bool subtract) {
+    for (int c = 0; c < Layout::count; ++c) {
+      const auto bits = Impl::bit_cast<Bits>(Layout::get(term, c));
+      m_lanes[c].add_term(subtract ? bits ^ Format::sign_bit : bits);
     }
-  }
-
-  template <class U>
-  REDUCEX_IMPL_FORCEINLINE static T widen(const U& term) {
-    if constexpr (std::is_same_v<U, float>) {
-      // Under flush-to-zero the processor's conversion drops a subnormal. Its integer mantissa
-      // converts safely, and is then scaled in the exponent field.
-      using Narrow = Impl::FloatFormat<float>;
-      const auto bits = Impl::bit_cast<Narrow::Bits>(term);
-      if (REDUCEX_IMPL_UNLIKELY(Narrow::exponent(bits) == 0 && !Narrow::is_zero(bits))) {
-        const auto whole = Impl::bit_cast<Bits>(static_cast<T>(Narrow::mantissa(bits)));
-        const Bits scale = Bits{-1 - Narrow::unit_exponent} << Format::fraction_bits;
-        return Impl::bit_cast<T>((whole - scale) | (Narrow::negative(bits) ? Format::sign_bit : 0));
-      }
-    }
-    return static_cast<T>(term);
   }
 
   Impl::FixedPoint<Span> m_lanes[Layout::count];

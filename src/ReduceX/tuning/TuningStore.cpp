@@ -2,6 +2,7 @@
 #include <ReduceX/tuning/TuningFile.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +24,7 @@ int size_class(std::uint64_t length) { return length == 0 ? 0 : 64 - __builtin_c
 
 bool matches(const TuningEntry& entry, const Request& request) {
   return request.length >= entry.min_size && request.length <= entry.max_size &&
-         (entry.kind ? entry.kind == request.kind : request.kind != Kind::loop) &&
+
          entry.rank.value_or(request.rank) == request.rank &&
          entry.value_bytes.value_or(request.value_bytes) == request.value_bytes;
 }
@@ -42,8 +43,13 @@ class Store {
     m_file = std::move(file);
     m_path = std::move(path);
     m_index.clear();
-    for (const TuningEntry& entry : m_file.entries)
-      m_index[entry.device][entry.label.value_or("")].push_back(&entry);
+    for (const TuningEntry& entry : m_file.entries) {
+      ByKind& lists = m_index[entry.device][entry.label.value_or("")];
+      for (std::size_t k = 0; k < lists.size(); ++k) {
+        const auto kind = static_cast<Kind>(k);
+        if (entry.kind ? entry.kind == kind : kind != Kind::loop) lists[k].push_back(&entry);
+      }
+    }
     m_environment_read = true;
     has_news = true;
   }
@@ -80,7 +86,7 @@ class Store {
     const auto entries = of_device->second.find(label);
     if (entries == of_device->second.end()) return false;
     bool any = false;
-    for (const TuningEntry* entry : entries->second) {
+    for (const TuningEntry* entry : entries->second[static_cast<std::size_t>(request.kind)]) {
       if (!matches(*entry, request)) continue;
       any = true;
       const auto finish = hints.finish;
@@ -128,7 +134,8 @@ class Store {
 
  private:
   using Key = std::tuple<Kind, int, std::size_t, int, std::string, std::string>;
-  using ByLabel = std::map<std::string, std::vector<const TuningEntry*>, std::less<>>;
+  using ByKind = std::array<std::vector<const TuningEntry*>, kind_count>;
+  using ByLabel = std::map<std::string, ByKind, std::less<>>;
 
   bool m_environment_read = false;
   TuningFile m_file;

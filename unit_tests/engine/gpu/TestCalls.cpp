@@ -177,8 +177,8 @@ TEST(Calls, ReplicasKeepNothingInAnEarlierValuesPadding) {
 TEST(Calls, ALargeValueLeavesRoomForTheTable) {
   const StandInGpu gpu(mi300x);
   Kokkos::Array<double, 3> exact{};
-  Packet<char, 4000> large{};
-  struct Functor : PacketFunctor<char, 4000> {
+  Packet<unsigned char, 4000> large{};
+  struct Functor : PacketFunctor<unsigned char, 4000> {
     void operator()(int /*i*/, Kokkos::Array<double, 3>& /*terms*/, value_type& /*value*/) const {}
   };
   EXPECT_TRUE(refuses(

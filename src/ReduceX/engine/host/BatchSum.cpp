@@ -69,14 +69,22 @@ void BatchSum<T>::add_specials(const T* terms, std::size_t count) {
 template <class T>
 void BatchSum<T>::empty_bins() {
   constexpr unsigned bins_a_sign = (FloatFormat<T>::special_exponent + 1) / digit_bits;
+  // Bins lie on the digits' borders, so they are gathered as rows first, which needs no carries.
+  std::int64_t rows[Span<T>::rows] = {};
   for (unsigned bin = 0; bin < 2 * bins_a_sign; ++bin) {
     auto& [wrapped, high] = m_bins.pair[bin];
-    if ((wrapped | high) == 0) continue;
-    const unsigned position = bin % bins_a_sign * digit_bits;
-    m_total.add_scaled(bin >= bins_a_sign, wrapped - (high << Bins::split), position);
-    m_total.add_scaled(bin >= bins_a_sign, high, position + Bins::split);
+    const Digits lower(wrapped - (high << Bins::split), 0);
+    const Digits upper(high, Bins::split);
+    const std::int64_t sign = bin < bins_a_sign ? 1 : -1;
+    std::int64_t* const row = rows + bin % bins_a_sign;
+    static_assert(Bins::split / digit_bits == 1 && bins_a_sign + 3 <= Span<T>::digits);
+    row[0] += sign * lower.low;
+    row[1] += sign * (std::int64_t{lower.middle} + upper.low);
+    row[2] += sign * upper.middle;
+    row[3] += sign * upper.high;
     wrapped = high = 0;
   }
+  m_total.add_rows(rows);
   m_binned = 0;
 }
 

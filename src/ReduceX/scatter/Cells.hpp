@@ -1,0 +1,157 @@
+#pragma once
+
+#include <ReduceX/exact/Superaccumulator.hpp>
+#include <ReduceX/scatter/Faults.hpp>
+
+namespace ReduceX::Impl {
+
+/// Who else may be adding to a cell.
+enum class Sharing { nobody, team, everybody };
+
+/// Exact sums that take terms by atomics which return nothing and never retry.
+///
+/// A cell is a window of 32-bit digits, each in a 64-bit word, and then a word of flags. No carry
+/// is ever made: a term adds less than 2^32 to a word, so 2^30 terms keep it within `word_limit`.
+/// That leaves a bit to see an excess by.
+template <class T>
+struct Cells {
+  using Format = FloatFormat<T>;
+  using Bits = typename Format::Bits;
+  static constexpr std::int64_t word_limit = std::int64_t{1} << 62;
+  static constexpr std::int64_t rounded_flag = 1 << special_kinds;  // After one for each Special.
+  static constexpr unsigned compact_stride = 4;
+
+  std::int64_t* words = nullptr;
+  FaultNotes* faults = nullptr;
+  std::uint64_t count = 0;
+  // By default the whole range, in whole 32-byte sectors.
+  unsigned stride = ((Span<T>::term_bits + digit_bits - 1) / digit_bits + 4) / 4 * 4;
+  unsigned lowest = 0;  ///< The position of the window's first bit.
+  Bits largest = Format::infinity - 1;
+
+  void narrow_to(T magnitude) {
+    largest = bit_cast<Bits>(magnitude);
+    stride = compact_stride;
+    const unsigned top = Format::position(largest) + Format::precision;
+    const unsigned width = (stride - 1) * digit_bits;
+    lowest = top > width ? top - width : 0;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t* cell(std::uint64_t index) const {
+    return words + index * stride;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t& flags(std::uint64_t index) const {
+    return cell(index)[stride - 1];
+  }
+
+  KOKKOS_FUNCTION void note(Fault fault, std::uint64_t example) const {
+    if (faults == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
+    faults->note(fault, example);
+  }
+
+  /// What is missing from a source's cells is missing from their sums too.
+  KOKKOS_FUNCTION void inherit_faults(const Cells& source) const {
+    if (source.faults == nullptr || source.faults == faults) return;
+    for (int kind = 0; kind < static_cast<int>(Fault::kinds); ++kind) {
+      if ((source.faults->kinds >> kind & 1) != 0)
+        note(static_cast<Fault>(kind), source.faults->example[kind]);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool has(std::uint64_t index) const {
+    if (REDUCEX_IMPL_UNLIKELY(index >= count)) note(Fault::cell_out_of_range, index);
+    return index < count;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t index, T term,
+                                       Sharing sharing = Sharing::everybody) const {
+    if (!has(index)) return;
+    const auto bits = bit_cast<Bits>(term);
+    if (REDUCEX_IMPL_UNLIKELY((bits & ~Format::sign_bit) > largest)) {
+      if (Format::is_special(bits))
+        return raise(index, std::int64_t{1} << Format::special_kind(bits));
+      return note(Fault::term_too_large, bit_cast<std::uint64_t>(static_cast<double>(term)));
+    }
+
+    std::uint64_t mantissa = Format::mantissa(bits);
+    unsigned position = Format::position(bits);
+    if (position < lowest) {
+      // To nearest, ties to even, which depends on nothing but the term.
+      const unsigned shift = lowest - position < 62 ? lowest - position : 62;
+      const std::uint64_t half = std::uint64_t{1} << (shift - 1);
+      if ((mantissa & (2 * half - 1)) != 0) raise(index, rounded_flag);
+      mantissa = (mantissa + half - 1 + (mantissa >> shift & 1)) >> shift;
+      position = lowest;
+    }
+    // Digits past the window are zero, and so are never touched.
+    const Digits digits(mantissa, position - lowest);
+    std::int64_t* const first = cell(index) + digits.row;
+    const std::int64_t sign = Format::negative(bits) ? -1 : 1;
+    if (digits.low != 0) add_word(first, sign * digits.low, sharing);
+    if (digits.middle != 0) add_word(first + 1, sign * digits.middle, sharing);
+    if (digits.high != 0) add_word(first + 2, sign * digits.high, sharing);
+  }
+
+  /// Adds a cell that nobody is changing, carrying as it goes, so that it counts as one term.
+  KOKKOS_FUNCTION void add_cell(std::uint64_t index, const Cells& source,
+                                std::uint64_t from) const {
+    if (!has(index)) return;
+    if (from >= source.count) return note(Fault::cell_out_of_range, from);
+    if (source.stride != stride || source.largest != largest) return note(Fault::other_window, 0);
+    if (!source.is_within_limit(from)) return note(Fault::too_many_terms, from);
+    std::int64_t carry = 0;
+    for (unsigned row = 0; row + 1 < stride; ++row) {
+      const std::int64_t word = source.cell(from)[row] + carry;
+      const std::int64_t digit = row + 2 == stride ? word : static_cast<std::int32_t>(word);
+      carry = (word - digit) >> digit_bits;
+      if (digit != 0) add_word(cell(index) + row, digit, Sharing::everybody);
+    }
+    if (source.flags(from) != 0) raise(index, source.flags(from));
+  }
+
+  KOKKOS_FUNCTION bool is_within_limit(std::uint64_t index) const {
+    bool within = true;
+    for (unsigned row = 0; row + 1 < stride; ++row)
+      within &= cell(index)[row] < word_limit && cell(index)[row] > -word_limit;
+    return within;
+  }
+
+  /// The cell's sum and one more term, rounded.
+  KOKKOS_FUNCTION T round(std::uint64_t index, T more) const {
+    FixedPoint<Span<T>> sum;
+    sum.add_term(bit_cast<Bits>(more));
+    for (unsigned row = 0; row + 1 < stride; ++row)
+      sum.add_scaled(cell(index)[row], lowest + row * digit_bits);
+    for (unsigned kind = 0; kind < special_kinds; ++kind) {
+      if ((flags(index) >> kind & 1) != 0) sum.add_special(kind);
+    }
+    return round_sum(sum);
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION void raise(std::uint64_t index, std::int64_t flag) const {
+    Kokkos::atomic_fetch_or(&flags(index), flag);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void add_word(std::int64_t* word, std::int64_t digit,
+                                                   [[maybe_unused]] Sharing sharing) {
+#if REDUCEX_IMPL_DEVICE_PASS
+    if (sharing == Sharing::team) {
+      // In shared memory only 32-bit atomics are native. A 64-bit one would be a retry loop.
+      auto* const halves = reinterpret_cast<unsigned*>(word);
+      const auto low = static_cast<unsigned>(digit);
+      const unsigned carry = atomicAdd(halves, low) + low < low ? 1 : 0;
+      const unsigned high = static_cast<unsigned>(digit >> digit_bits) + carry;
+      if (high != 0) atomicAdd(halves + 1, high);
+      return;
+    }
+#endif
+    if (sharing == Sharing::nobody) {
+      *word += digit;
+    } else {
+      Kokkos::atomic_add(word, digit);
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl
