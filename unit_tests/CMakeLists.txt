@@ -44,13 +44,7 @@ add_test(NAME lifetime_test COMMAND lifetime_test)
 
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/Check.cmake)
 
-add_library(misuse OBJECT EXCLUDE_FROM_ALL compile_errors/Misuse.cpp)
-target_link_libraries(misuse PRIVATE ReduceX::ReduceX)
-set_target_properties(misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_test(NAME compile_errors
-         COMMAND ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DTARGET=misuse
-                 -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/Misuse.cpp
-                 -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/Check.cmake)
+add_subdirectory(compile_errors)
 
 # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

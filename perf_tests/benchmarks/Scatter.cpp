@@ -30,6 +30,7 @@ struct Deposits {
     for (std::size_t i = 0; i < size; ++i)
       sums[static_cast<std::size_t>(places[i])] += pattern[i % period];
     std::vector<double> rounded;
+    rounded.reserve(sums.size());
     for (const auto& sum : sums) rounded.push_back(sum.round());
     terms = repeat<Space>(pattern, size);
     cells = repeat<Space>(places, size);

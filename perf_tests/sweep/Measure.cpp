@@ -65,7 +65,7 @@ bool describe_launch(Point& point) {
 }
 
 /// Every round times every point, in a new order, so that drift falls on all alike.
-void time_points(std::vector<Point*> points, int rounds,
+void time_points(const std::vector<Point*>& points, int rounds,
                  const std::function<void(double)>& report) {
   std::mt19937 random(1);
   std::vector<std::pair<Point*, int>> turns;
@@ -141,6 +141,7 @@ Json measure_case(const Settings& settings, const std::string& kernel, const std
   }
 
   std::vector<Point*> timed;
+  timed.reserve(points.size());
   for (Point& point : points) timed.push_back(&point);
   time_points(timed, first_rounds, [&](double part) { report(0.9 * part); });
 

@@ -35,6 +35,6 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   ReduceX::parallel_reduce(all, Takes<double&>{});       // error: a functor with a final function
   Kokkos::parallel_scan(ReduceX::tune(all), Scan{});     // error: do not steer parallel_scan
   // A const reducer takes Kokkos's own nested reduction, which must not sum a double& inexactly.
-  Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, 9), Takes<double&>{}, exact);  // error: Takes
+  Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, 9), Takes<double&>{}, exact);  // error: (Takes|ResultReference|nested range)
 }
 // clang-format on

@@ -9,7 +9,7 @@ endfunction()
 
 set(root ${CMAKE_CURRENT_LIST_DIR}/../..)
 read_squeezed(${CMAKE_CURRENT_LIST_DIR}/Cookbook.cpp compiled)
-foreach(page README.md docs/cookbook.md)
+foreach(page README.md docs/cookbook.md docs/scatter.md)
   read_squeezed(${root}/${page} text)
   string(REGEX MATCHALL "```cpp[^`]*" blocks "${text}")
   if(NOT blocks)

@@ -1,4 +1,4 @@
-// The code of docs/cookbook.md and the README. Check.cmake keeps them the same.
+// The code of the README and docs. Check.cmake keeps them the same.
 
 #include "support/Spaces.hpp"
 
@@ -112,6 +112,33 @@ void run_recipes() {
   EXPECT_EQ(dt, 2);
 }
 
+void run_scatter_recipes() {
+  const Kokkos::View<double**> mesh("mesh", 2, 1);
+  const Kokkos::View<double*> rows("rows", 2);
+  const Kokkos::View<double*> charge("charge", n);
+  const Kokkos::View<int**> cell("cell", n, 2);
+  Kokkos::parallel_for(
+      n, KOKKOS_LAMBDA(int p) {
+        charge(p) = term_at(p);
+        cell(p, 0) = p % 2;
+      });
+
+  const ReduceX::ExactScatter<double> scatter(mesh);
+  Kokkos::parallel_for(
+      n, KOKKOS_LAMBDA(int p) { scatter.access()(cell(p, 0), cell(p, 1)) += charge(p); });
+  scatter.round_into(mesh);
+  EXPECT_EQ(Testing::value_of(Kokkos::subview(mesh, 1, 0)), 500);
+
+  using Exact = ReduceX::ExactSum<double>;
+  const ReduceX::BinnedReduction<Exact> by_row("charge by row", rows.size());
+  by_row.reduce(
+      Kokkos::RangePolicy<>(0, n),
+      KOKKOS_LAMBDA(int p, const ReduceX::Bins<Exact>& bins) { bins.add(cell(p, 0), charge(p)); },
+      rows);
+  EXPECT_EQ(Testing::to_vector(rows), std::vector<double>(2, 500));
+}
+
 TEST(Cookbook, RecipesGiveExactResults) { run_recipes(); }
+TEST(Cookbook, ScatterRecipesGiveExactResults) { run_scatter_recipes(); }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct ThroughKokkos {
 
 template <class Space>
 void check_combinations(int block, const Occupancy& occupancy, std::initializer_list<int> counts) {
-  const auto terms = ill_conditioned<double>(static_cast<std::size_t>(std::max(counts) + 1), 6);
+  const auto terms = ill_conditioned<double>(static_cast<std::size_t>(std::max(counts)) + 1, 6);
   const auto view = to_view<Space>(terms);
   for (const int count : counts) {
     const Shapes shapes(ThroughKokkos<Space>{}, terms, view.data(), count);
@@ -92,7 +92,7 @@ SPACE_TEST(Hinted, InvalidHintsThrowBeforeAnythingRuns) {
   const Cell<Space, int> calls("calls");
   const auto functor = KOKKOS_LAMBDA(int, double&) { calls() = 1; };
   double sum = 7;
-  const auto run = [&](auto hint) {
+  const auto run = [&](const auto& hint) {
     return
         [&, hint] { Kokkos::parallel_reduce("bad", tune(range<Space>(99), hint), functor, sum); };
   };

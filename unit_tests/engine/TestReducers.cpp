@@ -30,12 +30,12 @@ bool ran_on_our_engine() {
 
 struct Builtins {
   using Extremes = Kokkos::MinMaxScalar<int>;
-  KOKKOS_FUNCTION void operator()(int i, double& product, Extremes& extremes, bool& all, int& any,
+  KOKKOS_FUNCTION void operator()(int i, double& product, Extremes& extremes, int& all, int& any,
                                   unsigned& common, std::uint16_t& seen) const {
     product *= i % 3000 == 0 ? -2 : 1;
     if (pattern(i) < extremes.min_val) extremes.min_val = pattern(i);
     if (pattern(i) > extremes.max_val) extremes.max_val = pattern(i);
-    all = all && i != 20000;
+    all = all != 0 && i != 20000 ? 1 : 0;
     any = any != 0 || i == 777 ? 1 : 0;
     common &= ~(i % 1000 == 0 ? 1U << i / 1000 % 8 : 0U);
     seen |= static_cast<std::uint16_t>(i % 5000 == 0 ? 1 << i / 5000 : 0);
@@ -45,19 +45,28 @@ struct Builtins {
 SPACE_TEST(Reducers, BuiltinOnesShareOneCall) {
   double product = 0;
   Builtins::Extremes extremes{};
-  bool all = true;
+  int all = 1;
   int any = 0;
   unsigned common = 0;
   std::uint16_t seen = 0;
   Kokkos::parallel_reduce(tuned<Space>(), Builtins{}, Kokkos::Prod<double>(product),
-                          Kokkos::MinMax<int>(extremes), Kokkos::LAnd<bool>(all),
+                          Kokkos::MinMax<int>(extremes), Kokkos::LAnd<int>(all),
                           Kokkos::LOr<int>(any), Kokkos::BAnd<unsigned>(common),
                           Kokkos::BOr<std::uint16_t>(seen));
   EXPECT_TRUE(ran_on_our_engine<Space>());
   // The identity of BAnd is Kokkos's to give, and some development versions give 0.
   EXPECT_EQ(std::tuple(product, extremes.min_val, extremes.max_val, all, any, common, seen),
-            std::tuple(-2048.0, -500, 523, false, 1,
+            std::tuple(-2048.0, -500, 523, 0, 1,
                        Kokkos::reduction_identity<unsigned>::band() & ~0xffU, std::uint16_t{0x7f}));
+}
+
+SPACE_TEST(Reducers, AnEarlierTemplateReachesTheEngineToo) {
+  std::tuple<double, int, float> values;
+  auto& [sum, least, most] = values;
+  reduce_from_earlier_template(tuned<Space>(), SumMinMax{}, sum, Kokkos::Min<int>(least),
+                               Kokkos::Max<float>(most));
+  EXPECT_EQ(values, SumMinMax::expected(count));
+  EXPECT_TRUE(ran_on_our_engine<Space>());
 }
 
 struct Ties {
@@ -84,9 +93,8 @@ void check_ties(const Policy& policy) {
   Ties::One least{};
   Ties::One most{};
   Ties::Both both{};
-  reduce_from_earlier_template(policy, Ties{}, Kokkos::MinLoc<double, int>(least),
-                               Kokkos::MaxLoc<double, int>(most),
-                               Kokkos::MinMaxLoc<float, int>(both));
+  Kokkos::parallel_reduce(policy, Ties{}, Kokkos::MinLoc<double, int>(least),
+                          Kokkos::MaxLoc<double, int>(most), Kokkos::MinMaxLoc<float, int>(both));
   EXPECT_EQ(std::tuple(least.val, least.loc, most.val, most.loc), std::tuple(0.0, 4, 6.0, 3));
   EXPECT_EQ(std::tuple(both.min_val, both.min_loc, both.max_val, both.max_loc),
             std::tuple(0.F, 4, 6.F, 3));

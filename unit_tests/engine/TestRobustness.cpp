@@ -1,5 +1,6 @@
 // Concurrent callers, instances, and functors that are hard on a kernel.
 
+#include <algorithm>
 #include <thread>
 
 #include "support/Spaces.hpp"
@@ -42,9 +43,10 @@ SPACE_TEST(Robust, SeveralThreadsReduceAtOnce) {
   if (std::string(Space::name()) == "Threads") GTEST_SKIP();
   check_both_sums(Space(), 1);
   for (const bool shared_instance : {true, false}) {
-    std::vector<Space> spaces;
-    for (int i = 0; i < 4; ++i) spaces.push_back(shared_instance ? Space() : new_instance<Space>());
+    std::vector<Space> spaces(4);
+    if (!shared_instance) std::generate(spaces.begin(), spaces.end(), new_instance<Space>);
     std::vector<std::thread> callers;
+    callers.reserve(spaces.size());
     for (const Space& space : spaces) {
       callers.emplace_back([&space, first = static_cast<int>(callers.size())] {
         for (int i = 0; i < 50; ++i)

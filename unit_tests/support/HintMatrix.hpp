@@ -63,8 +63,8 @@ class Shapes {
       : m_run(run), m_count(count), m_eight{on_device, static_cast<int>(terms.size())} {
     const EightSums on_host{terms.data(), m_eight.size};
     for (int k = 0; k < 8; ++k) {
-      std::vector<double> lane;
-      for (int i = 0; i < count; ++i) lane.push_back(on_host.term(i, k));
+      std::vector<double> lane(static_cast<std::size_t>(count));
+      for (int i = 0; i < count; ++i) lane[static_cast<std::size_t>(i)] = on_host.term(i, k);
       m_exact[k] = reference_sum(lane);
     }
   }

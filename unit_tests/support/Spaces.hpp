@@ -21,13 +21,8 @@ using SerialSpace = Kokkos::Serial;
 using SerialSpace = Kokkos::DefaultHostExecutionSpace;
 #endif
 
-// Compile-only lanes set this, to spend their time on the device's code.
-#ifdef REDUCEX_TEST_DEFAULT_SPACE_ONLY
-using Spaces = testing::Types<Kokkos::DefaultExecutionSpace>;
-#else
 using Spaces = Distinct<Kokkos::DefaultExecutionSpace>::With<
     Kokkos::DefaultHostExecutionSpace>::With<SerialSpace>::type;
-#endif
 
 struct SpaceName {
   template <class Space>
@@ -45,10 +40,12 @@ struct SpaceName {
   template <class Space>                                \
   void Suite##Name()
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define SPACE_SUITE(Suite)               \
   template <class Space>                 \
   class Suite : public testing::Test {}; \
   TYPED_TEST_SUITE(Suite, Testing::Spaces, Testing::SpaceName)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class Space>
 inline constexpr bool is_gpu = ReduceX::SpaceTraits<Space>::is_gpu;

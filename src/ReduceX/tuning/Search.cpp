@@ -15,7 +15,7 @@ constexpr std::size_t first_round = 2;
 constexpr std::pair<std::size_t, std::size_t> later_rounds[] = {{40, 9}, {68, 3}};
 
 template <class T>
-std::vector<std::optional<T>> choices(bool is_fixed, std::vector<std::optional<T>> all) {
+std::vector<std::optional<T>> choices(bool is_fixed, const std::vector<std::optional<T>>& all) {
   return is_fixed ? std::vector<std::optional<T>>(1) : all;
 }
 
@@ -44,8 +44,8 @@ Search::Search(const Hints& fixed, bool host_may_join) : m_candidates{{{}, {}, n
 
 void Search::keep_fastest(std::size_t count) {
   // Where asynchronous calls have not ended yet, their candidates' order is kept.
-  std::stable_sort(m_contenders.begin() + 1, m_contenders.end(),
-                   [&](int a, int b) { return median(a) < median(b); });
+  std::sort(m_contenders.begin() + 1, m_contenders.end(),
+            [&](int a, int b) { return std::pair(median(a), a) < std::pair(median(b), b); });
   m_contenders.resize(std::min(m_contenders.size(), count + 1));
 }
 

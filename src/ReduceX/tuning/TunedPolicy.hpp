@@ -44,13 +44,14 @@ inline constexpr bool is_tuned<TunedPolicy<Policy>> = true;
 
 /// `policy` with `hints`, in any order. Of two hints of one kind, the later holds.
 template <class Policy, class... Each>
-TunedPolicy<Policy> tune(const Policy& policy, const Each&... hints) {
+auto tune(const Policy& policy, const Each&... hints) {
   static_assert(Kokkos::is_execution_policy<Policy>::value,
                 "ReduceX::tune: the first argument must be a Kokkos execution policy, such as "
                 "Kokkos::RangePolicy<>(0, n)");
   Hints all;
   Impl::set_hints(all, hints...);
-  return {policy, std::move(all)};
+  if constexpr (Kokkos::is_execution_policy<Policy>::value)
+    return TunedPolicy<Policy>(policy, std::move(all));
 }
 
 template <class Policy, class... Each>

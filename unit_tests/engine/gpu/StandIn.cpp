@@ -74,6 +74,7 @@ void StandInRuntime::launch(Gpu::Kernel kernel, unsigned grid, unsigned block_si
   std::deque<Block> blocks;
   for (unsigned b = 0; b < grid; ++b) blocks.emplace_back(block_size, shared);
   std::vector<std::thread> threads;
+  threads.reserve(resident_blocks * block_size);
   for (unsigned i = 0; i < std::min(grid, resident_blocks) * block_size; ++i) {
     threads.emplace_back([&, i] {
       for (unsigned turn = i / block_size; turn < grid; turn += resident_blocks) {

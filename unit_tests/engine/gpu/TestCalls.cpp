@@ -111,6 +111,7 @@ TEST(Leasing, ABusyWorkspaceServesOnlyItsOwnStream) {
 TEST(Leasing, ConcurrentCallersNeverShare) {
   const StandInGpu gpu(h100);
   std::vector<std::thread> callers;
+  callers.reserve(4);
   for (int caller = 0; caller < 4; ++caller) {
     callers.emplace_back([&, caller] {
       for (int i = 0; i < 30; ++i)

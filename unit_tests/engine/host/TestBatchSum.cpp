@@ -61,7 +61,7 @@ TEST_P(EachVariant, EmptiesItsBinsBeforeTheyOverflow) {
   // The largest mantissa at a bin's highest exponent; one far term keeps the batch from slicing.
   std::vector<double> terms(max_batch, std::nextafter(2.0, 0.0));
   terms[0] = 1e-300;
-  constexpr int doublings = 13;
+  constexpr int doublings = 14;
   static_assert((max_batch << doublings) > Bins::capacity);
   EXPECT_TRUE(same_bits(sum_in_batches(*GetParam(), terms, max_batch, 1 << doublings),
                         reference_sum(terms, doublings)));

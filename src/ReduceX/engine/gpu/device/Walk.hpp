@@ -96,7 +96,7 @@ struct Staged {
 
 template <class F>
 REDUCEX_IMPL_DEVICE const F& unstage(const F& functor) {
-  return functor;
+  return functor;  // NOLINT(*-return-const-ref-from-parameter): a kernel argument.
 }
 template <class F>
 REDUCEX_IMPL_DEVICE const F& unstage(const Staged<F>& staged) {
