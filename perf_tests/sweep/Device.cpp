@@ -129,21 +129,30 @@ Workload make_workload(const std::string& kernel, std::size_t size) {
   return workload;
 }
 
-/// Each index adds up its own words, in the order that suits the space.
+/// Each index adds up its own words, in wide loads and in the order that suits the space. Writing
+/// would cost bandwidth, so only every thousandth sum is stored, and any that is wrong.
 struct Reader {
-  static constexpr std::size_t readers = on_gpu ? 1 << 22 : 1 << 10;
-  static constexpr std::size_t each = on_gpu ? 64 : 1 << 15;
-  Array<Space, std::uint64_t> words{"words", readers * each};
+  struct alignas(16) Pair {
+    std::uint64_t first, second;
+  };
+  static constexpr std::size_t readers = on_gpu ? 1 << 24 : 1 << 10;
+  static constexpr std::size_t each = on_gpu ? 8 : 1 << 14;
+  Array<Space, std::uint64_t> words{"words", 2 * readers * each};
   Array<Space, std::uint32_t> sums{"sums", readers};
 
   KOKKOS_FUNCTION void operator()(std::size_t i) const {
     constexpr std::size_t width = on_gpu ? 128 : 1;
+    const Pair* const own =
+        reinterpret_cast<const Pair*>(words.data()) + i / width * each * width + i % width;
     std::uint64_t sum = 0;
-    for (std::size_t k = 0; k < each; ++k) sum += words((i / width * each + k) * width + i % width);
-    sums(i) = static_cast<std::uint32_t>(sum);
+    for (std::size_t k = 0; k < each; ++k) {
+      const Pair pair = own[k * width];
+      sum += pair.first + pair.second;
+    }
+    if (sum != 6 * each || i % 1000 == 0) sums(i) = static_cast<std::uint32_t>(sum);
   }
   KOKKOS_FUNCTION void operator()(std::size_t i, int& wrong) const {
-    wrong += sums(i) != 3 * each ? 1 : 0;
+    wrong += sums(i) != (i % 1000 == 0 ? 6 * each : 0) ? 1 : 0;
     sums(i) = 0;
   }
 };

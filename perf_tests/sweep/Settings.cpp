@@ -109,7 +109,7 @@ Options parse_options(int argc, char** argv, bool on_gpu) {
 
   if (quick && type->count() == 0) s.types = {"double"};
   if (quick && size->count() == 0) s.sizes = {1 << 10, 1 << 16, on_gpu ? 1U << 24 : 1U << 20};
-  if (quick && occupancy->count() == 0) s.occupancies = {"1/2", "max"};
+  if (quick && occupancy->count() == 0) s.occupancies = {"automatic", "1/2", "max"};
   for (Names* names : {&s.kernels, &s.types, &s.occupancies, &s.finishes, &s.fences,
                        &s.result_memories, &s.waits, &s.allow})
     drop_repeats(*names);

@@ -14,7 +14,7 @@ struct Settings {
   Names kernels{"sum", "dot", "minloc", "sum+min+max", "stencil", "exact"};
   Names types{"double", "float"};
   std::vector<std::uint64_t> sizes;
-  Names occupancies{"1/4", "1/2", "avoid_max", "max"};
+  Names occupancies{"automatic", "1/4", "1/2", "avoid_max", "max"};
   std::vector<int> block_sizes{128, 256, 512, 1024};
   Names finishes{"last_block", "host", "atomic_device_init", "atomic_host_init"};
   Names fences{"block", "device"};

@@ -43,7 +43,7 @@ function plotAgainstSize(id, cases, yAxis, value, limit) {
     });
   }
   const x = {type: 'linear', ticks: {stepSize: 2, callback: (power) => `2^${power}`}, ...titled('Indices')};
-  const legend = {labels: {boxWidth: 18, boxHeight: 1}};
+  const legend = {labels: {boxWidth: 18, boxHeight: 0}};
   plot(id, {type: 'line', data: {datasets}, options: {scales: {x, y: yAxis}, plugins: {legend}}});
 }
 
@@ -76,11 +76,11 @@ function plotHeatMap(chosen) {
     },
   };
   element('heat-note').textContent = `Microseconds${slice.length > 0 ? `, finish ${winner.launch.finish}` : ''}. ` +
-      `The default ran ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
+      `Darker is faster. The default ran ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
   const datasets = cells.map((row) => ({
     data: row.map(() => 1),
     backgroundColor: row.map((cell) =>
-      cell.length > 0 ? `hsl(${205 - 185 * slowness(cell)} 75% 76%)` : '#eee'),
+      cell.length > 0 ? `hsl(208 80% ${64 + 33 * slowness(cell)}%)` : '#eee'),
     borderColor: row.map((cell) => marks(cell).length > 0 ? '#10151c' : '#fff'),
     borderWidth: row.map((cell) => marks(cell).includes('best') ? 3 : 1),
     borderSkipped: false,
@@ -127,7 +127,7 @@ function draw() {
   element('size').value = sizeName(chosen.size);
   plotAgainstSize('bandwidth', cases, {beginAtZero: true, ...titled('GB/s')},
       (c, time) => c.bytes / time / 1000, {name: 'Read bandwidth', value: limits.read_gb_per_s});
-  plotAgainstSize('latency', cases, {type: 'logarithmic', ...titled('Microseconds')},
+  plotAgainstSize('latency', cases, {type: 'logarithmic', min: 0.8 * limits.empty_launch_us || undefined, ...titled('Microseconds')},
       (c, time) => time, {name: 'Empty launch', value: limits.empty_launch_us});
   if (sweep.takes_hints) {
     plotHeatMap(chosen);

@@ -69,6 +69,20 @@ SPACE_TEST(Reducers, AnEarlierTemplateReachesTheEngineToo) {
   EXPECT_TRUE(ran_on_our_engine<Space>());
 }
 
+SPACE_TEST(Reducers, ALoneMinimumIsFoundAtEveryPlace) {
+  for (int place = 0; place < 9; ++place) {
+    double least = 0;
+    Kokkos::parallel_reduce(
+        tuned<Space>(9),
+        KOKKOS_LAMBDA(int i, double& value) {
+          const double own = i == place ? -1 : i;
+          if (own < value) value = own;
+        },
+        Kokkos::Min<double>(least));
+    EXPECT_EQ(least, -1) << place;
+  }
+}
+
 struct Ties {
   using One = Kokkos::ValLocScalar<double, int>;
   using Both = Kokkos::MinMaxLocScalar<float, int>;

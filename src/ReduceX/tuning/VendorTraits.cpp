@@ -28,11 +28,12 @@ VendorTraits cuda_ordinary(const Workload& work) {
   const bool flat = work.rank == 1;
   if (work.length <= 1 << 13) return cuda(256, Finish::host);
   if (work.length <= (flat ? 1 << 19 : 1 << 17)) return cuda(flat ? 512 : 1024, Finish::host, 64);
-  if (work.length > 1 << 19 && work.length <= 1 << 21) return cuda(512, Finish::host, 132);
+  if (work.length > 1 << 19 && work.length <= 1 << 21) {
+    return cuda(512, work.value_bytes > 16 ? Finish::last_block : Finish::host, 132);
+  }
   if (work.length <= 1 << 23) return cuda(1024, Finish::host, 132);
-  // Which block size keeps those planes best differs between floats and doubles.
   if (!flat)
-    return cuda((work.length <= 1 << 25) == (work.value_bytes > sizeof(float)) ? 512 : 1024,
+    return cuda(work.length <= 1 << 25 && work.value_bytes > sizeof(float) ? 512 : 1024,
                 Finish::last_block);
   return cuda(1024, Finish::last_block, 0, work.length < 1 << 27 ? 1 : 8);
 }

@@ -16,6 +16,7 @@ class Context {
  public:
   /// `last_tag` is where workspaces start to count launches.
   explicit Context(std::unique_ptr<Runtime> runtime, std::uint32_t last_tag = 0);
+  ~Context() { close(); }
 
   Runtime& runtime() { return *m_runtime; }
   const DeviceProperties& properties() const { return m_properties; }

@@ -142,6 +142,8 @@ void bin(const T* terms, std::size_t count, Bins& bins) {
                 "The high sums must not wrap.");
   // A group is cut while the one before it is added, which keeps all of the core's ports busy.
   alignas(64) Pair pairs[2][2][group / 2];
+  alignas(64) std::uint64_t addresses[2][group];
+  const auto first_bin = reinterpret_cast<std::uintptr_t>(bins.pair);
   const auto cut = [&](std::size_t first) {
     for (std::size_t i = 0; i < group; i += lanes) {
       const auto bits = load_widened<Words, Bits>(terms + first + i, EachLane{});
@@ -152,6 +154,8 @@ void bin(const T* terms, std::size_t count, Bins& bins) {
         exponent |= subnormal;
         mantissa ^= subnormal << Format::fraction_bits;
       }
+      const Words address = (exponent >> 5) * sizeof(Pair) + first_bin;
+      __builtin_memcpy(&addresses[first / group % 2][i], &address, sizeof address);
       const Words shift = exponent & 31;
       const Words low = mantissa << shift;
       const Words high = mantissa >> (Bins::split - shift);
@@ -170,7 +174,8 @@ void bin(const T* terms, std::size_t count, Bins& bins) {
     const auto& own = pairs[first / group % 2];
 #pragma GCC unroll 32
     for (std::size_t k = 0; k < group; ++k) {
-      auto* const total = bins.pair[load<Bits>(terms + first + k) >> (Format::fraction_bits + 5)];
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): vector code found it, in a third of the steps.
+      auto* const total = reinterpret_cast<std::uint64_t*>(addresses[first / group % 2][k]);
       const Pair sum = load<Pair>(total) + own[k % 2][k / 2];
       __builtin_memcpy(total, &sum, sizeof sum);
     }

@@ -107,6 +107,10 @@ class Job {
     const F& functor = m_functor;
     const Reduction& reduction = m_reduction;
 
+    // A minimum or maximum instruction is slow to give its result, so two values take turns.
+    [[maybe_unused]] Values other;
+    if constexpr (Reduction::only_extremes) other = values;
+
     typename Reduction::Kept kept;
     typename Reduction::template ForEachPart<BatchBufferOf> buffers;
     std::uint64_t batch = Reduction::has_exact ? max_batch : count;
@@ -131,6 +135,7 @@ class Job {
             reduction.evaluate(values, kept, terms,
                                [&](auto&&... results)
                                    REDUCEX_IMPL_INLINE_LAMBDA { functor(indices..., results...); });
+            if constexpr (Reduction::only_extremes) std::swap(values, other);
             reduction.template for_each<true>(
                 [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
                   for (int c = 0; c < part.lanes(); ++c) {
@@ -144,6 +149,7 @@ class Job {
       });
     }
 
+    if constexpr (Reduction::only_extremes) reduction.join(functor, values, other);
     reduction.template for_each<true>([&](auto i, const auto& part) {
       for (int c = 0; c < part.lanes(); ++c) {
         [[maybe_unused]] auto& total = lane(chunk, part, c)->total();

@@ -24,6 +24,7 @@ struct ExactLanes {
   static constexpr bool is_array = false;
   static constexpr bool has_final = false;
   static constexpr bool has_atomic = true;
+  static constexpr bool is_extreme = false;
   static constexpr bool order_matters = false;
   static constexpr bool joins_anywhere = true;
 

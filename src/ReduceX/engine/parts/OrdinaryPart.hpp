@@ -22,8 +22,8 @@ struct OrdinaryPart {
   static constexpr bool is_number =
       !is_array && std::is_arithmetic_v<Element> && (is_sum || is_simple_reducer<Reducer>);
   static constexpr bool has_atomic = is_number && (sizeof(Element) == 4 || sizeof(Element) == 8);
-  static constexpr bool order_matters =
-      !std::is_integral_v<Element> && !is_instance_of<Reducer, Kokkos::Min, Kokkos::Max>;
+  static constexpr bool is_extreme = is_number && is_instance_of<Reducer, Kokkos::Min, Kokkos::Max>;
+  static constexpr bool order_matters = !std::is_integral_v<Element> && !is_extreme;
   /// A user's join may read device memory, so no default moves it to the host.
   static constexpr bool joins_anywhere = is_number || breaks_ties;
 

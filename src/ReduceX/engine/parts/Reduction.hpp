@@ -33,6 +33,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   static constexpr bool has_values = (!Parts::exact || ...);
   static constexpr bool has_final = (Parts::has_final || ...);
   static constexpr bool has_atomics = (Parts::has_atomic && ...);
+  static constexpr bool only_extremes = (Parts::is_extreme && ...);
   static constexpr bool order_matters = (Parts::order_matters || ...);
   static constexpr bool joins_anywhere = (Parts::joins_anywhere && ...);
   /// Bounds on the exact parts, which `rows()` meets unless a count is known only at run time.
