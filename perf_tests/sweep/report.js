@@ -76,7 +76,7 @@ function plotHeatMap(chosen) {
     },
   };
   element('heat-note').textContent = `Microseconds${slice.length > 0 ? `, finish ${winner.launch.finish}` : ''}. ` +
-      `Darker is faster. The default ran ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
+      `Darker is faster. Default: ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
   const datasets = cells.map((row) => ({
     data: row.map(() => 1),
     backgroundColor: row.map((cell) =>

@@ -7,7 +7,8 @@ namespace ReduceX::Impl {
 namespace {
 
 // The CUDA values are the best all-rounders of sweeps on an H100; docs/performance.md compares them
-// with each case's best. Fence::block saves about a microsecond. Four replicas are not tuned.
+// with each case's best. Fence::block is level with Fence::device, or just ahead. Four replicas are
+// not tuned.
 VendorTraits cuda(int block_size, Finish finish, int max_blocks = 0, int waves = 1) {
   return {block_size, waves, 1, finish, Fence::block, 4, max_blocks};
 }
@@ -32,6 +33,8 @@ VendorTraits cuda_ordinary(const Workload& work) {
     return cuda(512, work.value_bytes > 16 ? Finish::last_block : Finish::host, 132);
   }
   if (work.length <= 1 << 23) return cuda(1024, Finish::host, 132);
+  if (!flat && work.length > 1 << 27 && work.value_bytes <= sizeof(float))
+    return cuda(512, Finish::last_block, 396);
   if (!flat)
     return cuda(work.length <= 1 << 25 && work.value_bytes > sizeof(float) ? 512 : 1024,
                 Finish::last_block);
