@@ -15,12 +15,18 @@ function(reducex_object_library target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_features(${target} PRIVATE cxx_std_17)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-    target_compile_definitions(${target} PRIVATE REDUCEX_IMPL_X86_VARIANTS)
-  endif()
   if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${target} PRIVATE --host-only)
   endif()
+  reducex_warnings(${target})
+endfunction()
+
+# reducex_library(TARGET NAME source...): a library that users link as ReduceX::NAME.
+function(reducex_library target name)
+  add_library(${target} ${ARGN})
+  add_library(ReduceX::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+                                             VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN")
   reducex_warnings(${target})
 endfunction()
 

@@ -9,11 +9,14 @@
 
 namespace Example {
 
+KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t state) {
+  state = (state + 1) * 0x9e3779b97f4a7c15;
+  return (state ^ state >> 31) * 0xd6e8feb86659fd93;
+}
+
 /// A number in [0, 1) that depends only on `seed`.
 KOKKOS_INLINE_FUNCTION double noise(int seed) {
-  std::uint64_t state = (static_cast<std::uint64_t>(seed) + 1) * 0x9e3779b97f4a7c15;
-  state = (state ^ state >> 31) * 0xd6e8feb86659fd93;
-  return static_cast<double>(state >> 11) * 0x1p-53;
+  return static_cast<double>(mix(static_cast<std::uint64_t>(seed)) >> 11) * 0x1p-53;
 }
 
 inline std::uint64_t bits_of(double value) {

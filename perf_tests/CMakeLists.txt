@@ -13,6 +13,15 @@ endif()
 reducex_program(benchmarks LIBRARIES perf_support benchmark::benchmark SOURCES
   benchmarks/CompositeSums.cpp benchmarks/ExactSums.cpp benchmarks/Main.cpp
   benchmarks/Scatter.cpp benchmarks/TunedReductions.cpp benchmarks/TuningCosts.cpp)
+if(ReduceX_Sparse_FOUND)
+  target_sources(benchmarks PRIVATE benchmarks/Blas.cpp benchmarks/Sparse.cpp support/VendorAlgebra.cpp)
+  target_compile_definitions(benchmarks PRIVATE PERF_HAS_KERNELS)
+  target_link_libraries(benchmarks PRIVATE ReduceX::Sparse)
+  if(Kokkos_ENABLE_CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    target_link_libraries(benchmarks PRIVATE CUDA::cublas CUDA::cusparse)
+  endif()
+endif()
 # This checks their results, and no time.
 add_test(NAME benchmarks COMMAND benchmarks --benchmark_filter=2.10/)
 

@@ -32,16 +32,20 @@ install_packages() {
 
 has_header() { echo "#include <$1>" | "${CXX:-c++}" -x c++ -E - > /dev/null 2>&1; }
 
-# provide NEED...: makes sure of the tools, Kokkos and each NEED, which is PACKAGE:HEADER or
-# PACKAGE:/FILE. What is there already, from whatever source, is not installed again.
+# provide NEED...: makes sure of the tools, Kokkos and each NEED, which is PACKAGE:HEADER,
+# PACKAGE:/FILE or PACKAGE:PROGRAM. What is there already, from whatever source, is not installed again.
 provide() {
   local packages=() need what
   command -v "${CXX:-c++}" > /dev/null || packages+=(g++)
   command -v cmake > /dev/null || packages+=(cmake)
   command -v make > /dev/null || packages+=(make)
-  for need in nlohmann-json3-dev:nlohmann/json_fwd.hpp "$@"; do
+  for need in nlohmann-json3-dev:nlohmann/json_fwd.hpp zlib1g-dev:zlib.h "$@"; do
     what=${need#*:}
-    if [[ $what == /* ]]; then [[ -e $what ]]; else has_header "$what"; fi || packages+=("${need%%:*}")
+    case $what in
+      /*) [[ -e $what ]] ;;
+      *.h | *.hpp) has_header "$what" ;;
+      *) command -v "$what" > /dev/null ;;
+    esac || packages+=("${need%%:*}")
   done
   if [[ -z ${Kokkos_ROOT:-} && ! -e /usr/include/trilinos/Kokkos_Core.hpp ]]; then
     echo "Kokkos_ROOT is not set, so this uses the distribution's Kokkos, which has no GPU back end." >&2
@@ -75,6 +79,16 @@ configure() {
 # shellcheck disable=SC2034  # For the scripts that source this.
 benchmark_needs=(libbenchmark-dev:benchmark/benchmark.h libcli11-dev:CLI/Version.hpp
   libjs-chart.js:/usr/share/javascript/chart.js)
+
+# A user's own Kokkos needs its own Kokkos Kernels, so the distribution's is only for its Kokkos.
+kernels_needs=()
+[[ -n ${Kokkos_ROOT:-} ]] || kernels_needs=(
+  libtrilinos-kokkos-kernels-dev:/usr/include/trilinos/KokkosSparse_CrsMatrix.hpp
+  libblas-dev:/etc/alternatives/libblas.so-"$(uname -m)"-linux-gnu
+  liblapack-dev:/etc/alternatives/liblapack.so-"$(uname -m)"-linux-gnu)
+# shellcheck disable=SC2034  # For the scripts that source this.
+solver_needs=("${kernels_needs[@]}" libopenmpi-dev:mpicxx openmpi-bin:mpiexec
+  libsuitesparse-dev:suitesparse/cholmod.h)
 
 # Unbound threads are right for tests and safe on a shared machine. Kokkos warns if this is unset.
 export OMP_PROC_BIND=${OMP_PROC_BIND:-false}

@@ -1,12 +1,16 @@
 # What includes no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(reducex_plain OBJECT
+  ReduceX/blas/Extents.cpp
   ReduceX/engine/gpu/Call.cpp
   ReduceX/engine/gpu/Choice.cpp
   ReduceX/engine/gpu/Context.cpp
   ReduceX/engine/gpu/Workspace.cpp
   ReduceX/engine/host/BatchSum.cpp
+  ReduceX/engine/host/InstructionSet.cpp
   ReduceX/engine/host/Processor.cpp
+  ReduceX/engine/host/ProductBatchSum.cpp
   ReduceX/engine/host/Scratch.cpp
+  ReduceX/exact/Checkpoint.cpp
   ReduceX/tuning/Files.cpp
   ReduceX/tuning/HintText.cpp
   ReduceX/tuning/Hints.cpp
@@ -20,9 +24,9 @@ add_library(reducex_plain OBJECT
   ReduceX/tuning/TuningStore.cpp
   ReduceX/tuning/VendorTraits.cpp)
 reducex_object_library(reducex_plain)
-target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
-add_library(reducex
+reducex_library(reducex ReduceX
   $<TARGET_OBJECTS:reducex_plain>
   ReduceX/engine/Finalize.cpp
   ReduceX/engine/PolicyTraits.cpp
@@ -32,20 +36,14 @@ add_library(reducex
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(reducex PRIVATE ReduceX/engine/gpu/vendor/Runtime.cpp)
 endif()
-add_library(ReduceX::ReduceX ALIAS reducex)
-set_target_properties(reducex PROPERTIES EXPORT_NAME ReduceX POSITION_INDEPENDENT_CODE ON
-                                         VERSION ${PROJECT_VERSION})
 target_include_directories(reducex PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(reducex PUBLIC cxx_std_17)
-target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads)
+target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLIB::ZLIB)
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
-reducex_warnings(reducex)
-
-include(../cmake/BatchKernels.cmake)
-reducex_batch_kernels(reducex)
+reducex_vector_kernels(reducex ReduceX/engine/host/BatchKernel.cpp)
 
 # Keeps `a * b + c` in a user's terms from being fused on one machine and not on another.
 add_library(reducex_strict_fp INTERFACE)
@@ -57,4 +55,27 @@ if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_link_libraries(reducex_strict_fp INTERFACE Kokkos::kokkos)
   target_compile_options(reducex_strict_fp INTERFACE --fmad=false
                          $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>)
+endif()
+
+# The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
+if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
+  add_library(reducex_sparse_plain OBJECT ReduceX/sparse/host/Multiply.cpp)
+  reducex_object_library(reducex_sparse_plain)
+  reducex_library(reducex_sparse Sparse ReduceX/sparse/Multiply.cpp
+                  $<TARGET_OBJECTS:reducex_sparse_plain>)
+  reducex_vector_kernels(reducex_sparse ReduceX/sparse/host/RowKernel.cpp)
+  target_link_libraries(reducex_sparse PUBLIC reducex PRIVATE $<BUILD_INTERFACE:reducex_strict_fp>)
+  target_compile_options(reducex_sparse_plain PRIVATE -fno-fast-math -ffp-contract=off)
+  target_compile_options(reducex_sparse PRIVATE -fno-fast-math)
+  if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(reducex_sparse PRIVATE --ftz=false)
+  endif()
+  if(ReduceX_Sparse_FOUND)
+    target_link_libraries(reducex_sparse PUBLIC ReduceX::ImplKernels)
+  endif()
+endif()
+
+if(ReduceX_Mpi_FOUND)
+  reducex_library(reducex_mpi Mpi ReduceX/mpi/Cells.cpp ReduceX/mpi/Handles.cpp)
+  target_link_libraries(reducex_mpi PUBLIC reducex MPI::MPI_CXX)
 endif()

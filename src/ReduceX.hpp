@@ -2,9 +2,12 @@
 
 #include <ReduceX/ParallelReduce.hpp>
 #include <ReduceX/Version.hpp>
+#include <ReduceX/blas/Blas.hpp>
 #include <ReduceX/engine/DeviceName.hpp>
+#include <ReduceX/exact/Checkpoint.hpp>
 #include <ReduceX/exact/ExactArraySum.hpp>
 #include <ReduceX/exact/ExactSum.hpp>
+#include <ReduceX/exact/ProductAccumulator.hpp>
 #include <ReduceX/exact/Superaccumulator.hpp>
 #include <ReduceX/kokkos/Policy.hpp>
 #include <ReduceX/kokkos/Reduce.hpp>

@@ -2,32 +2,43 @@ reducex_require(GTest libgtest-dev)
 find_path(ReduceX_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 # What needs no Kokkos is built apart from it, and so without a GPU compiler.
-add_library(test_support STATIC support/Inputs.cpp support/Reference.cpp)
-target_include_directories(test_support PUBLIC .)
-target_include_directories(test_support SYSTEM PRIVATE ${ReduceX_BOOST_INCLUDE_DIR})
+add_library(test_support STATIC 
+  support/Inputs.cpp support/Matrices.cpp support/ProductInputs.cpp support/Reference.cpp)
+target_include_directories(test_support PUBLIC . ../src)
+target_include_directories(test_support SYSTEM PUBLIC ${ReduceX_BOOST_INCLUDE_DIR})
 target_compile_features(test_support PUBLIC cxx_std_17)
-target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${reducex_test_data}")
 target_link_libraries(test_support PUBLIC GTest::gtest)
 reducex_warnings(test_support)
 
-reducex_program(unit_tests LIBRARIES test_support Threads::Threads SOURCES
+reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
+  blas/TestBlas.cpp
   docs/Cookbook.cpp
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp
   engine/TestHints.cpp
+  engine/TestProducts.cpp
   engine/TestRanges.cpp
   engine/TestReducers.cpp
   engine/TestRobustness.cpp
   engine/TestTeams.cpp
   engine/host/TestBatchSum.cpp
+  exact/TestCheckpoint.cpp
+  exact/TestProductAccumulator.cpp
   exact/TestSuperaccumulator.cpp
   kokkos/TestTools.cpp
   scatter/TestScatter.cpp
+  sparse/TestHostRows.cpp
+  sparse/TestSpmv.cpp
   support/Main.cpp
   tuning/TestHints.cpp
   tuning/TestTuningFile.cpp)
 set_source_files_properties(engine/TestFastMath.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+
+if(ReduceX_Sparse_FOUND)
+  set_source_files_properties(sparse/TestSpmv.cpp PROPERTIES COMPILE_DEFINITIONS TESTING_HAS_KERNELS)
+endif()
 
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=-LongRanges.*)
 add_test(NAME long_ranges COMMAND unit_tests --gtest_filter=LongRanges.*)
@@ -35,12 +46,19 @@ set_tests_properties(long_ranges PROPERTIES LABELS long)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   foreach(threads 1 3)
     add_test(NAME threads_${threads}
-             COMMAND unit_tests --gtest_filter=Exact/*:Reducers/* --kokkos-num-threads=${threads})
+             COMMAND unit_tests --gtest_filter=Exact/*:Reducers/*:Reductions/*:Spmv/* --kokkos-num-threads=${threads})
   endforeach()
 endif()
 
 reducex_program(lifetime_test LIBRARIES test_support GTest::gtest_main SOURCES engine/TestLifetime.cpp)
 add_test(NAME lifetime_test COMMAND lifetime_test)
+
+if(ReduceX_Mpi_FOUND)
+  reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp)
+  foreach(ranks RANGE 1 4)
+    reducex_mpi_test(mpi_tests_${ranks} ${ranks} mpi_tests --gtest_brief=1)
+  endforeach()
+endif()
 
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/Check.cmake)
 
@@ -50,6 +68,6 @@ add_subdirectory(compile_errors)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
     engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
-    engine/gpu/TestKernels.cpp support/Main.cpp)
+    engine/gpu/TestKernels.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 endif()

@@ -37,5 +37,8 @@ void add_tuned_reductions();
 void add_composite_sums();
 void add_scatters();
 void add_tuning_costs();
+// These two need Kokkos Kernels.
+void add_blas();
+void add_sparse();
 
 }  // namespace Perf

@@ -1,5 +1,5 @@
 #include <benchmark/benchmark.h>
-#include <ReduceX/engine/host/BatchSum.hpp>
+#include <ReduceX/engine/host/InstructionSet.hpp>
 #include <iomanip>
 #include <map>
 #include <sstream>
@@ -64,12 +64,16 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   benchmark::AddCustomContext("device", ReduceX::device_name(Kokkos::DefaultExecutionSpace()));
   benchmark::AddCustomContext("host", ReduceX::device_name(Kokkos::DefaultHostExecutionSpace()));
-  benchmark::AddCustomContext("host kernel", ReduceX::Impl::Host::fastest_variant().name);
+  benchmark::AddCustomContext("host kernel", name_of(ReduceX::Impl::Host::best_instruction_set()));
   Perf::add_exact_sums();
   Perf::add_tuned_reductions();
   Perf::add_composite_sums();
   Perf::add_scatters();
   Perf::add_tuning_costs();
+#ifdef PERF_HAS_KERNELS
+  Perf::add_blas();
+  Perf::add_sparse();
+#endif
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();
   return Perf::all_results_right ? 0 : 1;

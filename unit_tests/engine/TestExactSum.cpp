@@ -39,8 +39,8 @@ SPACE_TEST(Exact, HardInputs) {
 }
 
 SPACE_TEST(Exact, PublicCases) {
-  const auto floats = public_sums<float>();
-  const auto doubles = public_sums<double>();
+  const auto floats = public_cases<float>("sum");
+  const auto doubles = public_cases<double>("sum");
   if (!floats || !doubles) GTEST_SKIP() << "The public cases are not in ../shared.";
   EXPECT_GT(floats->size() + doubles->size(), 100U);
   check_inputs<Space>(*floats);

@@ -173,8 +173,8 @@ SPACE_TEST(Teams, KokkosKernelGivesTheSameBitsOverARange) {
   namespace Impl = ReduceX::Impl;
   const auto terms = ill_conditioned<double>(20000, 4);
   const Cell<Space, double> sum("sum");
-  const Impl::ExactPart<double, typename Space::memory_space, false> part{{},
-                                                                          {sum.data(), nullptr}};
+  const Impl::ExactPart<double, double, typename Space::memory_space> part{{},
+                                                                           {sum.data(), nullptr}};
   Impl::reduce_in_kokkos("range", range<Space>(terms.size()),
                          AddTerms<Space, double>{to_view<Space>(terms)},
                          Impl::make_reduction(part));

@@ -56,8 +56,8 @@ SPACE_TEST(Scatter, HardInputs) {
 }
 
 SPACE_TEST(Scatter, PublicCases) {
-  const auto floats = public_sums<float>();
-  const auto doubles = public_sums<double>();
+  const auto floats = public_cases<float>("sum");
+  const auto doubles = public_cases<double>("sum");
   if (!floats || !doubles) GTEST_SKIP() << "The public cases are not in ../shared.";
   check_inputs<Space>(*floats);
   check_inputs<Space>(*doubles);

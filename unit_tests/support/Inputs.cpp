@@ -154,11 +154,14 @@ const std::vector<Input<T>>& hard_inputs() {
   return inputs;
 }
 
-template <class T>
-std::optional<std::vector<Input<T>>> public_sums() {
+std::string public_file(const std::string& name) {
   const char* const folder = std::getenv("REDUCEX_TEST_DATA");  // NOLINT(concurrency-mt-unsafe)
-  std::ifstream file(std::string(folder != nullptr ? folder : REDUCEX_TEST_DATA) +
-                     "/cases/cases.txt");
+  return (folder != nullptr ? folder : REDUCEX_TEST_DATA) + ("/" + name);
+}
+
+template <class T>
+std::optional<std::vector<Input<T>>> public_cases(const std::string& wanted) {
+  std::ifstream file(public_file("cases/cases.txt"));
   if (!file) return std::nullopt;
   const auto number = [](const std::string& text) {
     return static_cast<T>(std::strtod(text.c_str(), nullptr));
@@ -168,7 +171,7 @@ std::optional<std::vector<Input<T>>> public_sums() {
     std::istringstream fields(line);
     std::string name, type, operation, expected, colon;
     fields >> name >> type >> operation >> expected >> colon;
-    if (name[0] == '#' || operation != "sum" || type != (sizeof(T) == 4 ? "f32" : "f64")) continue;
+    if (name[0] == '#' || operation != wanted || type != (sizeof(T) == 4 ? "f32" : "f64")) continue;
     Input<T> input{name, {}, number(expected)};
     for (std::string value; fields >> value;) {
       const std::size_t star = value.find('*');
@@ -187,7 +190,7 @@ template std::vector<float> ill_conditioned(std::size_t, unsigned);
 template std::vector<double> ill_conditioned(std::size_t, unsigned);
 template const std::vector<Input<float>>& hard_inputs();
 template const std::vector<Input<double>>& hard_inputs();
-template std::optional<std::vector<Input<float>>> public_sums();
-template std::optional<std::vector<Input<double>>> public_sums();
+template std::optional<std::vector<Input<float>>> public_cases(const std::string&);
+template std::optional<std::vector<Input<double>>> public_cases(const std::string&);
 
 }  // namespace Testing

@@ -27,8 +27,30 @@ std::vector<T> ill_conditioned(std::size_t count, unsigned seed);
 template <class T>
 const std::vector<Input<T>>& hard_inputs();
 
-/// The public `sum` cases of type T, or nothing if their file is not beside the repository.
+/// The same for sums of products. Their `terms` are factors: x, y, x, y and so on.
 template <class T>
-std::optional<std::vector<Input<T>>> public_sums();
+const std::vector<Input<T>>& hard_products();
+
+/// Every second of `factors`, from number `first`.
+template <class T>
+std::vector<T> every_second(const std::vector<T>& factors, std::size_t first) {
+  std::vector<T> some;
+  for (std::size_t i = first; i < factors.size(); i += 2) some.push_back(factors[i]);
+  return some;
+}
+
+template <class T>
+std::vector<T> interleave(const std::vector<T>& x, const std::vector<T>& y) {
+  std::vector<T> factors;
+  for (std::size_t i = 0; i < x.size(); ++i) factors.insert(factors.end(), {x[i], y[i]});
+  return factors;
+}
+
+/// Where a file of public test data would be.
+std::string public_file(const std::string& name);
+
+/// The public "sum" or "dot" cases of type T, or nothing if their file is not there.
+template <class T>
+std::optional<std::vector<Input<T>>> public_cases(const std::string& wanted);
 
 }  // namespace Testing

@@ -43,6 +43,20 @@ T nearest(const Integer& value, int exponent) {
   return value < 0 ? -result : result;
 }
 
+/// The finite products, in squared quanta. The others are added to `not_finite`.
+template <class T>
+Integer sum_products(const std::vector<T>& factors, T& not_finite) {
+  Integer sum = 0;
+  for (std::size_t i = 0; i < factors.size(); i += 2) {
+    if (std::isfinite(factors[i]) && std::isfinite(factors[i + 1])) {
+      sum += in_quanta(factors[i]) * in_quanta(factors[i + 1]);
+    } else {
+      not_finite += factors[i] * factors[i + 1];
+    }
+  }
+  return sum;
+}
+
 template <class T>
 testing::AssertionResult compare_bits(T actual, T expected) {
   if (std::isnan(expected)) expected = std::numeric_limits<T>::quiet_NaN();
@@ -69,6 +83,29 @@ T reference_sum(const std::vector<T>& terms, int doublings) {
   return not_finite != 0 ? not_finite : nearest<T>(sum * (Integer(1) << doublings), quantum<T>);
 }
 
+template <class T>
+T reference_dot(const std::vector<T>& factors) {
+  T not_finite = 0;
+  const Integer sum = sum_products(factors, not_finite);
+  return not_finite != 0 ? not_finite : nearest<T>(sum, 2 * quantum<T>);
+}
+
+template <class T>
+T reference_root(const std::vector<T>& factors) {
+  T not_finite = 0;
+  const Integer sum = sum_products(factors, not_finite);
+  if (not_finite != 0) return std::sqrt(not_finite);
+  if (sum < 0) return std::numeric_limits<T>::quiet_NaN();
+  // In quarter quanta, with an odd number standing for all that lies between two halves.
+  Integer rest;
+  const Integer halves = sqrt(4 * sum, rest);
+  return nearest<T>(2 * halves + (rest != 0 ? 1 : 0), quantum<T> - 2);
+}
+
+template float reference_dot(const std::vector<float>&);
+template double reference_dot(const std::vector<double>&);
+template float reference_root(const std::vector<float>&);
+template double reference_root(const std::vector<double>&);
 template float reference_sum(const std::vector<float>&, int);
 template double reference_sum(const std::vector<double>&, int);
 

@@ -11,6 +11,14 @@ namespace Testing {
 template <class T>
 T reference_sum(const std::vector<T>& terms, int doublings = 0);
 
+/// The correctly rounded sum of factors[0] * factors[1], factors[2] * factors[3], and so on.
+template <class T>
+T reference_dot(const std::vector<T>& factors);
+
+/// The correctly rounded square root of that sum.
+template <class T>
+T reference_root(const std::vector<T>& factors);
+
 /// Equal bits. A NaN must be the library's one quiet NaN.
 testing::AssertionResult same_bits(double actual, double expected);
 testing::AssertionResult same_bits(float actual, float expected);

@@ -3,6 +3,7 @@
 // Makes the parts of a call, and picks its engine.
 
 #include <ReduceX/engine/KokkosKernel.hpp>
+#include <ReduceX/engine/Merging.hpp>
 #include <ReduceX/engine/ToolsScope.hpp>
 #include <ReduceX/engine/host/Reduce.hpp>
 #include <ReduceX/engine/parts/MakePart.hpp>
@@ -105,7 +106,9 @@ void with_reduction(const F& functor, std::index_sequence<I...> /*each*/, const 
                          typename MakerOf<F, Policy, Results>::Offered...>;
   if constexpr (Call::is_valid_call) {
     use(Impl::make_reduction(
-        MakerOf<F, Policy, Results>::template make<Call::template second<I>>(functor, results)...));
+        MakerOf<F, Policy, Results>::template make<
+            typename Call::template Argument<I, typename MakerOf<F, Policy, Results>::Offered>>(
+            functor, results)...));
   }
 }
 
@@ -113,13 +116,21 @@ void with_reduction(const F& functor, std::index_sequence<I...> /*each*/, const 
 /// reducers.
 template <class Policy, class F, class... Results>
 void reduce(std::string_view label, const Policy& policy, const F& functor, Results&... results) {
-  Impl::with_reduction<Untuned<Policy>>(
-      functor, std::index_sequence_for<Results...>{},
-      [&](const auto& reduction) {
-        Impl::dispatch(label, Impl::untuned(policy), Impl::hints_of(policy), functor, reduction,
-                       results...);
-      },
-      results...);
+  const auto run = [&](const auto& reduction) {
+    Impl::dispatch(label, Impl::untuned(policy), Impl::hints_of(policy), functor, reduction,
+                   results...);
+  };
+  constexpr std::index_sequence_for<Results...> each;
+  if constexpr ((is_merged<std::remove_const_t<Results>> || ...)) {
+    Impl::with_reduction<Untuned<Policy>>(
+        functor, each,
+        [&](const auto& reduction) {
+          Impl::run_and_merge(policy.space(), reduction, run, results...);
+        },
+        results...);
+  } else {
+    Impl::with_reduction<Untuned<Policy>>(functor, each, run, results...);
+  }
 }
 
 }  // namespace ReduceX::Impl

@@ -35,8 +35,8 @@ struct ValueSink {
       constexpr std::size_t index = decltype(i)::value;
       for (int c = 0; c < part.lanes(); ++c) {
         auto& total = Impl::get<index>(totals).lane[c];
-        total.add_term(bit_cast<typename Part::Span::Format::Bits>(
-            part.scalar(Impl::get<index>(terms[0]), c)));
+        total.add_term(
+            bit_cast<typename Part::Span::Term>(part.scalar(Impl::get<index>(terms[0]), c)));
         if constexpr (Part::accumulates) total.add(Lanes::of(Impl::get<index>(kept), c));
       }
     });

@@ -74,25 +74,29 @@ struct WordWindowSum {
 template <class Span>
 class Share {
   using Format = typename Span::Format;
-  static_assert(Span::words < WordWindow::first_special_bit);
 
  public:
+  /// How many words share a bit of a window's `used`.
+  static constexpr int grain = Span::words / WordWindow::first_special_bit + 1;
+
   KOKKOS_FORCEINLINE_FUNCTION explicit Share(FixedPoint<Span>& sum) : m_sum(sum) {
-    const auto front = sum.front();
-    if (sum.low() < sum.high() || Format::is_special(front)) {
-      sum.normalize();
-    } else if (!Format::is_zero(front)) {
-      m_lone = sum.split(front);
+    if constexpr (!Span::of_products) {
+      const auto front = sum.front();
+      if (sum.low() == sum.high() && !Format::is_special(front)) {
+        if (!Format::is_zero(front)) m_lone = sum.split(front);
+        return;
+      }
     }
+    sum.normalize();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int low() const { return is_lone() ? m_lone.word : m_sum.low(); }
 
   /// The words from `first` on.
   KOKKOS_FORCEINLINE_FUNCTION WordWindow window(int first) const {
-    const int high = is_lone() ? m_lone.word + 2 : m_sum.high();
+    const int high = ((is_lone() ? m_lone.word + 2 : m_sum.high()) + grain - 1) / grain;
     WordWindow window{{},
-                      ((std::uint64_t{1} << high) - (std::uint64_t{1} << low())) |
+                      ((std::uint64_t{1} << high) - (std::uint64_t{1} << low() / grain)) |
                           std::uint64_t{m_sum.specials()} << WordWindow::first_special_bit};
     for (int k = 0; k < WordWindow::size; ++k) {
       const int i = first + ((k - first) & (WordWindow::size - 1));
@@ -121,21 +125,19 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Spa
   Impl::join_across(range, share.window(share.low()), WordWindowSum{all});
   const auto specials = static_cast<unsigned>(all.used >> WordWindow::first_special_bit);
   const std::uint64_t used = all.used << special_kinds >> special_kinds;
-  const int low = used == 0 ? 0 : bit_width(used & (0 - used)) - 1;
-  const int high = used == 0 ? 0 : bit_width(used);
+  const int low = used == 0 ? 0 : (bit_width(used & (0 - used)) - 1) * Share<Span>::grain;
+  const int high = used == 0 ? 0 : bit_width(used) * Share<Span>::grain;
 
   if (high - low <= size && high < Span::words) {
     std::int64_t words[size];
     for (int k = 0; k < size; ++k) words[k] = all.at(low + k);
-    destination.store_with(component,
-                           [&](FixedPoint<Span>& sum) { sum.assign(low, high, words, specials); });
+    destination.template store_with<Span>(
+        component, [&](FixedPoint<Span>& sum) { sum.assign(low, high, words, specials); });
     return;
   }
 
   FixedPoint<Span> total;
-  for (unsigned kind = 0; kind < special_kinds; ++kind) {
-    if ((specials >> kind & 1) != 0) total.add_special(kind);
-  }
+  total.add_specials(specials);
   REDUCEX_IMPL_NO_UNROLL
   for (int i = low; i < high; ++i) {
     if ((i - low) % size == 0) Impl::join_across(range, share.window(i), WordWindowSum{all});
@@ -145,7 +147,7 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Spa
 }
 
 /// One thread's state for one result of a nested reduction.
-template <class Reducer, bool Accumulates>
+template <class Reducer, class Argument = void>
 struct NestedState {
   using Offered = Offer<typename Reducer::value_type&>;
   typename Reducer::value_type value;
@@ -159,18 +161,26 @@ struct NestedState {
   }
 };
 
-template <class T, class Space, bool Accumulates>
-struct NestedState<ExactSum<T, Space>, Accumulates> {
+template <class T, class Space, class Argument>
+struct NestedState<ExactSum<T, Space>, Argument> {
   static_assert(!std::is_array_v<T>,
                 "ReduceX::parallel_reduce: a nested range takes no array of run-time length; use "
                 "ExactSum<Kokkos::Array<T, N>>");
-  using Offered = Offer<T&, Superaccumulator<T>&>;
-  Superaccumulator<T> sum;
+  static_assert(!is_merged<ExactSum<T, Space>>,
+                "ReduceX::Mpi::ExactSum: a nested range cannot merge across ranks; use "
+                "ReduceX::ExactSum there");
+  using Offered = ExactOffer<T>;
+  static constexpr bool accumulates = is_accumulator<std::remove_reference_t<Argument>>;
+  using Sum =
+      std::conditional_t<accumulates, std::remove_reference_t<Argument>, Superaccumulator<T>>;
+  Sum sum;
   T term;
 
-  KOKKOS_FORCEINLINE_FUNCTION void begin(const ExactSum<T, Space>& /*reducer*/) {}
+  KOKKOS_FORCEINLINE_FUNCTION void begin(const ExactSum<T, Space>& reducer) {
+    Results::of(reducer).template require<SpanOf<Sum>>();
+  }
   KOKKOS_FORCEINLINE_FUNCTION auto& open() {
-    if constexpr (Accumulates) {
+    if constexpr (accumulates) {
       return sum;
     } else {
       for (int c = 0; c < Layout<T>::count; ++c) Layout<T>::set(term, c, 0);
@@ -178,7 +188,7 @@ struct NestedState<ExactSum<T, Space>, Accumulates> {
     }
   }
   KOKKOS_FORCEINLINE_FUNCTION void close() {
-    if constexpr (!Accumulates) sum += term;
+    if constexpr (!accumulates) sum += term;
   }
   template <class Range>
   KOKKOS_FORCEINLINE_FUNCTION void end(const Range& range, const ExactSum<T, Space>& reducer) {
@@ -195,9 +205,11 @@ KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Range& range, const F& func
                                                const Reducers&... reducers) {
   using Index = std::remove_const_t<NestedRangeStart<Range>>;
   using Call = Signature<F, List<const Index&>, std::index_sequence<I...>,
-                         typename NestedState<Reducers, false>::Offered...>;
+                         typename NestedState<Reducers>::Offered...>;
   if constexpr (Call::is_valid_call) {
-    Tuple<NestedState<Reducers, Call::template second<I>>...> states;
+    Tuple<NestedState<
+        Reducers, typename Call::template Argument<I, typename NestedState<Reducers>::Offered>>...>
+        states;
     (Impl::get<I>(states).begin(reducers), ...);
     Impl::for_own_indices(range, [&](const Index i) {
       functor(i, Impl::get<I>(states).open()...);

@@ -33,6 +33,10 @@ inline constexpr bool
     has_components<T, std::void_t<typename Components<T>::scalar, decltype(Components<T>::count)>> =
         true;
 
+/// 2 for complex numbers and arrays of them.
+template <class T>
+inline constexpr int parts_of_number = 1;
+
 /// The components of N values of type T; none if T has none.
 template <class T, int N, bool = has_components<T>>
 struct RepeatedComponents {};

@@ -1,6 +1,11 @@
 #pragma once
 
-#include <ReduceX/exact/Superaccumulator.hpp>
+#include <Kokkos_Core.hpp>
+#include <ReduceX/exact/ProductAccumulator.hpp>
+
+#define REDUCEX_IMPL_OTHER_ACCUMULATOR                                                        \
+  "an unrounded result must be a ProductAccumulator if the functor takes one, and otherwise " \
+  "a Superaccumulator"
 
 namespace ReduceX::Impl {
 
@@ -8,31 +13,42 @@ namespace ReduceX::Impl {
 template <class T>
 struct Destination {
   T* rounded = nullptr;
-  Superaccumulator<T>* unrounded = nullptr;
+  void* unrounded = nullptr;
+  bool of_products = false;  ///< Which accumulator `unrounded` is.
 
-  using Lane = FixedPoint<Span<typename Layout<T>::Scalar>>;
+  template <class Span>
+  REDUCEX_IMPL_FORCEINLINE bool takes() const {
+    return unrounded == nullptr || of_products == Span::of_products;
+  }
+
+  /// The check of `takes` for code that cannot throw.
+  template <class Span>
+  REDUCEX_IMPL_FORCEINLINE void require() const {
+    if (!takes<Span>()) Kokkos::abort("ReduceX::ExactSum: " REDUCEX_IMPL_OTHER_ACCUMULATOR);
+  }
 
   /// Stores the sum that `assign(lane)` assigns.
-  template <class Assign>
+  template <class Span, class Assign>
   REDUCEX_IMPL_FORCEINLINE void store_with(int component, const Assign& assign) const {
     if (unrounded == nullptr) {
-      Lane sum;
+      FixedPoint<Span> sum;
       assign(sum);
       Layout<T>::set(*rounded, component, round_sum(sum));
     } else {
-      assign(Lanes::of(*unrounded, component));
+      assign(Lanes::of(*static_cast<AccumulatorOf<T, Span>*>(unrounded), component));
     }
   }
 
-  REDUCEX_IMPL_FUNCTION void store(int component, const Lane& sum) const {
-    store_with(component, [&](Lane& lane) { lane.assign(sum); });
+  template <class Span>
+  REDUCEX_IMPL_FUNCTION void store(int component, const FixedPoint<Span>& sum) const {
+    store_with<Span>(component, [&](FixedPoint<Span>& lane) { lane.assign(sum); });
   }
 
   REDUCEX_IMPL_FUNCTION void add_to(Superaccumulator<T>& sum) const {
     if (unrounded == nullptr) {
       sum += *rounded;
-    } else {
-      sum += *unrounded;
+    } else if (!of_products) {
+      sum += *static_cast<const Superaccumulator<T>*>(unrounded);
     }
   }
 };
@@ -47,6 +63,7 @@ class ResultReference {
       : m_destination(destination) {}
 
   REDUCEX_IMPL_FUNCTION ResultReference& operator=(const Superaccumulator<T>& sum) {
+    m_destination.template require<SpanOf<T>>();
     for (int c = 0; c < Layout<T>::count; ++c) m_destination.store(c, Lanes::of(sum, c));
     return *this;
   }

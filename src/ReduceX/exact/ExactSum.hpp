@@ -29,20 +29,29 @@ class ExactSum {
   using result_view_type = Kokkos::View<T, Space>;
 
   /// Sums into `result`, which is ready when the reduction returns.
-  KOKKOS_FUNCTION explicit ExactSum(T& result) : m_rounded(&result), m_scalar(true) {}
+  KOKKOS_FUNCTION explicit ExactSum(T& result) : m_destination{&result}, m_scalar(true) {}
 
   /// Sums into a rank-0 View. A reduction on a device that can reach the View does not block.
   // The cast is for older Kokkos, where a View of a Kokkos::Array points to its scalars.
   KOKKOS_FUNCTION explicit ExactSum(const result_view_type& result)
-      : m_view(result), m_rounded(reinterpret_cast<T*>(result.data())) {}
+      : m_view(result), m_destination{reinterpret_cast<T*>(result.data())} {}
 
   /// Overwrites `result` with the unrounded sum.
-  KOKKOS_FUNCTION explicit ExactSum(value_type& result) : m_unrounded(&result), m_scalar(true) {}
+  KOKKOS_FUNCTION explicit ExactSum(value_type& result)
+      : m_destination{nullptr, &result}, m_scalar(true) {}
 
   /// Overwrites the accumulator in a rank-0 View with the unrounded sum.
   template <class... Properties>
   KOKKOS_FUNCTION explicit ExactSum(const Kokkos::View<value_type, Properties...>& result)
-      : m_unrounded(Kokkos::View<value_type, Space>(result).data()) {}
+      : m_destination{nullptr, Kokkos::View<value_type, Space>(result).data()} {}
+
+  /// The same two, for a functor that takes a ProductAccumulator.
+  KOKKOS_FUNCTION explicit ExactSum(ProductAccumulator<T>& result)
+      : m_destination{nullptr, &result, true}, m_scalar(true) {}
+  template <class... Properties>
+  KOKKOS_FUNCTION explicit ExactSum(
+      const Kokkos::View<ProductAccumulator<T>, Properties...>& result)
+      : m_destination{nullptr, Kokkos::View<ProductAccumulator<T>, Space>(result).data(), true} {}
 
   KOKKOS_FUNCTION void init(value_type& sum) const {
     for (int c = 0; c < Impl::Layout<T>::count; ++c) Impl::Lanes::of(sum, c).clear();
@@ -62,7 +71,7 @@ class ExactSum {
 
   /// The rounded result. Empty if the result is an accumulator.
   KOKKOS_FUNCTION result_view_type view() const {
-    return m_scalar ? result_view_type(m_rounded) : m_view;
+    return m_scalar ? result_view_type(m_destination.rounded) : m_view;
   }
 
   KOKKOS_FUNCTION bool references_scalar() const { return m_scalar; }
@@ -78,11 +87,10 @@ class ExactSum {
  private:
   friend Impl::Results;
 
-  KOKKOS_FUNCTION Impl::Destination<T> destination() const { return {m_rounded, m_unrounded}; }
+  KOKKOS_FUNCTION Impl::Destination<T> destination() const { return m_destination; }
 
   result_view_type m_view;
-  T* m_rounded = nullptr;
-  value_type* m_unrounded = nullptr;
+  Impl::Destination<T> m_destination;
   bool m_scalar = false;
 };
 

@@ -20,6 +20,7 @@ class FixedPoint {
   using Span = SpanType;
   using Format = typename Span::Format;
   using Bits = typename Format::Bits;
+  using Term = typename Span::Term;
   static constexpr std::int64_t word_mask = (std::int64_t{1} << word_bits) - 1;
 
   // On a GPU the words are in local memory, where zeroing them costs more than a short sum.
@@ -31,26 +32,28 @@ class FixedPoint {
   }
 
   REDUCEX_IMPL_FORCEINLINE void clear() {
-    m_front = 0;
+    m_front = {};
     m_low = m_high = m_load = 0;
     m_specials = 0;
   }
 
-  REDUCEX_IMPL_FORCEINLINE void add_term(Bits bits) {
-    if (m_front == 0) {
-      m_front = bits;
+  REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
+    if (is_empty(m_front)) {
+      m_front = term;
     } else {
-      decode(bits);
+      decode(term);
     }
   }
 
-  REDUCEX_IMPL_FORCEINLINE Bits take_front() {
-    const Bits front = m_front;
-    m_front = 0;
+  REDUCEX_IMPL_FORCEINLINE Term take_front() {
+    const Term front = m_front;
+    m_front = {};
     return front;
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_special(unsigned kind) { m_specials |= 1U << kind; }
+  /// Takes a set as `specials()` gives it.
+  REDUCEX_IMPL_FORCEINLINE void add_specials(unsigned kinds) { m_specials |= kinds; }
 
   /// Adds or subtracts magnitude * 2^position.
   REDUCEX_IMPL_FUNCTION void add_scaled(bool negative, std::uint64_t magnitude, unsigned position) {
@@ -113,7 +116,7 @@ class FixedPoint {
       carry = sum >> word_bits;
     }
     m_words[high] = carry;
-    m_front = 0;
+    m_front = {};
     m_low = low;
     m_high = high + 1;
     m_load = 1;
@@ -122,7 +125,7 @@ class FixedPoint {
 
   /// `other` may be this sum.
   REDUCEX_IMPL_FUNCTION void add(const FixedPoint& other) {
-    const Bits front = other.m_front;
+    const Term front = other.m_front;
     m_specials |= other.m_specials;
     if (other.m_low < other.m_high) {
       reach(other.m_low, other.m_high);
@@ -131,6 +134,20 @@ class FixedPoint {
       add_load(other.m_load);
     }
     add_term(front);
+  }
+
+  /// Adds a sum of another span, whose value must be a whole number of this one's units.
+  template <class Other>
+  REDUCEX_IMPL_FUNCTION void add_converted(FixedPoint<Other> other) {
+    const bool negative = other.settle();
+    add_specials(other.specials());
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = other.low(); i < other.high(); ++i) {
+      const int position = i * word_bits + Other::unit_exponent - Span::unit_exponent;
+      const auto word = static_cast<std::uint64_t>(other.word(i));
+      add_scaled(negative, position < 0 ? word >> -position : word,
+                 static_cast<unsigned>(position < 0 ? 0 : position));
+    }
   }
 
   /// Empties the front and carries: the top word keeps the sign, the others are in [0, 2^52).
@@ -155,7 +172,7 @@ class FixedPoint {
     return negative;
   }
 
-  REDUCEX_IMPL_FORCEINLINE Bits front() const { return m_front; }
+  REDUCEX_IMPL_FORCEINLINE Term front() const { return m_front; }
   REDUCEX_IMPL_FORCEINLINE int low() const { return m_low; }
   REDUCEX_IMPL_FORCEINLINE int high() const { return m_high; }
   REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {
@@ -174,7 +191,7 @@ class FixedPoint {
     std::int64_t low, high;
   };
   REDUCEX_IMPL_FORCEINLINE static Split split(Bits bits) {
-    const unsigned position = Format::position(bits) + Span::term_offset;
+    const unsigned position = Format::position(bits);
     const unsigned shift = position % word_bits;
     const std::uint64_t mantissa = Format::mantissa(bits);
     const std::int64_t flip = Format::negative(bits) ? -1 : 0;
@@ -187,6 +204,33 @@ class FixedPoint {
   static constexpr int max_load = 1000;
   static_assert(2 * max_load + 1 < 1 << (63 - word_bits));
   static_assert(Format::precision + word_bits - 1 <= 2 * word_bits, "A term spans two words.");
+
+  REDUCEX_IMPL_FORCEINLINE static bool is_empty(Bits bits) { return bits == 0; }
+  REDUCEX_IMPL_FORCEINLINE static bool is_empty(Factors<Bits> bits) {
+    return (bits.a | bits.b) == 0;
+  }
+
+  REDUCEX_IMPL_FORCEINLINE void decode(Factors<Bits> bits) {
+    using Exact = Product<typename Span::Scalar>;
+    if (REDUCEX_IMPL_UNLIKELY(Exact::is_special(bits))) {
+      add_special(Exact::special_kind(bits));
+    } else if (!Format::is_zero(bits.a) && !Format::is_zero(bits.b)) {
+      const Exact product(bits);
+      const auto first = static_cast<int>(product.position / word_bits);
+      const unsigned shift = product.position % word_bits;
+      const std::uint64_t lower = product.low & word_mask;
+      const std::uint64_t upper = product.low >> word_bits | product.high << (64 - word_bits);
+      const std::int64_t flip = product.negative ? -1 : 0;
+      const auto piece = [flip](std::uint64_t magnitude) {
+        return (static_cast<std::int64_t>(magnitude) ^ flip) - flip;
+      };
+      reach(first, first + 3);
+      m_words[first] += piece(lower << shift & word_mask);
+      m_words[first + 1] += piece(lower >> (word_bits - shift) | (upper << shift & word_mask));
+      m_words[first + 2] += piece(upper >> (word_bits - shift));
+      add_load(2);  // The last piece may have 53 bits.
+    }
+  }
 
   REDUCEX_IMPL_FORCEINLINE void decode(Bits bits) {
     if (REDUCEX_IMPL_UNLIKELY(Format::is_special(bits))) {
@@ -237,7 +281,7 @@ class FixedPoint {
     m_words[m_high - 1] = top;
   }
 
-  Bits m_front = 0;
+  Term m_front = {};
   int m_low = 0;
   int m_high = 0;
   int m_load = 0;

@@ -22,8 +22,9 @@ REDUCEX_IMPL_FORCEINLINE void copy_bytes(void* to, const void* from, std::size_t
   memcpy(to, from, bytes);
 }
 
+// By value: through a reference to global memory, nvcc would load a byte at a time.
 template <class To, class From>
-REDUCEX_IMPL_FORCEINLINE To bit_cast(const From& from) {
+REDUCEX_IMPL_FORCEINLINE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   copy_bytes(&to, &from, sizeof to);
@@ -60,9 +61,11 @@ struct FloatFormat {
   static constexpr Bits fraction_mask = hidden_bit - 1;
   static constexpr Bits infinity = Bits{special_exponent} << fraction_bits;
   static constexpr Bits quiet_nan = infinity | hidden_bit >> 1;
+  static constexpr Bits one = Bits{special_exponent / 2} << fraction_bits;
 
   REDUCEX_IMPL_FORCEINLINE static bool negative(Bits bits) { return bits >> (width - 1) != 0; }
   REDUCEX_IMPL_FORCEINLINE static bool is_zero(Bits bits) { return (bits & ~sign_bit) == 0; }
+  REDUCEX_IMPL_FORCEINLINE static bool is_nan(Bits bits) { return (bits & ~sign_bit) > infinity; }
   REDUCEX_IMPL_FORCEINLINE static unsigned exponent(Bits bits) {
     return top(bits) >> top_fraction_bits;
   }
@@ -78,7 +81,7 @@ struct FloatFormat {
     return static_cast<Bits>(Bits{high} << (width - 32)) | (bits & ((Bits{1} << (width - 32)) - 1));
   }
   REDUCEX_IMPL_FORCEINLINE static Special special_kind(Bits bits) {
-    if ((bits & fraction_mask) != 0) return not_a_number;
+    if (is_nan(bits)) return not_a_number;
     return negative(bits) ? minus_infinity : plus_infinity;
   }
 

@@ -4,6 +4,27 @@
 
 namespace ReduceX::Impl {
 
+/// The bits of the positive T nearest to `leading` * 2^exponent, ties to even. `leading` has more
+/// bits than T's precision and one more; its lowest is set if any was cut off below it.
+template <class T>
+REDUCEX_IMPL_FUNCTION typename FloatFormat<T>::Bits nearest(std::uint64_t leading, int exponent) {
+  using Format = FloatFormat<T>;
+  using Bits = typename Format::Bits;
+  const int lowest = exponent - Format::unit_exponent;
+  const int normal_last = lowest + bit_width(leading) - Format::precision;
+  const int last = normal_last > 1 ? normal_last : 1;
+  if (last >= int{Format::special_exponent}) return Format::infinity;
+  const int half = last - 1 - lowest;
+  if (half >= 64) return 0;
+
+  // `window` is the mantissa followed by the bit that is worth half of its last place.
+  const std::uint64_t window = leading >> half;
+  const bool up = (window & 1) != 0 && (window << half != leading || (window & 2) != 0);
+  // The hidden bit adds one to the exponent field, and so does a carry out of the mantissa.
+  return (static_cast<Bits>(last - 1) << Format::fraction_bits) + static_cast<Bits>(window >> 1) +
+         (up ? 1 : 0);
+}
+
 /// A sum as sign and magnitude: the one form that all equal sums share.
 template <class Span>
 class Settled {
@@ -25,31 +46,60 @@ class Settled {
     return Format::quiet_nan;
   }
 
+  REDUCEX_IMPL_FUNCTION bool negative() const { return m_negative; }
+  /// The number of bits of a finite sum's magnitude.
+  REDUCEX_IMPL_FUNCTION int width() const {
+    const int top = m_magnitude.high() - 1;
+    return top < 0 ? 0 : top * word_bits + bit_width(word(top));
+  }
+
+  /// The magnitude's 64 bits from `position` up. The position may be as low as -128.
+  REDUCEX_IMPL_FUNCTION std::uint64_t bits_from(int position) const {
+    const int i = (position + 3 * word_bits) / word_bits - 3;
+    const int shift = position - i * word_bits;
+    const std::uint64_t bits = word(i) >> shift | word(i + 1) << (word_bits - shift);
+    return 2 * word_bits - shift < 64 ? bits | word(i + 2) << (2 * word_bits - shift) : bits;
+  }
+
+  /// The position of the lowest bit that is set, in a magnitude that is not zero.
+  REDUCEX_IMPL_FUNCTION int lowest_bit() const {
+    const std::uint64_t lowest = word(m_magnitude.low());
+    return m_magnitude.low() * word_bits + bit_width(lowest & (0 - lowest)) - 1;
+  }
+
   /// The bits of the nearest value, ties to even.
   REDUCEX_IMPL_FUNCTION Bits round() const {
-    if (special() != 0) return special();
-    const int top = m_magnitude.high() - 1;
-    if (top < 0) return 0;
+    if (special() != 0 || width() == 0) return special();
+    const int cut = width() - 64;
+    const std::uint64_t leading = bits_from(cut) | (lowest_bit() < cut ? 1 : 0);
+    return (m_negative ? Format::sign_bit : 0) |
+           nearest<typename Span::Scalar>(leading, cut + Span::unit_exponent);
+  }
 
-    constexpr int subnormal_last = Span::term_offset + 1;
-    const int width = top * word_bits + bit_width(word(top));
-    const int last =
-        width - Format::precision > subnormal_last ? width - Format::precision : subnormal_last;
-    const Bits sign = m_negative ? Format::sign_bit : 0;
-    if (last - subnormal_last >= int{Format::special_exponent} - 1) return sign | Format::infinity;
+  /// The bits of the value nearest to the square root.
+  REDUCEX_IMPL_FUNCTION Bits round_sqrt() const {
+    static_assert(Span::unit_exponent % 2 == 0);
+    if (special() != 0) return special() == Format::infinity ? special() : Format::quiet_nan;
+    if (m_negative) return Format::quiet_nan;
+    if (width() == 0) return 0;
 
-    // `window` is the mantissa followed by the bit that is worth half of its last place.
-    const int i = (last - 1) / word_bits;
-    const int shift = (last - 1) % word_bits;
-    std::uint64_t window = word(i) >> shift | word(i + 1) << (word_bits - shift);
-    if (2 * word_bits - shift < 64) window |= word(i + 2) << (2 * word_bits - shift);
-    const bool below_half =
-        m_magnitude.low() < i || (word(i) & ((std::uint64_t{1} << shift) - 1)) != 0;
-    const bool up = (window & 1) != 0 && (below_half || (window & 2) != 0);
-
-    // The hidden bit adds one to the exponent field, and so does a carry out of the mantissa.
-    const Bits exponent = static_cast<Bits>(last - subnormal_last) << Format::fraction_bits;
-    return sign | (exponent + static_cast<Bits>(window >> 1) + (up ? 1 : 0));
+    // Longhand: two bits of the sum give one of the root, and rest <= 2 * root throughout.
+    constexpr int root_bits = Format::precision + 2;
+    int cut = width() + width() % 2;
+    std::uint64_t root = 0;
+    std::uint64_t rest = 0;
+    std::uint64_t next = 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (int bit = 0; bit < root_bits; ++bit, cut -= 2, next <<= 2) {
+      if (bit % 32 == 0) next = bits_from(cut - 64);
+      rest = rest << 2 | next >> 62;
+      const std::uint64_t step = 4 * root + 1;
+      root = 2 * root + (rest >= step ? 1 : 0);
+      rest -= rest >= step ? step : 0;
+    }
+    const bool inexact = rest != 0 || lowest_bit() < cut;
+    return nearest<typename Span::Scalar>(root | (inexact ? 1 : 0),
+                                          (cut + Span::unit_exponent) / 2);
   }
 
   REDUCEX_IMPL_FUNCTION bool operator==(const Settled& other) const {
@@ -73,6 +123,11 @@ class Settled {
 template <class Span>
 REDUCEX_IMPL_FUNCTION typename Span::Scalar round_sum(const FixedPoint<Span>& sum) {
   return bit_cast<typename Span::Scalar>(Settled<Span>(sum).round());
+}
+
+template <class Span>
+REDUCEX_IMPL_FUNCTION typename Span::Scalar round_sqrt(const FixedPoint<Span>& sum) {
+  return bit_cast<typename Span::Scalar>(Settled<Span>(sum).round_sqrt());
 }
 
 }  // namespace ReduceX::Impl

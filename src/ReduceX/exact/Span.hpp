@@ -1,25 +1,28 @@
 #pragma once
 
-#include <ReduceX/exact/FloatFormat.hpp>
+#include <ReduceX/exact/Product.hpp>
 
 namespace ReduceX::Impl {
 
 inline constexpr int word_bits = 52;   // FixedPoint's radix, which leaves 11 bits for carries.
 inline constexpr int digit_bits = 32;  // The engines' radix: the widest native shared atomic.
 
-/// The fixed-point range that holds every sum of products of `Factors` values of type T.
-/// A position is a bit's number in that range.
-template <class T, int Factors = 1>
+/// The fixed-point range that holds every sum of values of type T, or with `Degree` 2, of their
+/// products. A position is a bit's number in that range.
+template <class T, int Degree = 1>
 struct Span {
   using Scalar = T;
   using Format = FloatFormat<T>;
+  static constexpr bool of_products = Degree == 2;
+  /// One term, as numbers and as bits.
+  using Value = std::conditional_t<of_products, Factors<T>, T>;
+  using Term =
+      std::conditional_t<of_products, Factors<typename Format::Bits>, typename Format::Bits>;
 
-  static constexpr int unit_exponent = Factors * Format::unit_exponent;
-  /// Added to a T's own position, this gives its position here.
-  static constexpr int term_offset = Format::unit_exponent - unit_exponent;
-  static constexpr int term_bits = Factors * int{Format::special_exponent + Format::precision};
+  static constexpr int unit_exponent = Degree * Format::unit_exponent;
+  static constexpr int term_bits = Degree * int{Format::special_exponent + Format::precision};
 
-  /// The word above the largest term takes carries: room for more than 2^80 of the largest terms.
+  /// The word above the largest term takes carries: room for more than 2^64 of the largest terms.
   static constexpr int words = (term_bits + word_bits - 1) / word_bits + 1;
   /// Enough that any word, shifted to its position, falls on three digits that exist.
   static constexpr int digits = (words - 1) * word_bits / digit_bits + 3;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/exact/Superaccumulator.hpp>
+#include <ReduceX/scatter/CellLayout.hpp>
 #include <ReduceX/scatter/Faults.hpp>
 
 namespace ReduceX::Impl {
@@ -9,23 +10,15 @@ namespace ReduceX::Impl {
 enum class Sharing { nobody, team, everybody };
 
 /// Exact sums that take terms by atomics which return nothing and never retry.
-///
-/// A cell is a window of 32-bit digits, each in a 64-bit word, and then a word of flags. No carry
-/// is ever made: a term adds less than 2^32 to a word, so 2^30 terms keep it within `word_limit`.
-/// That leaves a bit to see an excess by.
 template <class T>
-struct Cells {
+struct Cells : CellLayout {
   using Format = FloatFormat<T>;
   using Bits = typename Format::Bits;
-  static constexpr std::int64_t word_limit = std::int64_t{1} << 62;
-  static constexpr std::int64_t rounded_flag = 1 << special_kinds;  // After one for each Special.
-  static constexpr unsigned compact_stride = 4;
 
   std::int64_t* words = nullptr;
   FaultNotes* faults = nullptr;
   std::uint64_t count = 0;
-  // By default the whole range, in whole 32-byte sectors.
-  unsigned stride = ((Span<T>::term_bits + digit_bits - 1) / digit_bits + 4) / 4 * 4;
+  unsigned stride = whole_stride<T>;
   unsigned lowest = 0;  ///< The position of the window's first bit.
   Bits largest = Format::infinity - 1;
 
@@ -112,7 +105,7 @@ struct Cells {
   KOKKOS_FUNCTION bool is_within_limit(std::uint64_t index) const {
     bool within = true;
     for (unsigned row = 0; row + 1 < stride; ++row)
-      within &= cell(index)[row] < word_limit && cell(index)[row] > -word_limit;
+      within &= CellLayout::is_within_limit(cell(index)[row]);
     return within;
   }
 
@@ -122,9 +115,7 @@ struct Cells {
     sum.add_term(bit_cast<Bits>(more));
     for (unsigned row = 0; row + 1 < stride; ++row)
       sum.add_scaled(cell(index)[row], lowest + row * digit_bits);
-    for (unsigned kind = 0; kind < special_kinds; ++kind) {
-      if ((flags(index) >> kind & 1) != 0) sum.add_special(kind);
-    }
+    sum.add_specials(static_cast<unsigned>(flags(index) & (rounded_flag - 1)));
     return round_sum(sum);
   }
 

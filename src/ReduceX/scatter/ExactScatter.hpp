@@ -173,6 +173,9 @@ class ExactScatter {
   }
 
   const Impl::Cells<T>& impl_cells() const { return m_cells; }
+  void impl_check(const std::string& function) const {
+    m_faults.check(execution_space(), size(), function + " \"" + m_words.label() + "\"");
+  }
 
  private:
   using Words = Kokkos::View<std::int64_t*, memory_space>;

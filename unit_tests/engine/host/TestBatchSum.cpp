@@ -1,10 +1,11 @@
-#include <ReduceX/engine/host/BatchSum.hpp>
+#include <ReduceX/engine/host/ProductBatchSum.hpp>
 #include <ReduceX/exact/Rounding.hpp>
 #include <algorithm>
 #include <cmath>
 
 #include "support/FloatingPointModes.hpp"
 #include "support/Inputs.hpp"
+#include "support/InstructionSets.hpp"
 
 namespace {
 
@@ -12,9 +13,9 @@ using namespace Testing;
 using namespace ReduceX::Impl::Host;
 
 template <class T>
-T sum_in_batches(const Variant& variant, const std::vector<T>& terms, std::size_t length,
+T sum_in_batches(InstructionSet set, const std::vector<T>& terms, std::size_t length,
                  int repeats = 1) {
-  BatchSum<T> sum(variant);
+  BatchSum<T> sum(set);
   T batch[max_batch];
   for (int repeat = 0; repeat < repeats; ++repeat) {
     for (std::size_t first = 0; first < terms.size(); first += length) {
@@ -26,7 +27,20 @@ T sum_in_batches(const Variant& variant, const std::vector<T>& terms, std::size_
   return round_sum(sum.total());
 }
 
-class EachVariant : public testing::TestWithParam<const Variant*> {
+template <class T>
+T dot_in_batches(InstructionSet set, const std::vector<T>& factors, std::size_t length) {
+  ProductBatchSum<T> sum(set);
+  ReduceX::Impl::Factors<T> batch[max_batch];
+  for (std::size_t i = 0; i < factors.size();) {
+    std::size_t count = 0;
+    for (; count < length && i < factors.size(); i += 2)
+      batch[count++] = {factors[i], factors[i + 1]};
+    sum.add(batch, count);
+  }
+  return round_sum(sum.total());
+}
+
+class EachVariant : public testing::TestWithParam<InstructionSet> {
  protected:
   template <class T>
   static void check_hard_inputs(std::size_t length, int rounding, bool flush_to_zero) {
@@ -34,14 +48,22 @@ class EachVariant : public testing::TestWithParam<const Variant*> {
       T sum = 0;
       {
         const FloatingPointMode mode(rounding, flush_to_zero);
-        sum = sum_in_batches(*GetParam(), input.terms, length);
+        sum = sum_in_batches(GetParam(), input.terms, length);
+      }
+      EXPECT_TRUE(same_bits(sum, input.sum)) << input.name << ", batches of " << length;
+    }
+    for (const auto& input : hard_products<T>()) {
+      T sum = 0;
+      {
+        const FloatingPointMode mode(rounding, flush_to_zero);
+        sum = dot_in_batches(GetParam(), input.terms, length);
       }
       EXPECT_TRUE(same_bits(sum, input.sum)) << input.name << ", batches of " << length;
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(BatchSum, EachVariant, testing::ValuesIn(runnable_variants()),
-                         [](const auto& each) { return std::string(each.param->name); });
+INSTANTIATE_TEST_SUITE_P(BatchSum, EachVariant, testing::ValuesIn(runnable_sets()),
+                         [](const auto& each) { return std::string(name_of(each.param)); });
 
 TEST_P(EachVariant, SumsHardInputs) {
   for (const std::size_t length : {std::size_t{33}, max_batch}) {
@@ -63,7 +85,7 @@ TEST_P(EachVariant, EmptiesItsBinsBeforeTheyOverflow) {
   terms[0] = 1e-300;
   constexpr int doublings = 14;
   static_assert((max_batch << doublings) > Bins::capacity);
-  EXPECT_TRUE(same_bits(sum_in_batches(*GetParam(), terms, max_batch, 1 << doublings),
+  EXPECT_TRUE(same_bits(sum_in_batches(GetParam(), terms, max_batch, 1 << doublings),
                         reference_sum(terms, doublings)));
 }
 

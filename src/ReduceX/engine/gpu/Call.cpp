@@ -46,13 +46,8 @@ Hints Call::resolve() {
 
 Workspace& Call::workspace() {
   if (m_workspace) return *m_workspace;
-  // A replayed launch would repeat its number, and use buffers that others have leased since.
-  // A call that waits fails by itself there.
-  if (launch().asynchronous && m_context.runtime().is_capturing(m_stream)) {
-    throw std::logic_error(m_request.prefix() +
-                           "the stream is being captured into a graph, "
-                           "which ReduceX's kernels cannot be part of");
-  }
+  // A call that waits fails by itself in a capture.
+  if (launch().asynchronous) m_context.refuse_capture(m_stream, [&] { return m_request.prefix(); });
   m_workspace = m_context.lease(m_stream);
   return *m_workspace;
 }

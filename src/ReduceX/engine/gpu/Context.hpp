@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <stdexcept>
 #include <tuple>
 
 namespace ReduceX::Impl::Gpu {
@@ -23,6 +24,17 @@ class Context {
 
   KernelProperties kernel_properties(Kernel kernel);
   int blocks_per_multiprocessor(Kernel kernel, int block_size, std::size_t shared);
+
+  /// Throws std::logic_error, which begins with `prefix()`, if `stream` is being captured into a
+  /// graph. A replayed launch would repeat its number, and use buffers that others have leased
+  /// since.
+  template <class Prefix>
+  void refuse_capture(Stream stream, const Prefix& prefix) {
+    if (!m_runtime->is_capturing(stream)) return;
+    throw std::logic_error(std::string(prefix()) +
+                           "the stream is being captured into a graph, which ReduceX's kernels "
+                           "cannot be part of");
+  }
 
   /// A workspace that no other caller has, and that work put into `stream` may use.
   std::unique_ptr<Workspace> lease(Stream stream);

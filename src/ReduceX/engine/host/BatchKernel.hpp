@@ -3,6 +3,7 @@
 // The interface to the vector code. It passes only plain data: each variant is compiled with its
 // own instruction set, so they must share no inline function with the rest of the library.
 
+#include <ReduceX/engine/host/InstructionSet.hpp>
 #include <cstddef>
 #include <cstdint>
 
@@ -33,22 +34,20 @@ struct Bins {
 enum class BatchOutcome {
   sliced,  ///< The sum is in the Slices.
   binned,  ///< The terms were added to the Bins.
-  special  ///< Some term is not finite, and nothing was added.
+  split,   ///< The products were written as doubles: all the rounded ones, then their errors.
+  refused  ///< Nothing was done: some value is not finite, or a product is beyond a double's range.
 };
 
-template <class T>
-using BatchKernel = BatchOutcome (*)(const T* terms, std::size_t count, Slices&, Bins&);
-
-struct Variant {
-  const char* name;
-  BatchKernel<float> sum_floats;
-  BatchKernel<double> sum_doubles;
+struct BatchKernels {
+  template <class T>
+  struct Of {
+    BatchOutcome (*terms)(const T* terms, std::size_t count, Slices&, Bins&);
+    /// `factors` alternate, and `pieces` has room for as many doubles.
+    BatchOutcome (*products)(const T* factors, std::size_t count, Slices&, double* pieces);
+  };
+  Of<float> floats;
+  Of<double> doubles;
 };
-
-extern const Variant baseline_variant;
-#ifdef REDUCEX_IMPL_X86_VARIANTS
-extern const Variant avx2_variant;
-extern const Variant avx512_variant;
-#endif
+REDUCEX_IMPL_DECLARE_VARIANTS(BatchKernels);
 
 }  // namespace ReduceX::Impl::Host

@@ -2,49 +2,22 @@
 
 namespace ReduceX::Impl::Host {
 
-std::vector<const Variant*> runnable_variants() {
-  std::vector<const Variant*> variants{&baseline_variant};
-#ifdef REDUCEX_IMPL_X86_VARIANTS
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2")) variants.push_back(&avx2_variant);
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl")) {
-    variants.push_back(&avx512_variant);
-  }
-#endif
-  return variants;
-}
-
-const Variant& fastest_variant() {
-  static const Variant& fastest = *runnable_variants().back();
-  return fastest;
-}
-
 template <class T>
-BatchSum<T>::BatchSum(const Variant& variant) {
-  if constexpr (std::is_same_v<T, float>) {
-    m_kernel = variant.sum_floats;
-  } else {
-    m_kernel = variant.sum_doubles;
-  }
-}
+BatchSum<T>::BatchSum(InstructionSet set) : m_kernels(&batch_kernels<T>(set)) {}
 
 template <class T>
 void BatchSum<T>::add(T* terms, std::size_t count) {
   while (count % batch_granule != 0) terms[count++] = 0;
   Slices slices;
-  switch (m_kernel(terms, count, slices, m_bins)) {
+  switch (m_kernels->terms(terms, count, slices, m_bins)) {
     case BatchOutcome::sliced:
-      for (int k = 0; k < slices.count; ++k) {
-        m_total.add_scaled(slices.total[k],
-                           slices.position + static_cast<unsigned>(k * Slices::stride));
-      }
+      add_slices(m_total, slices);
       break;
     case BatchOutcome::binned:
       m_binned += count;
       if (m_binned + max_batch > Bins::capacity) empty_bins();
       break;
-    case BatchOutcome::special:
+    default:
       add_specials(terms, count);
       break;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/engine/host/BatchSum.hpp>
+#include <ReduceX/engine/host/ProductBatchSum.hpp>
 #include <ReduceX/engine/host/Scratch.hpp>
 #include <ReduceX/engine/host/Sweep.hpp>
 #include <ReduceX/engine/host/Workers.hpp>
@@ -27,7 +27,7 @@ struct BatchBuffer {
 template <class Part>
 struct BatchBuffer<Part, std::enable_if_t<Part::exact>> {
   struct type {
-    alignas(64) typename Part::Scalar terms[Part::capacity * batch_length(Part::capacity)];
+    alignas(64) typename Part::Span::Value terms[Part::capacity * batch_length(Part::capacity)];
   };
 };
 template <class Part>
@@ -76,7 +76,8 @@ class Job {
 
  private:
   using Values = typename Reduction::Values;
-  static constexpr std::size_t lane_bytes = round_up(sizeof(BatchSum<double>), slot_alignment);
+  static constexpr std::size_t lane_bytes =
+      round_up(sizeof(ProductBatchSum<double>), slot_alignment);
 
   std::byte* slot(std::size_t chunk) const { return m_slots + chunk * m_slot_bytes; }
 
@@ -84,7 +85,7 @@ class Job {
   auto* lane(std::size_t chunk, const Part& part, int c) const {
     std::byte* const place =
         slot(chunk) + m_value_bytes + (part.first_lane + static_cast<unsigned>(c)) * lane_bytes;
-    return reinterpret_cast<BatchSum<typename Part::Scalar>*>(place);
+    return reinterpret_cast<BatchSumOf<typename Part::Span>*>(place);
   }
 
   void run(std::size_t chunk) const {
@@ -117,7 +118,7 @@ class Job {
     reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
       batch = std::min<std::uint64_t>(batch, batch_length(static_cast<std::size_t>(part.lanes())));
       for (int c = 0; c < part.lanes(); ++c) {
-        new (lane(chunk, part, c)) BatchSum<typename Plain<decltype(part)>::Scalar>();
+        new (lane(chunk, part, c)) BatchSumOf<typename Plain<decltype(part)>::Span>();
       }
     });
     const auto batch_of = [&](auto i, const auto& part, int c) REDUCEX_IMPL_INLINE_LAMBDA {

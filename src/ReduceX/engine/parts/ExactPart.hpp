@@ -6,14 +6,13 @@
 namespace ReduceX::Impl {
 
 /// What all exact results share. Each component is a lane, summed on its own.
-template <class ScalarType, int Capacity, class MemorySpace>
+template <class SpanType, int Capacity, class MemorySpace>
 struct ExactLanes {
   using Space = MemorySpace;
-  using Scalar = ScalarType;
-  using Span = Impl::Span<Scalar>;
+  using Span = SpanType;
   using Value = Nothing;
   struct Scalars {
-    Scalar lane[Capacity];
+    typename Span::Value lane[Capacity];
   };
 
   static constexpr int capacity = Capacity;
@@ -37,25 +36,23 @@ struct ExactLanes {
   }
 };
 
-/// An `ExactSum<T>` result. The functor takes a `T&`, or an accumulator if `Accumulates`.
-template <class T, class Space, bool Accumulates>
-struct ExactPart : ExactLanes<typename Layout<T>::Scalar, Layout<T>::count, Space> {
-  using Base = typename ExactPart::ExactLanes;
-  using Scalar = typename Base::Scalar;
-  static constexpr bool accumulates = Accumulates;
+/// The functor's side of an exact result. It takes a `Sum&`, which is a T or an accumulator of T.
+template <class T, class Sum, class Space>
+struct ExactArgument : ExactLanes<SpanOf<Sum>, Layout<T>::count, Space> {
+  using Base = typename ExactArgument::ExactLanes;
+  using Scalar = typename Base::Span::Value;
+  static constexpr bool accumulates = is_accumulator<Sum>;
 
-  using Kept = std::conditional_t<Accumulates, Superaccumulator<T>, Nothing>;
-  using Term = std::conditional_t<Accumulates, typename Base::Scalars, T>;
-  using Argument = std::conditional_t<Accumulates, Superaccumulator<T>, T>&;
-
-  Destination<T> destination;
+  using Kept = std::conditional_t<accumulates, Sum, Nothing>;
+  using Term = std::conditional_t<accumulates, typename Base::Scalars, T>;
+  using Argument = Sum&;
 
   REDUCEX_IMPL_FORCEINLINE static constexpr int lanes() { return Base::capacity; }
 
   template <class V, class K>
   REDUCEX_IMPL_FORCEINLINE Argument open(V& /*value*/, [[maybe_unused]] K& kept,
                                          [[maybe_unused]] Term& term) const {
-    if constexpr (Accumulates) {
+    if constexpr (accumulates) {
       // The fronts are empty already. This tells the compiler.
       for (int c = 0; c < lanes(); ++c) Lanes::of(kept, c).take_front();
       return kept;
@@ -68,7 +65,7 @@ struct ExactPart : ExactLanes<typename Layout<T>::Scalar, Layout<T>::count, Spac
   template <class V, class K>
   REDUCEX_IMPL_FORCEINLINE void close(V& /*value*/, [[maybe_unused]] K& kept,
                                       [[maybe_unused]] Term& term) const {
-    if constexpr (Accumulates) {
+    if constexpr (accumulates) {
       for (int c = 0; c < lanes(); ++c) {
         term.lane[c] = bit_cast<Scalar>(Lanes::of(kept, c).take_front());
       }
@@ -76,21 +73,30 @@ struct ExactPart : ExactLanes<typename Layout<T>::Scalar, Layout<T>::count, Spac
   }
 
   REDUCEX_IMPL_FORCEINLINE static Scalar scalar(const Term& term, int lane) {
-    if constexpr (Accumulates) {
+    if constexpr (accumulates) {
       return term.lane[lane];
     } else {
       return Layout<T>::get(term, lane);
     }
   }
+};
 
-  REDUCEX_IMPL_FUNCTION void store(int lane, const FixedPoint<typename Base::Span>& sum) const {
+/// An `ExactSum<T>` result.
+template <class T, class Sum, class Space>
+struct ExactPart : ExactArgument<T, Sum, Space> {
+  Destination<T> destination;
+
+  void* rounded() const { return destination.rounded; }
+  void* unrounded() const { return destination.unrounded; }
+
+  REDUCEX_IMPL_FUNCTION void store(int lane, const FixedPoint<SpanOf<Sum>>& sum) const {
     destination.store(lane, sum);
   }
 };
 
 /// An `ExactSum<T[]>` result.
 template <class T, class Space>
-struct ExactArrayPart : ExactLanes<T, max_components, Space> {
+struct ExactArrayPart : ExactLanes<Span<T>, max_components, Space> {
   using Base = typename ExactArrayPart::ExactLanes;
   static constexpr std::size_t element_bytes = sizeof(T);
   static constexpr bool accumulates = false;
@@ -103,6 +109,8 @@ struct ExactArrayPart : ExactLanes<T, max_components, Space> {
   int count;
 
   REDUCEX_IMPL_FORCEINLINE int lanes() const { return count; }
+  void* rounded() const { return destination; }
+  void* unrounded() const { return nullptr; }
 
   template <class V, class K>
   REDUCEX_IMPL_FORCEINLINE T* open(V& /*value*/, K& /*kept*/, Term& term) const {
@@ -117,6 +125,18 @@ struct ExactArrayPart : ExactLanes<T, max_components, Space> {
 
   REDUCEX_IMPL_FUNCTION void store(int lane, const FixedPoint<typename Base::Span>& sum) const {
     destination[lane] = round_sum(sum);
+  }
+};
+
+/// A part that leaves its lanes unrounded in host memory, for its maker to finish.
+template <class Part>
+struct UnroundedPart : Part {
+  using Space = Kokkos::HostSpace;
+
+  FixedPoint<typename Part::Span>* sums;
+
+  REDUCEX_IMPL_FUNCTION void store(int lane, const FixedPoint<typename Part::Span>& sum) const {
+    sums[lane].assign(sum);
   }
 };
 

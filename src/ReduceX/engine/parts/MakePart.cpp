@@ -32,4 +32,6 @@ void check_result_exists(const void* result) {
   if (result == nullptr) refuse("the result is a null pointer, or a View that is not allocated");
 }
 
+void refuse_other_accumulator() { refuse(REDUCEX_IMPL_OTHER_ACCUMULATOR); }
+
 }  // namespace ReduceX::Impl

@@ -5,6 +5,7 @@
 #include <ReduceX/engine/parts/ExactPart.hpp>
 #include <ReduceX/engine/parts/OrdinaryPart.hpp>
 #include <ReduceX/engine/parts/Signature.hpp>
+#include <ReduceX/exact/MergedSum.hpp>
 
 namespace ReduceX::Impl {
 
@@ -12,6 +13,8 @@ namespace ReduceX::Impl {
 void check_array_result(long long count, std::size_t limit, std::size_t room, bool contiguous);
 /// Throws std::invalid_argument if `result` is null.
 void check_result_exists(const void* result);
+
+[[noreturn]] void refuse_other_accumulator();
 
 inline constexpr std::size_t unlimited = ~std::size_t{0};
 
@@ -88,7 +91,7 @@ struct PartMaker<F, List<Tag...>, Result, std::enable_if_t<is_plain_result<Resul
                    Kokkos::HostSpace>;
   using Offered = Offer<typename Part::Argument>;
 
-  template <bool, class Given>
+  template <class Argument, class Given>
   static Part make([[maybe_unused]] const F& functor, Given& result) {
     static_assert(!std::is_const_v<Given> || std::is_pointer_v<Result>,
                   "ReduceX::parallel_reduce: the result must not be const");
@@ -110,7 +113,7 @@ struct PartMaker<F, List<Tag...>, View, std::enable_if_t<Kokkos::is_view<View>::
   using Part = OrdinaryPart<Nothing, Hooks<F, Value, Tag...>, typename View::memory_space>;
   using Offered = Offer<typename Part::Argument>;
 
-  template <bool>
+  template <class Argument>
   static Part make(const F& functor, const View& view) {
     return Impl::make_view_part<Part>(Nothing{}, functor, view);
   }
@@ -123,7 +126,7 @@ struct PartMaker<F, Tags, Reducer,
                             typename Reducer::result_view_type::memory_space>;
   using Offered = Offer<typename Part::Argument>;
 
-  template <bool>
+  template <class Argument>
   static Part make(const F& /*functor*/, const Reducer& reducer) {
     return Impl::make_view_part<Part>(reducer, reducer, reducer.view());
   }
@@ -144,30 +147,34 @@ struct PartMaker<F, Tags, Redirected<Reducer>> {
       OrdinaryPart<Reducer, Hooks<Reducer, typename Reducer::value_type>, Kokkos::HostSpace>;
   using Offered = Offer<typename Part::Argument>;
 
-  template <bool>
+  template <class Argument>
   static Part make(const F& /*functor*/, const Redirected<Reducer>& redirected) {
     return {redirected.original, &redirected.result, 1};
   }
 };
 
 template <class F, class Tags, class T, class Space>
-struct PartMaker<F, Tags, ExactSum<T, Space>> {
-  using Offered = Offer<T&, Superaccumulator<T>&>;
+struct PartMaker<F, Tags, ExactSum<T, Space>,
+                 std::enable_if_t<!is_merged<ExactSum<T, Space>> && !std::is_array_v<T>>> {
+  using Offered = ExactOffer<T>;
 
-  template <bool Accumulates>
-  static ExactPart<T, typename Space::memory_space, Accumulates> make(
-      const F& /*functor*/, const ExactSum<T, Space>& reducer) {
+  template <class Argument, class Sum = std::remove_reference_t<Argument>>
+  static ExactPart<T, Sum, typename Space::memory_space> make(const F& /*functor*/,
+                                                              const ExactSum<T, Space>& reducer) {
     const Destination<T> destination = Results::of(reducer);
     if (destination.unrounded == nullptr) Impl::check_result_exists(destination.rounded);
+
+    if (!destination.template takes<SpanOf<Sum>>()) refuse_other_accumulator();
     return {{}, destination};
   }
 };
 
 template <class F, class Tags, class T, class Space>
-struct PartMaker<F, Tags, ExactSum<T[], Space>> {
+struct PartMaker<F, Tags, ExactSum<T[], Space>,
+                 std::enable_if_t<!is_merged<ExactSum<T[], Space>>>> {
   using Offered = Offer<T*>;
 
-  template <bool>
+  template <class Argument>
   static ExactArrayPart<T, typename Space::memory_space> make([[maybe_unused]] const F& functor,
                                                               const ExactSum<T[], Space>& reducer) {
     const auto view = reducer.view();
@@ -177,6 +184,19 @@ struct PartMaker<F, Tags, ExactSum<T[], Space>> {
     check_array_result(count, max_components, only_pointer ? unlimited : view.extent(0), true);
     if (count != 0) Impl::check_result_exists(Results::of(reducer));
     return {{}, Results::of(reducer), static_cast<int>(count)};
+  }
+};
+
+/// Its `sums` are set by `Merging`.
+template <class F, class Tags, class T, class Merge, class Space>
+struct PartMaker<F, Tags, ExactSum<T, Merged<Merge, Space>>> {
+  using Local = PartMaker<F, Tags, ExactSum<T, Space>>;
+  using Offered = typename Local::Offered;
+
+  template <class Argument>
+  static auto make(const F& functor, const ExactSum<T, Space>& reducer) {
+    const auto part = Local::template make<Argument>(functor, reducer);
+    return UnroundedPart<std::remove_const_t<decltype(part)>>{part, nullptr};
   }
 };
 

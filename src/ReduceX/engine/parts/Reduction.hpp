@@ -66,6 +66,11 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
             order_matters, joins_anywhere};
   }
 
+  template <std::size_t Number>
+  auto& part() {
+    return Impl::get<Number>(m_parts);
+  }
+
   /// The exact lanes and rows of all parts together.
   REDUCEX_IMPL_FORCEINLINE unsigned lanes() const { return m_lanes; }
   REDUCEX_IMPL_FORCEINLINE unsigned rows() const { return m_rows; }

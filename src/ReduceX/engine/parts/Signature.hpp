@@ -10,22 +10,28 @@ namespace ReduceX::Impl {
 template <class F, class... Arguments>
 using FunctorCall = decltype(std::declval<const F&>()(std::declval<Arguments>()...));
 
-/// The argument types that a result offers: `First` if the functor takes it, else `Second`.
-template <class FirstType, class SecondType = FirstType>
+/// The argument types that a result offers, of which the functor gets the first that it takes.
+template <class FirstType, class SecondType = FirstType, class ThirdType = FirstType>
 struct Offer {
   using First = FirstType;
   using Second = SecondType;
+  using Third = ThirdType;
   struct Either {
     operator First() const;   // NOLINT(*-explicit-*)
     operator Second() const;  // NOLINT(*-explicit-*)
+    operator Third() const;   // NOLINT(*-explicit-*)
   };
 };
 template <class Only>
-struct Offer<Only, Only> {
+struct Offer<Only, Only, Only> {
   using First = Only;
   using Second = Only;
+  using Third = Only;
   using Either = Only;
 };
+
+template <class T>
+using ExactOffer = Offer<T&, Superaccumulator<T>&, ProductAccumulator<T>&>;
 
 /// Whether `{}` is accepted between two lists of arguments. It is by a parameter that takes a copy
 /// or a const reference, and is not by a `T&` or an `auto&`.
@@ -52,28 +58,41 @@ constexpr bool takes_a_copy(List<Before...> before, List<Next, After...> /*rest*
   return Impl::takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
 }
 
+template <class T>
+struct Chosen {
+  using type = T;
+};
+
 template <class F, class Leading, class Indices, class... Offers>
 struct Signature;
 
 template <class F, class... Leading, std::size_t... I, class... Offers>
 struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
-  /// Whether result `Result` is passed in its second form. The uniform cases come first, because
-  /// a generic lambda does not survive being tried with `Either`.
-  template <std::size_t Result>
-  static constexpr bool takes_second() {
+  template <std::size_t Result, class Argument>
+  static constexpr bool takes =
+      is_valid<FunctorCall, F, Leading...,
+               std::conditional_t<I == Result, Argument, typename Offers::Either>...>;
+
+  /// The uniform cases come first, because a generic lambda does not survive being tried with
+  /// `Either`.
+  template <std::size_t Result, class Offered>
+  static constexpr auto choose() {
     if constexpr (is_valid<FunctorCall, F, Leading..., typename Offers::First...>) {
-      return false;
+      return Chosen<typename Offered::First>{};
     } else if constexpr (is_valid<FunctorCall, F, Leading..., typename Offers::Second...>) {
-      return true;
+      return Chosen<typename Offered::Second>{};
+    } else if constexpr (takes<Result, typename Offered::First>) {
+      return Chosen<typename Offered::First>{};
+    } else if constexpr (takes<Result, typename Offered::Second>) {
+      return Chosen<typename Offered::Second>{};
     } else {
-      return !is_valid<
-          FunctorCall, F, Leading...,
-          std::conditional_t<I == Result, typename Offers::First, typename Offers::Either>...>;
+      return Chosen<typename Offered::Third>{};
     }
   }
 
-  template <std::size_t Result>
-  static constexpr bool second = takes_second<Result>();
+  /// The type in which the functor gets result number `Result`, whose offer is `Offered`.
+  template <std::size_t Result, class Offered>
+  using Argument = typename decltype(choose<Result, Offered>())::type;
 
   template <class... Arguments>
   static constexpr bool check(List<Arguments...> /*arguments*/) {
@@ -81,7 +100,8 @@ struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
     static_assert(callable,
                   "ReduceX::parallel_reduce: the functor has the wrong signature. It must be const "
                   "and take the work tag, if any; the indices or team member; then one reference "
-                  "for each result. For ExactSum<T> that is T& or Superaccumulator<T>&");
+                  "for each result. For ExactSum<T> that is T&, Superaccumulator<T>& or "
+                  "ProductAccumulator<T>&");
     if constexpr (callable) {
       static_assert(!Impl::takes_a_copy<F>(List<Leading...>{}, List<Arguments...>{}),
                     "ReduceX::parallel_reduce: the functor takes a result by value or by const "
@@ -90,9 +110,7 @@ struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
     return callable;
   }
 
-  static constexpr bool is_valid_call =
-      check(List<std::conditional_t<takes_second<I>(), typename Offers::Second,
-                                    typename Offers::First>...>{});
+  static constexpr bool is_valid_call = check(List<Argument<I, Offers>...>{});
 };
 
 }  // namespace ReduceX::Impl

@@ -24,7 +24,22 @@ class DirectSums {
         flag(first_row + Span::digits + Format::special_kind(bits));
       } else if (!Format::is_zero(bits)) {
         add_scaled(first_row, Format::negative(bits), Format::mantissa(bits),
-                   Format::position(bits) + Span::term_offset);
+                   Format::position(bits));
+      }
+    }
+  }
+
+  template <class Span, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(
+      unsigned first_row, const Factors<typename Span::Format::Bits> (&terms)[Count]) const {
+    using Exact = Product<typename Span::Scalar>;
+    for (const auto bits : terms) {
+      if (Exact::is_special(bits)) {
+        flag(first_row + Span::digits + Exact::special_kind(bits));
+      } else {
+        const Exact product(bits);
+        add_scaled(first_row, product.negative, product.low, product.position);
+        add_scaled(first_row, product.negative, product.high, product.position + 64);
       }
     }
   }
@@ -54,12 +69,12 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
                                        const typename Reduction::Terms (&terms)[Count]) {
   reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
     using Part = Plain<decltype(part)>;
-    using Bits = typename Part::Span::Format::Bits;
+    using Term = typename Part::Span::Term;
     const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
-      Bits lane[Count];
+      Term lane[Count];
       REDUCEX_IMPL_UNROLL
       for (int k = 0; k < Count; ++k)
-        lane[k] = bit_cast<Bits>(part.scalar(Impl::get<decltype(i)::value>(terms[k]), c));
+        lane[k] = bit_cast<Term>(part.scalar(Impl::get<decltype(i)::value>(terms[k]), c));
       sink.template add_terms<typename Part::Span>(part.row_of(c), lane);
     };
     // Unrolled, the terms stay in registers; many would not, and would only swell the code.

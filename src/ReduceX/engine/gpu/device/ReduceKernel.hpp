@@ -43,7 +43,7 @@ class BlockReduction {
         m_functor(functor),
         m_reduction(reduction),
         m_block(plan, functor, reduction),
-        m_table(plan),
+        m_table(plan.columns),
         m_sums(plan) {}
 
   template <class WalkType>

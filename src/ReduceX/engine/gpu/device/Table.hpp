@@ -1,6 +1,5 @@
 #pragma once
 
-#include <ReduceX/engine/gpu/Plan.hpp>
 #include <ReduceX/exact/Span.hpp>
 
 namespace ReduceX::Impl::Gpu {
@@ -12,10 +11,10 @@ namespace ReduceX::Impl::Gpu {
 template <class Device, unsigned FixedColumns>
 class Table {
  public:
-  REDUCEX_IMPL_DEVICE explicit Table(const Plan& plan)
+  REDUCEX_IMPL_DEVICE explicit Table(unsigned columns)
       : m_digits(reinterpret_cast<std::uint32_t*>(Device::shared())),
-        m_columns(plan.columns),
-        m_own((Device::thread() & (columns() - 1)) * digit_bytes) {}
+        m_columns(columns),
+        m_own((Device::thread() & (this->columns() - 1)) * digit_bytes) {}
 
   /// All threads call this.
   REDUCEX_IMPL_DEVICE void clear(unsigned rows) const {
@@ -38,7 +37,7 @@ class Table {
     REDUCEX_IMPL_UNROLL
     for (const auto bits : terms) {
       // A special term's digits are added too, harmlessly: its flag overrides them.
-      const Digits digits(Format::mantissa(bits), Format::position(bits) + Span::term_offset);
+      const Digits digits(Format::mantissa(bits), Format::position(bits));
       carries += carries + add<length>(own(first_row, digits.row, Format::negative(bits)), digits);
       highest = Format::position(bits) > highest ? Format::position(bits) : highest;
     }
@@ -49,8 +48,39 @@ class Table {
         if (Format::is_special(bits)) {
           flag(first_row + Span::digits + Format::special_kind(bits));
         } else if ((carries >> (Count - 1 - k) & 1) != 0) {
-          const unsigned row = (Format::position(bits) + Span::term_offset) / digit_bits;
+          const unsigned row = Format::position(bits) / digit_bits;
           ripple(own(first_row, row + length, Format::negative(bits)));
+        }
+      }
+    }
+  }
+
+  /// The same for products, which are five digits each; those of floats, three.
+  template <class Span, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(
+      unsigned first_row, const Factors<typename Span::Format::Bits> (&terms)[Count]) const {
+    using Format = typename Span::Format;
+    using Exact = Product<typename Span::Scalar>;
+    constexpr int length = 2 * Format::precision <= 64 ? 3 : 5;
+    std::uint32_t carries = 0;
+    unsigned highest = 0;
+    REDUCEX_IMPL_UNROLL
+    for (const auto bits : terms) {
+      const Exact product(bits);
+      const Digits digits(product.low, product.position);
+      std::uint32_t* const first = own(first_row, digits.row, product.negative);
+      carries += carries + (length == 3 ? add<3>(first, digits) : add_wide(first, product));
+      highest = Format::position(bits.a) > highest ? Format::position(bits.a) : highest;
+      highest = Format::position(bits.b) > highest ? Format::position(bits.b) : highest;
+    }
+    if (REDUCEX_IMPL_UNLIKELY(carries != 0 || highest == Format::special_exponent)) {
+      REDUCEX_IMPL_UNROLL
+      for (int k = 0; k < Count; ++k) {
+        if (Exact::is_special(terms[k])) {
+          flag(first_row + Span::digits + Exact::special_kind(terms[k]));
+        } else if ((carries >> (Count - 1 - k) & 1) != 0) {
+          const Exact product(terms[k]);
+          ripple(own(first_row, product.position / digit_bits + length, product.negative));
         }
       }
     }
@@ -111,6 +141,27 @@ class Table {
       return add_digit(first + 2 * row_stride(),
                        static_cast<std::uint32_t>(rest >> digit_bits) + next);
     }
+  }
+
+  template <class T>
+  REDUCEX_IMPL_DEVICE std::uint32_t add_wide(std::uint32_t* first,
+                                             const Product<T>& product) const {
+    const std::uint32_t halves[] = {0,
+                                    static_cast<std::uint32_t>(product.low),
+                                    static_cast<std::uint32_t>(product.low >> digit_bits),
+                                    static_cast<std::uint32_t>(product.high),
+                                    static_cast<std::uint32_t>(product.high >> digit_bits),
+                                    0};
+    std::uint32_t carry = 0;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < 5; ++k) {
+      const std::uint64_t digit =
+          std::uint64_t{shift_in(halves[k + 1], halves[k], product.position)} + carry;
+      const std::uint32_t old =
+          Device::add(first + k * row_stride(), static_cast<std::uint32_t>(digit));
+      carry = static_cast<std::uint32_t>((digit + old) >> digit_bits);
+    }
+    return carry;
   }
 
   // Ends within the lane, whose digits outnumber the bits of any sum that a block can reach.

@@ -1,0 +1,35 @@
+# Finds what each optional part needs, for ReduceX's own build and for its installed package.
+# Each macro sets ReduceX_<component>_FOUND, and ReduceX_<component>_ADVICE for when it is false.
+
+macro(reducex_find_Mpi)
+  if(NOT TARGET MPI::MPI_CXX)
+    find_package(MPI QUIET COMPONENTS CXX)
+  endif()
+  set(ReduceX_Mpi_FOUND FALSE)
+  if(TARGET MPI::MPI_CXX)
+    set(ReduceX_Mpi_FOUND TRUE)
+  endif()
+  string(CONCAT ReduceX_Mpi_ADVICE "ReduceX::Mpi needs MPI. Install it (Debian and Ubuntu: "
+                "libopenmpi-dev), or set MPI_CXX_COMPILER to its mpicxx.")
+endmacro()
+
+macro(reducex_find_Sparse)
+  if(NOT TARGET Kokkos::kokkoskernels AND NOT KokkosKernels_LIBRARIES)
+    # Only beside Kokkos, or where the user says: the system's may belong to another Kokkos.
+    find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/.." NO_CMAKE_SYSTEM_PATH
+                 NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_PACKAGE_REGISTRY)
+  endif()
+  set(ReduceX_Sparse_FOUND FALSE)
+  if(TARGET Kokkos::kokkoskernels OR KokkosKernels_LIBRARIES)
+    set(ReduceX_Sparse_FOUND TRUE)
+    if(NOT TARGET ReduceX::ImplKernels)
+      add_library(ReduceX::ImplKernels INTERFACE IMPORTED)
+      # Trilinos's packages of Kokkos Kernels have only the variable.
+      target_link_libraries(ReduceX::ImplKernels INTERFACE
+                            $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels> ${KokkosKernels_LIBRARIES})
+    endif()
+  endif()
+  string(CONCAT ReduceX_Sparse_ADVICE "ReduceX::Sparse needs a Kokkos Kernels that was built with "
+                "this Kokkos. Install it in Kokkos's prefix (Debian and Ubuntu: "
+                "libtrilinos-kokkos-kernels-dev), or set KokkosKernels_ROOT to its own.")
+endmacro()

@@ -1,0 +1,121 @@
+// Conjugate gradients with Kokkos Kernels, and with ReduceX, whose solution has one hash on every
+// back end, thread count and number of ranks.
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "../Common.hpp"
+#include "Matrix.hpp"
+#include "Solve.hpp"
+
+namespace {
+
+using namespace Example;
+
+/// Diffusion in a cube, with a random conductivity between each two cells.
+Matrix diffusion(int edge) {
+  Matrix matrix;
+  for (int cell = 0; cell < edge * edge * edge; ++cell) {
+    double diagonal = 0;
+    for (const int step : {1, edge, edge * edge}) {
+      for (const int side : {-1, 1}) {
+        const double conductivity = 0.01 + noise(2 * cell + side * step);
+        diagonal += conductivity;
+        if (const int place = cell / step % edge + side; place < 0 || place == edge) continue;
+        matrix.columns.push_back(cell + side * step);
+        matrix.values.push_back(-conductivity);
+      }
+    }
+    matrix.columns.push_back(cell);
+    matrix.values.push_back(diagonal);
+    matrix.offsets.push_back(static_cast<int>(matrix.values.size()));
+  }
+  return matrix;
+}
+
+template <class T>
+Kokkos::View<T*> to_device(const T* first, int count) {
+  const Kokkos::View<T*> view("matrix", static_cast<std::size_t>(count));
+  Kokkos::deep_copy(view, Kokkos::View<const T*, Kokkos::HostSpace>(first, view.size()));
+  return view;
+}
+
+Block block_of(const Matrix& matrix, int rank, int ranks) {
+  Block block;
+  const auto border = [&](long each) { return static_cast<int>(matrix.rows() * each / ranks); };
+  for (int each = 0; each < ranks; ++each) {
+    block.firsts.push_back(border(each));
+    block.counts.push_back(border(each + 1) - border(each));
+  }
+  std::vector<int> offsets(matrix.offsets.begin() + border(rank),
+                           matrix.offsets.begin() + border(rank + 1) + 1);
+  const int first = offsets.front();
+  for (int& offset : offsets) offset -= first;
+  const int rows = border(rank + 1) - border(rank);
+  block.rows = Crs("A", rows, matrix.rows(), offsets.back(),
+                   to_device(matrix.values.data() + first, offsets.back()),
+                   to_device(offsets.data(), rows + 1),
+                   to_device(matrix.columns.data() + first, offsets.back()));
+  block.whole = Vector("whole", static_cast<std::size_t>(matrix.rows()));
+  return block;
+}
+
+std::uint64_t hash_of(const Vector& x) {
+  const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), x);
+  std::uint64_t hash = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) hash = mix(hash ^ bits_of(values(i)));
+  return hash;
+}
+
+template <class Library>
+bool report(const Block& block, bool prints) {
+  Library::multiply(block.rows, block.whole, Vector("warm", block.rows.numRows()));
+  Library::dot(block.whole, block.whole);
+  const Kokkos::Timer timer;
+  const Solution solution = solve<Library>(block);
+  const double seconds = timer.seconds();
+  const std::uint64_t hash = hash_of(block.gather(solution.x));
+  if (prints) {
+    std::printf("%-15s %10ld %10.3e %9.4f  %016" PRIx64 "%s\n", Library::name, solution.iterations,
+                solution.residual, seconds, hash, solution.converged ? "" : "  did not converge");
+  }
+  return solution.converged;
+}
+
+int run(const std::vector<std::string>& arguments, int rank, int ranks) {
+  if (arguments.size() > 1 || (arguments.size() == 1 && arguments[0].rfind('-', 0) == 0))
+    throw std::runtime_error("usage: cg [FILE.mtx]");
+  const Matrix matrix = arguments.empty() ? diffusion(24) : read_matrix(arguments[0]);
+  const Block block = block_of(matrix, rank, ranks);
+  if (rank == 0) {
+    std::printf("A x = 1 for %s: %d rows, %zu entries, on %s, %d rank%s\n\n",
+                arguments.empty() ? "diffusion in a cube" : arguments[0].c_str(), matrix.rows(),
+                matrix.values.size(), Kokkos::DefaultExecutionSpace::name(), ranks,
+                ranks == 1 ? "" : "s");
+    std::printf("%-15s %10s %10s %9s  %s\n", "", "iterations", "residual", "time/s", "hash of x");
+  }
+  report<WithKokkosKernels>(block, rank == 0);
+  return report<WithReduceX>(block, rank == 0) ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  int status = 1;
+  try {
+    const Kokkos::ScopeGuard kokkos(argc, argv);
+    status = run({argv + 1, argv + argc}, rank, ranks);
+  } catch (const std::exception& error) {
+    // A rank may be alone in this, for one if only it cannot see the file.
+    std::fflush(stdout);
+    std::fprintf(stderr, "cg: %s\n", error.what());
+    if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+  MPI_Finalize();
+  return status;
+}

@@ -1,0 +1,25 @@
+#include <ReduceX/blas/Extents.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace ReduceX::Impl::Blas {
+
+void check_extents(const char* function, Extents x, Extents y, std::size_t results,
+                   const void* result) {
+  const auto refuse = [&](const std::string& cause) {
+    throw std::invalid_argument(function + (": " + cause));
+  };
+  const auto text = [](Extents extents) {
+    return std::to_string(extents.rows) + " x " + std::to_string(extents.columns);
+  };
+  if (x.rows != y.rows || (x.columns != y.columns && x.columns != 1 && y.columns != 1))
+    refuse("the extents do not match: x is " + text(x) + " and y is " + text(y));
+  const std::size_t columns = x.columns == 1 ? y.columns : x.columns;
+  if (results != columns) {
+    refuse("the extents do not match: the input has " + std::to_string(columns) +
+           " columns, and the result's extent is " + std::to_string(results));
+  }
+  if (results != 0 && result == nullptr) refuse("the result View is not allocated");
+}
+
+}  // namespace ReduceX::Impl::Blas

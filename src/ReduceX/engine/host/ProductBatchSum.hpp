@@ -1,0 +1,31 @@
+#pragma once
+
+#include <ReduceX/engine/host/BatchSum.hpp>
+
+namespace ReduceX::Impl::Host {
+
+/// A BatchSum of products.
+template <class T>
+class ProductBatchSum {
+ public:
+  explicit ProductBatchSum(InstructionSet set = best_instruction_set());
+
+  /// Pads `terms` with zeros, so it needs room up to a multiple of `batch_granule`.
+  void add(Factors<T>* terms, std::size_t count);
+
+  FixedPoint<Span<T, 2>>& total();
+
+ private:
+  BatchSum<double> m_pieces;
+  FixedPoint<Span<T, 2>> m_total;
+  const BatchKernels::Of<T>* m_kernels;
+};
+
+extern template class ProductBatchSum<float>;
+extern template class ProductBatchSum<double>;
+
+template <class Span>
+using BatchSumOf = std::conditional_t<Span::of_products, ProductBatchSum<typename Span::Scalar>,
+                                      BatchSum<typename Span::Scalar>>;
+
+}  // namespace ReduceX::Impl::Host

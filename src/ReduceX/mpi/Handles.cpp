@@ -1,0 +1,64 @@
+#include <ReduceX/mpi/Handles.hpp>
+#include <limits>
+
+#include <stdexcept>
+#include <string>
+
+#define REDUCEX_IMPL_CALL(name, ...) check(function, name(__VA_ARGS__), #name)
+
+namespace ReduceX::Impl::Mpi {
+
+namespace {
+
+void check(const char* function, int status, const char* call) {
+  if (status == MPI_SUCCESS) return;
+  char text[MPI_MAX_ERROR_STRING] = {};
+  int length = 0;
+  MPI_Error_string(status, text, &length);
+  throw std::runtime_error(std::string(function) + ": " + call + " failed: " + text);
+}
+
+}  // namespace
+
+void require_mpi(const char* function) {
+  int begun = 0;
+  int ended = 0;
+  REDUCEX_IMPL_CALL(MPI_Initialized, &begun);
+  REDUCEX_IMPL_CALL(MPI_Finalized, &ended);
+  if (begun == 0 || ended != 0)
+    throw std::logic_error(std::string(function) +
+                           ": called before MPI_Init or after MPI_Finalize");
+}
+
+Handles make_handles(const char* function, std::size_t bytes, MPI_User_function* add) {
+  Handles handles{};
+  REDUCEX_IMPL_CALL(MPI_Type_contiguous, static_cast<int>(bytes), MPI_BYTE, &handles.datatype);
+  REDUCEX_IMPL_CALL(MPI_Type_commit, &handles.datatype);
+  REDUCEX_IMPL_CALL(MPI_Op_create, add, /*commute=*/1, &handles.operation);
+  return handles;
+}
+
+void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
+               MPI_Request* request) {
+  const auto refuse = [&](const std::string& cause) {
+    throw std::invalid_argument(function + (": " + cause));
+  };
+  if (comm == MPI_COMM_NULL) refuse("the communicator is MPI_COMM_NULL");
+  int is_inter = 0;
+  REDUCEX_IMPL_CALL(MPI_Comm_test_inter, comm, &is_inter);
+  if (is_inter != 0) refuse("an intercommunicator cannot merge in place");
+  if (count > std::size_t{std::numeric_limits<int>::max()})
+    refuse(std::to_string(count) + " sums; allowed in one collective are up to 2^31 - 1");
+  if (items == nullptr && count != 0) refuse("the accumulators are a null pointer");
+
+  const auto [datatype, operation] = handles;
+  const auto length = static_cast<int>(count);
+  if (request == nullptr) {
+    REDUCEX_IMPL_CALL(MPI_Allreduce, MPI_IN_PLACE, items, length, datatype, operation, comm);
+  } else {
+    REDUCEX_IMPL_CALL(MPI_Iallreduce, MPI_IN_PLACE, items, length, datatype, operation, comm,
+                      request);
+  }
+}
+
+}  // namespace ReduceX::Impl::Mpi

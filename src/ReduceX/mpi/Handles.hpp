@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mpi.h>
+#include <cstddef>
+#include <cstring>
+
+namespace ReduceX::Impl::Mpi {
+
+/// A datatype and its commutative operation. They are never freed, which MPI allows, so that a
+/// program's own callbacks in MPI_Finalize can still reduce.
+struct Handles {
+  MPI_Datatype datatype;
+  MPI_Op operation;
+};
+
+/// These three throw std::logic_error outside MPI_Init and MPI_Finalize, and std::runtime_error if
+/// an MPI call returns an error. `function` begins the message.
+void require_mpi(const char* function);
+Handles make_handles(const char* function, std::size_t bytes, MPI_User_function* add);
+/// In place, in one collective. With a `request`, it only starts.
+void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
+               MPI_Request* request = nullptr);
+
+/// For a trivially copyable type whose `+=` is commutative and associative.
+template <class Item>
+Handles handles_of(const char* function) {
+  require_mpi(function);
+  // NOLINTNEXTLINE(*-non-const-parameter): MPI fixes the signature.
+  constexpr auto add = [](void* from, void* to, int* count, MPI_Datatype* /*datatype*/) {
+    // MPI's own buffers need not be aligned for an Item.
+    Item sum, more;
+    for (std::size_t i = 0; i < static_cast<std::size_t>(*count); ++i) {
+      std::memcpy(&sum, static_cast<char*>(to) + i * sizeof sum, sizeof sum);
+      std::memcpy(&more, static_cast<char*>(from) + i * sizeof sum, sizeof sum);
+      sum += more;
+      std::memcpy(static_cast<char*>(to) + i * sizeof sum, &sum, sizeof sum);
+    }
+  };
+  static const Handles handles = make_handles(function, sizeof(Item), add);
+  return handles;
+}
+
+}  // namespace ReduceX::Impl::Mpi

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ReduceX/engine/Finalize.hpp>
+#include <ReduceX/mpi/Cells.hpp>
+#include <ReduceX/scatter/ExactScatter.hpp>
+
+namespace ReduceX::Mpi {
+
+/// Replaces each cell by its sum over all ranks, whose scatters have the same cells and form.
+/// It waits for all instances. If it throws, it does on every rank, and the cells are unchanged.
+template <class T, class Space>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): so that any value category comes here.
+void allreduce(ExactScatter<T, Space> scatter, MPI_Comm comm) {
+  const char* const function = "ReduceX::Mpi::allreduce";
+  Impl::require_kokkos(function);
+  Kokkos::fence();
+  std::exception_ptr fault;
+  try {
+    scatter.impl_check(function);
+  } catch (const std::runtime_error&) {
+    fault = std::current_exception();
+  }
+
+  const Impl::Cells<T>& cells = scatter.impl_cells();
+  std::vector<std::int64_t> copy(cells.count * cells.stride);
+  const Kokkos::View<std::int64_t*, Kokkos::HostSpace> on_host(copy.data(), copy.size());
+  const Kokkos::View<std::int64_t*, typename Space::memory_space> words(cells.words, copy.size());
+  Kokkos::deep_copy(on_host, words);
+  Impl::Mpi::merge_cells(copy, cells.stride, cells.largest, fault, comm);
+  Kokkos::deep_copy(words, on_host);
+}
+
+}  // namespace ReduceX::Mpi

@@ -1,0 +1,134 @@
+#include <ReduceX/engine/Finalize.hpp>
+#include <ReduceX/engine/ToolsScope.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
+#include <ReduceX/sparse/ExactRow.hpp>
+#include <ReduceX/sparse/Multiply.hpp>
+#include <ReduceX/sparse/Transpose.hpp>
+#include <ReduceX/sparse/host/Multiply.hpp>
+#include <ReduceX/tuning/SpaceTraits.hpp>
+#include <optional>
+
+#ifdef REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/engine/gpu/vendor/Device.hpp>
+#include <ReduceX/sparse/gpu/Multiply.hpp>
+#endif
+
+namespace ReduceX::Impl::Sparse {
+
+namespace {
+
+constexpr const char* function = "ReduceX::Sparse::spmv";
+
+[[noreturn]] void refuse(const std::string& cause) {
+  throw std::invalid_argument(function + (": " + cause));
+}
+
+bool is_transposed(const char* mode) {
+  const std::string text = mode != nullptr ? mode : "";
+  if (text != "N" && text != "T" && text != "C" && text != "H")
+    refuse("the mode is \"" + text + "\"; allowed are N and T, or C and H for the same");
+  return text == "T" || text == "H";
+}
+
+/// Whether a column of x and one of y share an element, if they have equal strides, and otherwise
+/// their first. Columns of one row-major View lie between each other, and share none.
+template <class T>
+bool overlap(const Vectors<const T>& x, const Vectors<T>& y) {
+  if (x.rows == 0 || y.rows == 0) return false;
+  for (std::uint64_t i = 0; i < x.columns; ++i) {
+    for (std::uint64_t j = 0; j < y.columns; ++j) {
+      const auto from = reinterpret_cast<std::uintptr_t>(x.data + i * x.column_stride);
+      const auto to = reinterpret_cast<std::uintptr_t>(y.data + j * y.column_stride);
+      const std::uint64_t distance = (from < to ? to - from : from - to) / sizeof(T);
+      if (distance == 0) return true;
+      if (x.row_stride == y.row_stride && distance < (from < to ? x.rows : y.rows) * x.row_stride &&
+          distance % x.row_stride == 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+template <class T>
+void check(bool transposed, const Matrix<T>& matrix, const Vectors<const T>& x,
+           const Vectors<T>& y) {
+  const auto text = [](std::uint64_t rows, std::uint64_t columns) {
+    return std::to_string(rows) + " x " + std::to_string(columns);
+  };
+  if (x.rows != (transposed ? matrix.rows : matrix.columns) ||
+      y.rows != (transposed ? matrix.columns : matrix.rows) || x.columns != y.columns) {
+    refuse("the extents do not match: A is " + text(matrix.rows, matrix.columns) +
+           (transposed ? " and transposed" : "") + ", x is " + text(x.rows, x.columns) +
+           " and y is " + text(y.rows, y.columns));
+  }
+  if (overlap(x, y)) refuse("x and y overlap");
+}
+
+template <class Space, class T>
+void multiply_column(const Space& space, const Problem<T>& problem) {
+  const std::string label = tools_label(function, "");
+  if constexpr (SpaceTraits<Space>::is_gpu) {
+#ifdef REDUCEX_IMPL_HAS_GPU
+    using Device = Gpu::VendorDevice;
+    constexpr unsigned block_size = 256;
+    const ToolsScope tools(label, space);
+    multiply_on_gpu<Device, Kokkos::LaunchBounds<block_size>>(
+        Gpu::vendor_context(Device::device_of(space)), Device::stream_of(space), problem,
+        block_size);
+#endif
+  } else if constexpr (SpaceTraits<Space>::has_engine) {
+    const int chunks = space.concurrency();
+    multiply_on_host(problem, chunks, [&](Host::ChunkFunction work, const void* job) {
+      Host::run_chunks(label, space, chunks, /*dynamic=*/false, work, job);
+    });
+  } else {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(space, 0, problem.rows),
+                         ExactRow<T>{problem});
+  }
+}
+
+}  // namespace
+
+template <class Space, class T>
+void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix,
+              const Vectors<const T>& x, T beta, const Vectors<T>& y) {
+  require_kokkos(function);
+  const bool transposed = is_transposed(mode);
+  check(transposed, matrix, x, y);
+  if (y.rows == 0 || y.columns == 0) return;
+
+  std::optional<Transpose<Space, T>> transpose;
+  if (transposed) {
+    constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+    transpose.emplace(space, matrix, on_host ? 1024 : 1);
+  }
+  for (std::uint64_t j = 0; j < y.columns; ++j) {
+    multiply_column(space, Problem<T>{transposed ? transpose->matrix : matrix, alpha, beta,
+                                      x.data + j * x.column_stride, y.data + j * y.column_stride,
+                                      x.row_stride, y.row_stride});
+  }
+  if (transposed) space.fence();
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T)                                   \
+  template void multiply(const Kokkos::Space&, const char*, T, const Matrix<T>&, \
+                         const Vectors<const T>&, T, const Vectors<T>&)
+// NOLINTEND(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_INSTANTIATE(Space)       \
+  REDUCEX_IMPL_INSTANTIATE_FOR(Space, float); \
+  REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)
+
+// Kokkos has at most one device space, one parallel host space, and Serial.
+#ifdef KOKKOS_ENABLE_SERIAL
+REDUCEX_IMPL_INSTANTIATE(Serial);
+#endif
+#if defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX)
+REDUCEX_IMPL_INSTANTIATE(DefaultHostExecutionSpace);
+#endif
+#if defined(REDUCEX_IMPL_HAS_GPU) || defined(KOKKOS_ENABLE_SYCL)
+REDUCEX_IMPL_INSTANTIATE(DefaultExecutionSpace);
+#endif
+
+}  // namespace ReduceX::Impl::Sparse

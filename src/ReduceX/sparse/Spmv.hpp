@@ -1,0 +1,86 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/engine/Finalize.hpp>
+#include <ReduceX/sparse/Multiply.hpp>
+
+namespace ReduceX {
+
+namespace Impl::Sparse {
+
+/// ReduceX_Sparse.hpp sets this, and is the only file that needs Kokkos Kernels.
+template <class Matrix>
+inline constexpr bool is_crs = false;
+
+template <class View>
+Indices indices_of(const View& view) {
+  constexpr std::size_t bytes = sizeof(typename View::value_type);
+  static_assert(
+      bytes == 4 || bytes == 8,
+      "ReduceX::Sparse::spmv: the matrix's ordinal and size types must have 4 or 8 bytes");
+  return {view.data(), bytes == 8};
+}
+
+template <class T, class View>
+Vectors<T> vectors_of(const View& view) {
+  constexpr int rank = View::rank;
+  static_assert(rank == 1 || rank == 2, "ReduceX::Sparse::spmv: x and y have rank 1 or 2");
+  return {view.data(), view.extent(0), view.extent(1), view.stride(0),
+          view.size() == 0 ? 0 : view.stride(rank - 1)};
+}
+
+}  // namespace Impl::Sparse
+
+namespace Sparse {
+
+/// y = beta * y + alpha * op(A) * x, as `KokkosSparse::spmv`, with each row's sum correctly
+/// rounded. Mode "N" does not block on a GPU; "T" transposes A on each call, and does. Throws
+/// std::invalid_argument for another mode, or for extents that do not match.
+template <class Space, class Alpha, class Crs, class X, class Beta, class Y,
+          std::enable_if_t<Kokkos::is_execution_space<Space>::value, int> = 0>
+void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& a, const X& x,
+          const Beta& beta, const Y& y) {
+  namespace Own = Impl::Sparse;
+  static_assert(Own::is_crs<Crs>, "ReduceX::Sparse::spmv: A must be a KokkosSparse::CrsMatrix");
+  using T = typename decltype(a.values)::non_const_value_type;
+  static_assert(Impl::is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
+                    std::is_same_v<typename Y::value_type, T>,
+                "ReduceX::Sparse::spmv: A, x and y must all hold float, or all double, and y must "
+                "not be const");
+  static_assert(
+      Kokkos::SpaceAccessibility<Space, typename decltype(a.values)::memory_space>::accessible &&
+          Kokkos::SpaceAccessibility<Space, typename X::memory_space>::accessible &&
+          Kokkos::SpaceAccessibility<Space, typename Y::memory_space>::accessible,
+      "ReduceX::Sparse::spmv: the execution space cannot access A, x or y");
+  const Own::Matrix<T> matrix{static_cast<std::uint64_t>(a.numRows()),
+                              static_cast<std::uint64_t>(a.numCols()),
+                              a.graph.entries.extent(0),
+                              Own::indices_of(a.graph.row_map),
+                              Own::indices_of(a.graph.entries),
+                              a.values.data()};
+  Own::multiply<Space, T>(space, mode, static_cast<T>(alpha), matrix, Own::vectors_of<const T>(x),
+                          static_cast<T>(beta), Own::vectors_of<T>(y));
+}
+
+/// The same on the matrix's execution space.
+template <class Alpha, class Crs, class X, class Beta, class Y>
+void spmv(const char mode[], const Alpha& alpha, const Crs& a, const X& x, const Beta& beta,
+          const Y& y) {
+  Impl::require_kokkos("ReduceX::Sparse::spmv");
+  Sparse::spmv(typename Crs::execution_space(), mode, alpha, a, x, beta, y);
+}
+
+/// These two take Kokkos Kernels' SPMVHandle, and do not use it: no result depends on an algorithm.
+template <class Space, class Handle, class Alpha, class Crs, class X, class Beta, class Y>
+void spmv(const Space& space, Handle* /*handle*/, const char mode[], const Alpha& alpha,
+          const Crs& a, const X& x, const Beta& beta, const Y& y) {
+  Sparse::spmv(space, mode, alpha, a, x, beta, y);
+}
+template <class Handle, class Alpha, class Crs, class X, class Beta, class Y>
+void spmv(Handle* /*handle*/, const char mode[], const Alpha& alpha, const Crs& a, const X& x,
+          const Beta& beta, const Y& y) {
+  Sparse::spmv(mode, alpha, a, x, beta, y);
+}
+
+}  // namespace Sparse
+}  // namespace ReduceX

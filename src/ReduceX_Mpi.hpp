@@ -1,0 +1,6 @@
+#pragma once
+
+#include <ReduceX.hpp>
+#include <ReduceX/mpi/Accumulators.hpp>
+#include <ReduceX/mpi/Reductions.hpp>
+#include <ReduceX/mpi/Scatter.hpp>

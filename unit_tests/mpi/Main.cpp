@@ -1,0 +1,34 @@
+#include <ReduceX_Mpi.hpp>
+
+#include "Ranks.hpp"
+#include "support/Errors.hpp"
+
+namespace Testing {
+Traffic traffic;
+}
+
+// MPI's profiling interface shows the tests what the library sends.
+int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype datatype, MPI_Op operation,
+                  MPI_Comm comm) {
+  int size = 0;
+  MPI_Type_size(datatype, &size);
+  ++Testing::traffic.collectives;
+  Testing::traffic.bytes += count * size;
+  return PMPI_Allreduce(from, to, count, datatype, operation, comm);
+}
+
+int main(int argc, char** argv) {
+  ReduceX::Superaccumulator<float> sum;
+  const auto is_refused = [&] {
+    return Testing::refuses<std::logic_error>([&] { ReduceX::Mpi::allreduce(sum, MPI_COMM_WORLD); },
+                                              {"ReduceX::Mpi::allreduce", "MPI_Init"});
+  };
+  if (!is_refused()) return 1;
+  MPI_Init(&argc, &argv);
+  testing::InitGoogleTest(&argc, argv);
+  Kokkos::initialize(argc, argv);
+  const int status = RUN_ALL_TESTS();
+  Kokkos::finalize();
+  MPI_Finalize();
+  return is_refused() ? status : 1;
+}

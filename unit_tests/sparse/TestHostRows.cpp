@@ -1,0 +1,52 @@
+#include <ReduceX/sparse/ExactRow.hpp>
+#include <ReduceX/sparse/host/Multiply.hpp>
+#include <ReduceX/sparse/host/RowKernel.hpp>
+
+#include "support/FloatingPointModes.hpp"
+#include "support/InstructionSets.hpp"
+#include "support/Matrices.hpp"
+
+namespace {
+
+using namespace Testing;
+using namespace ReduceX::Impl;
+
+template <class T>
+void check(const System<T>& system) {
+  const auto expected = system.product();
+  std::vector<T> y;
+  for (const InstructionSet set : runnable_sets()) {
+    for (const int chunks : {1, 3}) {
+      {
+        const FloatingPointMode mode(chunks == 1 ? FE_TONEAREST : FE_DOWNWARD, chunks != 1);
+        const auto backwards = [&](Host::ChunkFunction work, const void* job) {
+          for (int chunk = chunks - 1; chunk >= 0; --chunk) work(job, chunk);
+        };
+        Sparse::multiply_on_host(system.problem(y), chunks, backwards, set);
+        EXPECT_EQ(std::fegetround(), chunks == 1 ? FE_TONEAREST : FE_DOWNWARD);
+      }
+      EXPECT_TRUE(same_bits(y, expected)) << name_of(set) << ", " << chunks << " chunks";
+    }
+  }
+
+  const Sparse::ExactRow<T> without_an_engine{system.problem(y)};
+  for (std::size_t row = 0; row < system.rows(); ++row) without_an_engine(row);
+  EXPECT_TRUE(same_bits(y, expected));
+}
+
+TEST(HostRows, EveryInstructionSetInAnyFloatingPointMode) {
+  check(system_of(hard_products<float>()));
+  check(system_of(hard_products<double>()));
+  check(ragged_system<float>(3000, 20000));
+  check(ragged_system<double>(3000, 20000));
+}
+
+TEST(HostRows, TheEstimateSettlesOrdinaryRowsWithTheirTiesAndZeros) {
+  const auto system = ragged_system<double>(3000, 9);
+  std::vector<double> y;
+  std::vector<std::uint64_t> left(system.rows());
+  const auto& kernels = Host::kernels_for<Host::RowKernels>(Host::best_instruction_set());
+  EXPECT_LT(kernels.doubles(system.problem(y), 0, system.rows(), left.data()), 10U);
+}
+
+}  // namespace
