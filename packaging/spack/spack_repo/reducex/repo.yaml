@@ -1,0 +1,3 @@
+repo:
+  namespace: reducex
+  api: v2.0
