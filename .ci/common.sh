@@ -53,7 +53,7 @@ unpack() {
 }
 
 unpack_kokkos4() {
-  unpack kokkos4 libtrilinos-kokkos-{dev,16.1}/sid trilinos-dev/sid
+  unpack kokkos4 libtrilinos-kokkos{,-kernels}-{dev,16.1}/sid trilinos-dev/sid
 }
 
 unpack_kokkos5() {
@@ -61,6 +61,9 @@ unpack_kokkos5() {
   # The package names /usr outright, and lacks two empty libraries that it declares.
   local lib=$cache/kokkos5/usr/lib/$triplet name
   sed -i "s|\"/usr/include/kokkos\"|\"$cache/kokkos5/usr/include/kokkos\"|" "$lib/cmake/Kokkos/KokkosTargets.cmake"
+  # Some Kokkos builds lack the deprecated code, so nothing here may depend on it.
+  local config=$cache/kokkos5/usr/include/kokkos/KokkosCore_config.h deprecated='#define KOKKOS_ENABLE_DEPRECATED_CODE_5'
+  ! grep -q "$deprecated" "$config" || sed -i "/$deprecated/d" "$config"
   for name in algorithms simd; do ar rc "$lib/libkokkos$name.a"; done
 }
 
@@ -68,7 +71,8 @@ unpack_kokkos5() {
 configure_host() {
   local lane=$1 kokkos=$2 runtime=$cache/runtime/usr/lib/$triplet
   shift 2
-  install_packages g++ cmake ninja-build nlohmann-json3-dev libgtest-dev libboost-dev
+  install_packages g++ cmake ninja-build nlohmann-json3-dev libgtest-dev libboost-dev zlib1g-dev \
+    libblas-dev liblapack-dev libopenmpi-dev openmpi-bin libsuitesparse-dev
   unpack runtime libc6/trixie libstdc++6/trixie
   "unpack_$kokkos"
   cmake -S "$root" -B "$work/$lane" -G Ninja --log-level=WARNING -DReduceX_ENABLE_WERROR=ON \

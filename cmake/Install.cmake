@@ -2,13 +2,33 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ReduceX)
 install(TARGETS reducex reducex_strict_fp EXPORT ReduceXTargets)
-install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} FILES_MATCHING PATTERN "*.hpp")
 install(EXPORT ReduceXTargets NAMESPACE ReduceX:: DESTINATION ${package_folder})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+foreach(component IN LISTS ReduceX_COMPONENTS)
+  string(TOLOWER reducex_${component} target)
+  install(TARGETS ${target} EXPORT ReduceX${component}Targets)
+  install(EXPORT ReduceX${component}Targets NAMESPACE ReduceX:: DESTINATION ${package_folder})
+endforeach()
+
+# Left out are the headers that only the library's own build can compile.
+install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} FILES_MATCHING PATTERN "*.hpp"
+        PATTERN vector EXCLUDE PATTERN JsonReader.hpp EXCLUDE)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 configure_package_config_file(cmake/ReduceXConfig.cmake.in ReduceXConfig.cmake
                               INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(ReduceXConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ReduceXConfig.cmake
-              ${PROJECT_BINARY_DIR}/ReduceXConfigVersion.cmake cmake/ReduceXKokkos.cmake
+              ${PROJECT_BINARY_DIR}/ReduceXConfigVersion.cmake cmake/ReduceXComponents.cmake
+              cmake/ReduceXKokkos.cmake
         DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_VENDOR ReduceX)
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "^${PROJECT_SOURCE_DIR}/build" "^${PROJECT_BINARY_DIR}/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

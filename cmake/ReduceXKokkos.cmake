@@ -1,24 +1,35 @@
-# Provides Kokkos::kokkos, for ReduceX's own build and for its installed package.
+# Provides Kokkos::kokkos, for ReduceX's own build and for its installed package. If it cannot,
+# reducex_kokkos_advice says what to do.
 macro(reducex_find_kokkos)
+  set(reducex_kokkos_advice)
   if(NOT TARGET Kokkos::kokkos)
     find_package(Kokkos QUIET)
-    if(NOT TARGET Kokkos::kokkos)
-      message(FATAL_ERROR
-        "ReduceX needs Kokkos. Set Kokkos_ROOT to its install prefix, or define Kokkos::kokkos "
-        "first. On Debian and Ubuntu, scripts/run installs one for the CPU.")
-    endif()
   endif()
 
-  if(Kokkos_VERSION AND Kokkos_VERSION VERSION_LESS 4.5)
+  if(NOT TARGET Kokkos::kokkos)
+    string(CONCAT reducex_kokkos_advice
+      "ReduceX needs Kokkos. Set Kokkos_ROOT to its install prefix, or define Kokkos::kokkos "
+      "first. On Debian and Ubuntu, scripts/run installs one for the CPU.")
+  elseif(Kokkos_VERSION AND Kokkos_VERSION VERSION_LESS 4.5)
     if(NOT Kokkos_VERSION MATCHES "^3\\.4\\." OR Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-      message(FATAL_ERROR
+      string(CONCAT reducex_kokkos_advice
         "ReduceX needs Kokkos 4.5 or later, or 3.4 with host back ends only, but found "
         "${Kokkos_VERSION} in ${Kokkos_DIR}. Set Kokkos_ROOT to a newer one.")
-    endif()
-    # Debian's Kokkos 3.4 names an include folder that does not exist.
-    if(Kokkos_INCLUDE_DIRS)
+    elseif(Kokkos_INCLUDE_DIRS)
+      # Debian's Kokkos 3.4 names an include folder that does not exist.
       set_target_properties(Kokkos::kokkos PROPERTIES
                             INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
     endif()
+  endif()
+
+  # ReduceX's library holds compiled Kokkos code, so it works only with a Kokkos that has this alike.
+  set(reducex_kokkos_build)
+  if(Kokkos_VERSION AND Kokkos_DEVICES)
+    set(reducex_kokkos_build ${Kokkos_DEVICES})
+    list(SORT reducex_kokkos_build)
+    list(JOIN reducex_kokkos_build ", " reducex_kokkos_build)
+    set(reducex_kokkos_build "${Kokkos_VERSION} (${reducex_kokkos_build})")
+  elseif(Kokkos_VERSION)
+    set(reducex_kokkos_build "${Kokkos_VERSION}")
   endif()
 endmacro()

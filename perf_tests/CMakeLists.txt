@@ -1,4 +1,5 @@
 reducex_require(benchmark libbenchmark-dev)
+reducex_require(CLI11 libcli11-dev)
 
 add_library(perf_support STATIC support/Timing.cpp support/Vendor.cpp)
 target_include_directories(perf_support PUBLIC .)
@@ -26,3 +27,6 @@ endif()
 add_test(NAME benchmarks COMMAND benchmarks --benchmark_filter=2.10/)
 
 add_subdirectory(sweep)
+
+reducex_program(soak SOURCES soak/Main.cpp LIBRARIES CLI11::CLI11 Threads::Threads)
+add_test(NAME soak COMMAND soak --count 30000)

@@ -45,12 +45,19 @@ if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
 endif()
 reducex_vector_kernels(reducex ReduceX/engine/host/BatchKernel.cpp)
 
+# A Kokkos that is part of the same build does not say which compiler it redirects to.
+set(uses_nvcc FALSE)
+if(Kokkos_ENABLE_CUDA AND (Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA"
+   OR CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$" OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang"))
+  set(uses_nvcc TRUE)
+endif()
+
 # Keeps `a * b + c` in a user's terms from being fused on one machine and not on another.
 add_library(reducex_strict_fp INTERFACE)
 add_library(ReduceX::StrictFp ALIAS reducex_strict_fp)
 set_target_properties(reducex_strict_fp PROPERTIES EXPORT_NAME StrictFp)
 target_compile_options(reducex_strict_fp INTERFACE $<$<COMPILE_LANGUAGE:CXX,HIP>:-ffp-contract=off>)
-if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+if(uses_nvcc)
   # This flag is nvcc's, which compiles only what links Kokkos.
   target_link_libraries(reducex_strict_fp INTERFACE Kokkos::kokkos)
   target_compile_options(reducex_strict_fp INTERFACE --fmad=false
@@ -67,7 +74,7 @@ if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
   target_link_libraries(reducex_sparse PUBLIC reducex PRIVATE $<BUILD_INTERFACE:reducex_strict_fp>)
   target_compile_options(reducex_sparse_plain PRIVATE -fno-fast-math -ffp-contract=off)
   target_compile_options(reducex_sparse PRIVATE -fno-fast-math)
-  if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  if(uses_nvcc)
     target_compile_options(reducex_sparse PRIVATE --ftz=false)
   endif()
   if(ReduceX_Sparse_FOUND)

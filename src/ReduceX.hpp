@@ -1,17 +1,18 @@
 #pragma once
 
-#include <ReduceX/ParallelReduce.hpp>
 #include <ReduceX/Version.hpp>
 #include <ReduceX/blas/Blas.hpp>
 #include <ReduceX/engine/DeviceName.hpp>
+#include <ReduceX/engine/ParallelReduce.hpp>
 #include <ReduceX/exact/Checkpoint.hpp>
 #include <ReduceX/exact/ExactArraySum.hpp>
 #include <ReduceX/exact/ExactSum.hpp>
 #include <ReduceX/exact/ProductAccumulator.hpp>
 #include <ReduceX/exact/Superaccumulator.hpp>
-#include <ReduceX/kokkos/Policy.hpp>
-#include <ReduceX/kokkos/Reduce.hpp>
-#include <ReduceX/kokkos/TunedOverloads.hpp>
+#include <ReduceX/kokkos/entry/Graph.hpp>
+#include <ReduceX/kokkos/entry/Policy.hpp>
+#include <ReduceX/kokkos/entry/Reduce.hpp>
+#include <ReduceX/kokkos/entry/TunedOverloads.hpp>
 #include <ReduceX/scatter/BinnedReduction.hpp>
 #include <ReduceX/scatter/ExactScatter.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>

@@ -17,6 +17,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp
+  engine/TestHardCalls.cpp
   engine/TestHints.cpp
   engine/TestProducts.cpp
   engine/TestRanges.cpp
@@ -42,6 +43,7 @@ endif()
 
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=-LongRanges.*)
 add_test(NAME long_ranges COMMAND unit_tests --gtest_filter=LongRanges.*)
+set_tests_properties(unit_tests PROPERTIES TIMEOUT 600)
 set_tests_properties(long_ranges PROPERTIES LABELS long)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   foreach(threads 1 3)

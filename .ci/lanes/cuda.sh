@@ -18,6 +18,7 @@ first=$!
 {
   compile -ptx unit_tests/assembly/Kernels.cpp -o "$out/portable.ptx" -DREDUCEX_NO_VENDOR_BUILTINS
   compile -c src/ReduceX/engine/gpu/vendor/Runtime.cpp -o "$out/Runtime.o"
+  compile -ptx src/ReduceX/sparse/Multiply.cpp -o "$out/sparse.ptx" --fmad=false
 } &
 wait_for_all "$first" $!
 

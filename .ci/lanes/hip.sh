@@ -18,6 +18,8 @@ for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
   first=$!
   assemble portable -DREDUCEX_NO_VENDOR_BUILTINS &
   wait_for_all "$first" $!
+  clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/sparse/Multiply.cpp -o "$out/$architecture-sparse.s"
+  grep -Eq "${target#*:}" "$out/$architecture-sparse.s" || fail "A long row's pieces are joined with no fence."
 done
 
 clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" &

@@ -1,18 +1,67 @@
 # shellcheck shell=bash
-# A user's project, with ReduceX installed and then moved, and as a subdirectory.
+# A user's project, with ReduceX got in each of four ways, and what CMake says when it cannot be.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-provide make:/usr/bin/make
-configure -DCMAKE_INSTALL_LIBDIR=lib
-cmake --build "$build" --target reducex > /dev/null
-rm -rf "$work/prefix" "$work/moved"
-cmake --install "$build" --prefix "$work/prefix" > /dev/null
-mv "$work/prefix" "$work/moved"
+provide git:git ninja-build:ninja "${solver_needs[@]}"
+configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SPARSE=ON
+cmake --build "$build" --target reducex_mpi reducex_sparse > /dev/null
+out=$work/install
+rm -rf "$out"
+mkdir -p "$out"/{archive,repository}
 
-for way in "ReduceX_ROOT=$work/moved" "REDUCEX_SOURCE=$root"; do
-  folder=$work/consumer-${way%%=*}
-  cmake -S unit_tests/consumer -B "$folder" --log-level=WARNING "-D$way"
-  cmake --build "$folder" > /dev/null
-  "$folder/consumer"
+cmake --install "$build" --prefix "$out/prefix" > /dev/null
+mv "$out/prefix" "$out/moved"
+cpack --config "$build/CPackConfig.cmake" -B "$out" > /dev/null
+tar -xf "$out"/ReduceX-*.tar.gz -C "$out/archive" --strip-components=1
+git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$out/repository"
+git -C "$out/repository" init -q -b main
+git -C "$out/repository" add -A
+git -C "$out/repository" -c user.name=ci -c user.email=ci@example.invalid commit -q -m "The working tree"
+
+warnings=(-Wall -Wextra -Wpedantic -Werror)
+# consume NAME OPTION...
+consume() {
+  local folder=$out/$1 flags
+  cmake -S unit_tests/consumer -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DCMAKE_CXX_FLAGS="${warnings[*]}" "${@:2}" > /dev/null
+  cmake --build "$folder" --target consumer -- --quiet
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self "$folder/consumer"
+  flags=$(grep '"command".*Consumer[.]cpp' "$folder/compile_commands.json")
+  ! grep -E ' -(W|f|m|O|DREDUCEX)' <<< "${flags/${warnings[*]}/}" || fail "A flag of ReduceX reached a user's file."
+  echo "$1: the consumer ran"
+}
+consume moved-prefix -DReduceX_ROOT="$out/moved" '-DCOMPONENTS=Mpi;Sparse'
+consume cpack -DReduceX_ROOT="$out/archive"
+consume subdirectory -DREDUCEX_SOURCE="$root" '-DCOMPONENTS=Mpi;Sparse'
+consume fetch-content -DREDUCEX_GIT_URL="file://$out/repository" -DBUILD_SHARED_LIBS=ON
+
+# refuses WORDS SOURCE OPTION...
+refuses() {
+  local output
+  rm -rf "$out/refused"
+  ! output=$(cmake -S "$2" -B "$out/refused" "${@:3}" 2>&1) || fail "CMake accepted ${*:3}."
+  [[ $(tr -s ' \n' ' ' <<< "$output") == *"$1"* ]] || fail "CMake did not say \"$1\", but: $output"
+}
+for version in 4.1.0 4.6.0; do
+  mkdir "$out/kokkos-$version"
+  printf '%s\n' "add_library(Kokkos::kokkos INTERFACE IMPORTED)" "set(Kokkos_VERSION $version)" > "$out/kokkos-$version/KokkosConfig.cmake"
 done
+refuses "Set Kokkos_ROOT to its install prefix" . -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON
+refuses "but found 4.1.0" . -DKokkos_DIR="$out/kokkos-4.1.0"
+refuses "zlib1g-dev" . -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
+refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON -DReduceX_ENABLE_SPARSE=ON
+installed=(unit_tests/consumer -DReduceX_ROOT="$out/archive")
+refuses "but found 4.6.0. Set Kokkos_ROOT to the former" "${installed[@]}" -DKokkos_DIR="$out/kokkos-4.6.0"
+refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+refuses "no component MPI" "${installed[@]}" -DCOMPONENTS=MPI
+rm "$out"/archive/lib/cmake/ReduceX/ReduceXSparseTargets*.cmake
+refuses "ReduceX_ENABLE_SPARSE=ON" "${installed[@]}" -DCOMPONENTS=Sparse
+
+# Each installed header alone, and twice. The GPU lanes compile the vendors' own.
+read -ra mpi_folders <<< "$(mpicxx --showme:incdirs)"
+alone() { printf '#include <%s>\n' "$1" "$1" | "${CXX:-c++}" -x c++ -std=c++17 -fsyntax-only "${@:2}" - || exit 255; }
+export -f alone
+find "$out/moved/include" -name '*.hpp' -not -path '*/vendor/*' -printf '%P\n' |
+  xargs -P "$jobs" -I {} bash -c 'alone "$@"' _ {} "${warnings[@]}" -I "$out/moved/include" \
+    -isystem /usr/include/trilinos "${mpi_folders[@]/#/-isystem}"

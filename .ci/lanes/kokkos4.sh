@@ -4,5 +4,6 @@
 source "$(dirname "$0")/../common.sh"
 
 install_packages "${benchmark_needs[@]%%:*}"
-configure_host kokkos4 kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DCMAKE_CXX_FLAGS_RELEASE=-O1
+configure_host kokkos4 kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_SPARSE=ON -DReduceX_ENABLE_MPI=ON \
+  -DCMAKE_CXX_FLAGS_RELEASE=-O1
 build_and_test kokkos4 --label-exclude long --exclude-regex compile_errors

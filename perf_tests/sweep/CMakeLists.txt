@@ -1,4 +1,3 @@
-reducex_require(CLI11 libcli11-dev)
 find_file(ReduceX_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
           PATHS /usr/share/javascript/chart.js DOC "Chart.js 3.9 or later, as one file")
 if(NOT ReduceX_CHART_JS)

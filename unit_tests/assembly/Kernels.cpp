@@ -50,6 +50,8 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
       },
       ExactSum<double>(*sums));
 
+  *sums = ReduceX::Blas::dot(x, x);
+
   const ReduceX::ExactScatter<double> scatter(x);
   Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { scatter.access()(i / 2) += x(i); });
   scatter.round_into(x);

@@ -22,6 +22,14 @@ TEST(Lifetime, FromBeforeInitializeToAfterFinalize) {
   const auto call = [] { count_to(9); };
   EXPECT_TRUE(refuses<std::logic_error>(call, {"ReduceX::parallel_reduce", "Kokkos::initialize"}));
 
+  const auto blas = [] { ReduceX::Blas::nrm2(Kokkos::View<double*>()); };
+  EXPECT_TRUE(refuses<std::logic_error>(blas, {"ReduceX::Blas::nrm2", "Kokkos::initialize"}));
+  const auto ordinary = [] {
+    double sum = 0;
+    ReduceX::parallel_reduce(9, Ones{}, sum);
+  };
+  EXPECT_TRUE(refuses<std::logic_error>(ordinary, {"Kokkos::initialize"}));
+
   setenv("REDUCEX_TUNING_FILE", "no-such-file.json", 1);  // NOLINT(concurrency-mt-unsafe)
   Kokkos::initialize();
   double in_last_hook = 0;
@@ -33,7 +41,8 @@ TEST(Lifetime, FromBeforeInitializeToAfterFinalize) {
   Kokkos::finalize();
   EXPECT_EQ(in_last_hook, 7);
   EXPECT_EQ(ReduceX::Impl::Host::Scratch::pooled_bytes(), 0U);
-  EXPECT_TRUE(refuses<std::logic_error>(call, {"Kokkos::finalize"}));
+  for (const auto& each : std::vector<std::function<void()>>{call, ordinary, blas})
+    EXPECT_TRUE(refuses<std::logic_error>(each, {"Kokkos::finalize"}));
 }
 
 }  // namespace

@@ -71,19 +71,27 @@ SPACE_TEST(Ranges, ReachTheEndsOfTheirIndexType) {
 }
 
 // A CPU takes seconds over these, so only the default space runs them, and under their own name.
+struct MarksTheEnd {
+  std::int64_t count;
+  KOKKOS_FUNCTION void operator()(std::int64_t i, double& term) const {
+    term += i >= count - 5 ? 1e10 : 1;
+  }
+};
+
 void check_long_range(std::int64_t count) {
-  double sum = 0;
-  Kokkos::parallel_reduce(
-      Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>(0, count),
-      KOKKOS_LAMBDA(std::int64_t i, double& term) { term += i >= count - 5 ? 1e10 : 1; },
-      ExactSum<double>(sum));
-  EXPECT_EQ(sum, static_cast<double>(count - 5) + 5e10);
+  const Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>> all(0, count);
+  double exact = 0;
+  double tuned = 0;
+  Kokkos::parallel_reduce(all, MarksTheEnd{count}, ReduceX::ExactSum<double>(exact));
+  Kokkos::parallel_reduce(ReduceX::tune(all), MarksTheEnd{count}, tuned);
+  EXPECT_EQ(exact, static_cast<double>(count - 5) + 5e10);
+  EXPECT_EQ(tuned, exact);
 }
 
-TEST(LongRanges, MoreThanTwoToTheThirtyTwoIndices) {
+TEST(LongRanges, MultiplesOfTheLargestIntAndBeyondTwoToTheThirtyTwo) {
   check_long_range((std::int64_t{1} << 32) + 12345);
-  if (is_gpu<Kokkos::DefaultExecutionSpace>) {
-    for (const std::int64_t times : {1, 2, 3}) check_long_range(times * 0x7fffffff);
+  for (const std::int64_t times : {1, 2, 3}) {
+    if (times == 1 || is_gpu<Kokkos::DefaultExecutionSpace>) check_long_range(times * 0x7fffffff);
   }
 }
 

@@ -1,9 +1,9 @@
-// Concurrent callers, instances, and functors that are hard on a kernel.
+// Concurrent callers, instances and their buffers.
 
 #include <algorithm>
 #include <thread>
 
-#include "support/Spaces.hpp"
+#include "support/Instances.hpp"
 
 namespace {
 
@@ -11,32 +11,6 @@ using namespace Testing;
 using namespace ReduceX;
 
 SPACE_SUITE(Robust);
-
-/// A new stream on a GPU, and elsewhere the default instance.
-template <class Space>
-Space new_instance() {
-#ifdef REDUCEX_IMPL_HAS_GPU
-  if constexpr (is_gpu<Space>)
-    return Kokkos::Experimental::partition_space(Space(), std::vector{1})[0];
-#endif
-  return Space();
-}
-
-struct Indices {
-  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += i; }
-  static double expected(int count) { return 0.5 * count * (count - 1); }
-};
-
-template <class Space>
-void check_both_sums(const Space& space, int count, Wait wait = Wait::stream) {
-  const auto policy = tune(Kokkos::RangePolicy<Space>(space, 0, count), wait);
-  double exact = -1;
-  double ordinary = -1;
-  ReduceX::parallel_reduce(policy, Indices{}, ExactSum<double>(exact));
-  ReduceX::parallel_reduce(policy, Indices{}, ordinary);
-  EXPECT_EQ(std::pair(exact, ordinary),
-            std::pair(Indices::expected(count), Indices::expected(count)));
-}
 
 SPACE_TEST(Robust, SeveralThreadsReduceAtOnce) {
   // Kokkos's Threads back end takes calls from one thread only.
@@ -82,7 +56,69 @@ SPACE_TEST(Robust, InstancesComeAndGo) {
   for (int i = 0; i < 200; ++i) check_both_sums(new_instance<Space>(), 9000 + i, Wait::poll);
 }
 
+SPACE_TEST(Robust, TheCallAfterOneThatThrewIsRight) {
+  const auto all = range<Space>(50000);
+  const auto throws = [](int, int, int, std::int64_t) -> std::int64_t {
+    throw std::range_error("mine");
+  };
+  double sum = 7;
+  for (int turn = 0; turn < 3; ++turn) {
+    EXPECT_TRUE(refuses(
+        [&] {
+          ReduceX::parallel_reduce(all, Indices{}, ExactSum<double, Space>(Cell<Space, double>()));
+        },
+        {"not allocated"}));
+    check_both_sums(Space(), 50000);
+    const auto policy = tune(all, Occupancy::custom(throws));
+    EXPECT_THROW(ReduceX::parallel_reduce(policy, Indices{}, sum), std::range_error);
+    EXPECT_THROW(ReduceX::parallel_reduce(policy, Indices{}, ExactSum<double>(sum)),
+                 std::range_error);
+    check_both_sums(Space(), 50000, Wait::poll);
+  }
+  EXPECT_EQ(sum, 7);
+}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+SPACE_TEST(Robust, InsideAHostParallelRegion) {
+  check_both_sums(Space(), 1);
+  Kokkos::parallel_for(range<Kokkos::OpenMP>(12),
+                       [](int i) { check_both_sums(Space(), 3000 + i); });
+#pragma omp parallel for num_threads(3)
+  for (int i = 0; i < 12; ++i) check_both_sums(Space(), 3000 + i);
+}
+#endif
+
 #ifdef REDUCEX_IMPL_HAS_GPU
+// A new stream often gets the handle of the one before it.
+TEST(RobustOnGpu, StreamsComeAndGoWithMemoryFlat) {
+  using Space = Kokkos::DefaultExecutionSpace;
+  constexpr int count = 600;
+  const Array<Space, double> sums("sums", 2 * count);
+  std::size_t free_bytes[2] = {};
+  for (std::size_t& free : free_bytes) {
+    Kokkos::deep_copy(sums, -1);
+    for (int i = 0; i < count; ++i) {
+      REDUCEX_IMPL_API(Stream_t) stream = nullptr;
+      ASSERT_EQ(REDUCEX_IMPL_API(StreamCreate)(&stream), REDUCEX_IMPL_API(Success));
+      {
+        const auto policy = tune(Kokkos::RangePolicy<Space>(Space(stream), 0, 100000 + i));
+        const Cell<Space, double> exact(sums.data() + 2 * i), ordinary(sums.data() + 2 * i + 1);
+        Kokkos::parallel_reduce(policy, Indices{}, ExactSum<double, Space>(exact));
+        Kokkos::parallel_reduce(policy, Indices{}, ordinary);
+      }
+      ASSERT_EQ(REDUCEX_IMPL_API(StreamDestroy)(stream), REDUCEX_IMPL_API(Success));
+    }
+    ASSERT_EQ(REDUCEX_IMPL_API(DeviceSynchronize)(), REDUCEX_IMPL_API(Success));
+    const auto found = to_vector(sums);
+    for (int i = 0; i < 2 * count; ++i)
+      ASSERT_EQ(found[static_cast<std::size_t>(i)], Indices::expected(100000 + i / 2)) << i;
+    std::size_t total = 0;
+    ASSERT_EQ(REDUCEX_IMPL_API(MemGetInfo)(&free, &total), REDUCEX_IMPL_API(Success));
+  }
+  // A workspace for each stream would be 75 MB.
+  EXPECT_GE(free_bytes[1] + (std::size_t{8} << 20), free_bytes[0]);
+}
+
 // The kernel cannot end until the host has returned from both calls.
 void reduce_behind_a_gate() {
   using Space = Kokkos::DefaultExecutionSpace;
@@ -113,37 +149,6 @@ void reduce_behind_a_gate() {
 
 TEST(RobustOnGpu, ADeviceResultDoesNotBlock) { reduce_behind_a_gate(); }
 #endif
-
-struct HugeFunctor {
-  double table[5000];
-  KOKKOS_FUNCTION void operator()(int i, double& sum) const { sum += table[i % 5000]; }
-};
-
-SPACE_TEST(Robust, AFunctorOfFortyKilobytes) {
-  HugeFunctor functor{};
-  const Cell<Space, double> first("first");
-  double second = 0;
-  for (int i = 0; i < 5000; ++i) functor.table[i] = i;
-  Kokkos::parallel_reduce(range<Space>(10000), functor, ExactSum<double, Space>(first));
-  functor.table[7] = 8;
-  Kokkos::parallel_reduce(range<Space>(10000), functor, ExactSum<double>(second));
-  EXPECT_EQ(value_of(first), 2 * Indices::expected(5000));
-  EXPECT_EQ(second, 2 * Indices::expected(5000) + 2);
-}
-
-SPACE_TEST(Robust, AFunctorWithLockBasedAtomics) {
-  using Pair = Kokkos::complex<double>;
-  const Cell<Space, Pair> counter("counter");
-  double sum = 0;
-  Kokkos::parallel_reduce(
-      range<Space>(300),
-      KOKKOS_LAMBDA(int, double& term) {
-        term += Kokkos::atomic_fetch_add(counter.data(), Pair(1, 2)).real();
-      },
-      ExactSum<double>(sum));
-  EXPECT_EQ(sum, Indices::expected(300));
-  EXPECT_EQ(value_of(counter).imag(), 600);
-}
 
 SPACE_TEST(Robust, AutotuningKeepsExactBitsAndCallsOnceAnIndex) {
   const auto terms = ill_conditioned<double>(40000, 9);

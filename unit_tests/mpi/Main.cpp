@@ -25,10 +25,22 @@ int main(int argc, char** argv) {
   };
   if (!is_refused()) return 1;
   MPI_Init(&argc, &argv);
+  // This callback runs within MPI_Finalize, after the library's own.
+  static double in_finalize = 0;
+  const auto reduce = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*extra*/) {
+    ReduceX::Superaccumulator<double> last;
+    ReduceX::Mpi::allreduce(last += 1, MPI_COMM_WORLD);
+    in_finalize = last.round();
+    return int{MPI_SUCCESS};
+  };
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, reduce, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+  const int ranks = Testing::ranks();
   testing::InitGoogleTest(&argc, argv);
   Kokkos::initialize(argc, argv);
   const int status = RUN_ALL_TESTS();
   Kokkos::finalize();
   MPI_Finalize();
-  return is_refused() ? status : 1;
+  return is_refused() && in_finalize == ranks ? status : 1;
 }

@@ -26,7 +26,7 @@ struct Numbers {
       return static_cast<std::int64_t>(view.stride(dimension)) * parts;
     };
     return {reinterpret_cast<const Scalar*>(view.data()), scalars(0),
-            view.extent(1) == 1 || view.size() == 0 ? 0 : scalars(rank - 1)};
+            extent_or_one<1>(view) == 1 || view.size() == 0 ? 0 : scalars(rank - 1)};
   }
 };
 
@@ -48,14 +48,19 @@ void into_view(const char* function, const Merge& merge, const Space& space, con
   static_assert(Kokkos::SpaceAccessibility<Space, typename X::memory_space>::accessible &&
                     Kokkos::SpaceAccessibility<Space, typename Y::memory_space>::accessible,
                 "ReduceX::Blas: the execution space cannot access x or y");
-  check_extents(function, Extents::of(x), Extents::of(y), result.extent(0), result.data());
+  check_extents(function, {x.extent(0), extent_or_one<1>(x)}, {y.extent(0), extent_or_one<1>(y)},
+                extent_or_one<0>(result), result.data());
 
   std::int64_t stride = Shape::lanes;
   if constexpr (Numbers<Result>::rank == 1) stride *= static_cast<std::int64_t>(result.stride(0));
   const ColumnSums<Shape, Numbers<X>::rank == 2 || Numbers<Y>::rank == 2, Space,
                    typename Numbers<X>::Scalar, typename Numbers<Y>::Scalar>
-      sums{function,    space,           Numbers<X>::columns(x), Numbers<Y>::columns(y),
-           x.extent(0), result.extent(0)};
+      sums{function,
+           space,
+           Numbers<X>::columns(x),
+           Numbers<Y>::columns(y),
+           x.extent(0),
+           extent_or_one<0>(result)};
   sums.template store<typename Result::memory_space>(
       merge, reinterpret_cast<Scalar*>(result.data()), stride);
 }

@@ -53,6 +53,15 @@ struct ColumnTerms {
   Columns<X> x;
   Columns<Y> y;
 
+  /// Lets the host engine read contiguous vectors in place.
+  template <bool Products = Form::Span::of_products,
+            class = std::enable_if_t<Products && Width * Form::lanes == 1 &&
+                                     std::is_same_v<X, Scalar> && std::is_same_v<Y, Scalar>>>
+  Factors<const Scalar*> impl_factor_arrays() const {
+    if (x.row_stride != Form::parts || y.row_stride != Form::parts) return {};
+    return {x.data, y.data};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, Sum& sum) const {
     const std::int64_t row = Form::calls == 2 ? call >> 1 : call;
     const int part = Form::calls == 2 ? static_cast<int>(call & 1) : 0;

@@ -1,6 +1,7 @@
 #include <ReduceX/mpi/Handles.hpp>
 #include <limits>
 
+#include <mutex>
 #include <stdexcept>
 #include <string>
 
@@ -18,7 +19,16 @@ void check(const char* function, int status, const char* call) {
   throw std::runtime_error(std::string(function) + ": " + call + " failed: " + text);
 }
 
-}  // namespace
+// MPI_Finalize begins by deleting MPI_COMM_SELF's attributes. If a program's own callback reduces
+// after ours have run, its handles are made again, and never freed.
+bool is_finalizing = false;
+
+int free_handles(MPI_Comm /*comm*/, int /*key*/, void* value, void* /*extra*/) {
+  is_finalizing = true;
+  auto& handles = *static_cast<Handles*>(value);
+  const int status = MPI_Type_free(&handles.datatype);
+  return status != MPI_SUCCESS ? status : MPI_Op_free(&handles.operation);
+}
 
 void require_mpi(const char* function) {
   int begun = 0;
@@ -30,12 +40,27 @@ void require_mpi(const char* function) {
                            ": called before MPI_Init or after MPI_Finalize");
 }
 
-Handles make_handles(const char* function, std::size_t bytes, MPI_User_function* add) {
-  Handles handles{};
+}  // namespace
+
+Handles ready_handles(const char* function, Handles& kept, std::size_t bytes,
+                      MPI_User_function* add) {
+  require_mpi(function);
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (kept.datatype != MPI_DATATYPE_NULL) return kept;
+
+  Handles handles;
   REDUCEX_IMPL_CALL(MPI_Type_contiguous, static_cast<int>(bytes), MPI_BYTE, &handles.datatype);
   REDUCEX_IMPL_CALL(MPI_Type_commit, &handles.datatype);
   REDUCEX_IMPL_CALL(MPI_Op_create, add, /*commute=*/1, &handles.operation);
-  return handles;
+  kept = handles;
+  if (!is_finalizing) {
+    int key = MPI_KEYVAL_INVALID;
+    REDUCEX_IMPL_CALL(MPI_Comm_create_keyval, MPI_COMM_NULL_COPY_FN, free_handles, &key, nullptr);
+    REDUCEX_IMPL_CALL(MPI_Comm_set_attr, MPI_COMM_SELF, key, &kept);
+    REDUCEX_IMPL_CALL(MPI_Comm_free_keyval, &key);
+  }
+  return kept;
 }
 
 void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,

@@ -6,17 +6,18 @@
 
 namespace ReduceX::Impl::Mpi {
 
-/// A datatype and its commutative operation. They are never freed, which MPI allows, so that a
-/// program's own callbacks in MPI_Finalize can still reduce.
+/// A datatype and its commutative operation.
 struct Handles {
-  MPI_Datatype datatype;
-  MPI_Op operation;
+  MPI_Datatype datatype = MPI_DATATYPE_NULL;
+  MPI_Op operation = MPI_OP_NULL;
 };
 
-/// These three throw std::logic_error outside MPI_Init and MPI_Finalize, and std::runtime_error if
-/// an MPI call returns an error. `function` begins the message.
-void require_mpi(const char* function);
-Handles make_handles(const char* function, std::size_t bytes, MPI_User_function* add);
+// These throw std::runtime_error if an MPI call returns an error. `function` begins the message.
+
+/// Makes `kept` if it is null. Throws std::logic_error outside MPI_Init and MPI_Finalize.
+Handles ready_handles(const char* function, Handles& kept, std::size_t bytes,
+                      MPI_User_function* add);
+
 /// In place, in one collective. With a `request`, it only starts.
 void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
                MPI_Request* request = nullptr);
@@ -24,7 +25,6 @@ void allreduce(const char* function, void* items, std::size_t count, Handles han
 /// For a trivially copyable type whose `+=` is commutative and associative.
 template <class Item>
 Handles handles_of(const char* function) {
-  require_mpi(function);
   // NOLINTNEXTLINE(*-non-const-parameter): MPI fixes the signature.
   constexpr auto add = [](void* from, void* to, int* count, MPI_Datatype* /*datatype*/) {
     // MPI's own buffers need not be aligned for an Item.
@@ -36,8 +36,8 @@ Handles handles_of(const char* function) {
       std::memcpy(static_cast<char*>(to) + i * sizeof sum, &sum, sizeof sum);
     }
   };
-  static const Handles handles = make_handles(function, sizeof(Item), add);
-  return handles;
+  static Handles kept;
+  return ready_handles(function, kept, sizeof(Item), add);
 }
 
 }  // namespace ReduceX::Impl::Mpi

@@ -47,12 +47,17 @@ class ExactScatter {
   };
 
   /// What `access()` gives. It refers to the scatter.
-  struct Access {
-    const ExactScatter& scatter;
+  class Access {
+   public:
     template <class... Indices>
     KOKKOS_FORCEINLINE_FUNCTION Cell operator()(Indices... indices) const {
-      return scatter.at(indices...);
+      return m_scatter.at(indices...);
     }
+
+   private:
+    friend ExactScatter;
+    KOKKOS_FORCEINLINE_FUNCTION explicit Access(const ExactScatter& scatter) : m_scatter(scatter) {}
+    const ExactScatter& m_scatter;
   };
 
   ExactScatter() = default;
@@ -77,7 +82,7 @@ class ExactScatter {
   }
 
   /// As for a ScatterView: `access()(i, j, k) += x`.
-  KOKKOS_FORCEINLINE_FUNCTION Access access() const { return {*this}; }
+  KOKKOS_FORCEINLINE_FUNCTION Access access() const { return Access(*this); }
 
   /// The row-major number of an element, or one that is out of range if an index is.
   template <class... Indices>

@@ -31,13 +31,17 @@ struct Estimate {
   /// The factors came from Ts.
   template <class T>
   REDUCEX_IMPL_FORCEINLINE void add_product(Value a, Value b) {
+#ifdef __CUDA_ARCH__
+    const Value rounded = __dmul_rn(a, b);  // Never fused, whatever the flags.
+#else
     const Value rounded = a * b;
+#endif
     add(rounded);
     if constexpr (std::is_same_v<T, double>) {
       correct(Arithmetic::fused_subtract(a, b, rounded));
       // Below this, a product's error may itself be rounded.
       const Value tiny = Value{} + 0x1p-960;
-      lost += (Arithmetic::magnitude(rounded) < tiny) & (a != 0) & (b != 0) ? tiny : Value{};
+      lost += ((Arithmetic::magnitude(rounded) < tiny) & (a != 0) & (b != 0)) ? tiny : Value{};
     }
   }
 

@@ -6,6 +6,7 @@
 #include <ReduceX/sparse/Transpose.hpp>
 #include <ReduceX/sparse/host/Multiply.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
+#include <algorithm>
 #include <optional>
 
 #ifdef REDUCEX_IMPL_HAS_GPU
@@ -25,9 +26,12 @@ constexpr const char* function = "ReduceX::Sparse::spmv";
 
 bool is_transposed(const char* mode) {
   const std::string text = mode != nullptr ? mode : "";
-  if (text != "N" && text != "T" && text != "C" && text != "H")
-    refuse("the mode is \"" + text + "\"; allowed are N and T, or C and H for the same");
-  return text == "T" || text == "H";
+  const auto is_any = [&](std::initializer_list<const char*> names) {
+    return std::find(names.begin(), names.end(), text) != names.end();
+  };
+  if (is_any({"N", "C", "NoTranspose", "No transpose", "Conjugate"})) return false;
+  if (is_any({"T", "H", "Transpose", "Hermitian"})) return true;
+  refuse("the mode is \"" + text + "\"; allowed are N and T, or C and H for the same");
 }
 
 /// Whether a column of x and one of y share an element, if they have equal strides, and otherwise

@@ -2,6 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <ReduceX/engine/Finalize.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
 #include <ReduceX/sparse/Multiply.hpp>
 
 namespace ReduceX {
@@ -25,7 +26,7 @@ template <class T, class View>
 Vectors<T> vectors_of(const View& view) {
   constexpr int rank = View::rank;
   static_assert(rank == 1 || rank == 2, "ReduceX::Sparse::spmv: x and y have rank 1 or 2");
-  return {view.data(), view.extent(0), view.extent(1), view.stride(0),
+  return {view.data(), view.extent(0), extent_or_one<1>(view), view.stride(0),
           view.size() == 0 ? 0 : view.stride(rank - 1)};
 }
 
@@ -70,14 +71,16 @@ void spmv(const char mode[], const Alpha& alpha, const Crs& a, const X& x, const
   Sparse::spmv(typename Crs::execution_space(), mode, alpha, a, x, beta, y);
 }
 
-/// These two take Kokkos Kernels' SPMVHandle, and do not use it: no result depends on an algorithm.
+/// These two take Kokkos Kernels' SPMVHandle or Controls, and do not use it: no result depends on
+/// an algorithm.
 template <class Space, class Handle, class Alpha, class Crs, class X, class Beta, class Y>
-void spmv(const Space& space, Handle* /*handle*/, const char mode[], const Alpha& alpha,
+void spmv(const Space& space, const Handle& /*handle*/, const char mode[], const Alpha& alpha,
           const Crs& a, const X& x, const Beta& beta, const Y& y) {
   Sparse::spmv(space, mode, alpha, a, x, beta, y);
 }
-template <class Handle, class Alpha, class Crs, class X, class Beta, class Y>
-void spmv(Handle* /*handle*/, const char mode[], const Alpha& alpha, const Crs& a, const X& x,
+template <class Handle, class Alpha, class Crs, class X, class Beta, class Y,
+          std::enable_if_t<!Kokkos::is_execution_space<Handle>::value, int> = 0>
+void spmv(const Handle& /*handle*/, const char mode[], const Alpha& alpha, const Crs& a, const X& x,
           const Beta& beta, const Y& y) {
   Sparse::spmv(mode, alpha, a, x, beta, y);
 }

@@ -3,6 +3,9 @@
 #include <Kokkos_Core.hpp>
 #include <ReduceX/tuning/Hints.hpp>
 
+#define REDUCEX_IMPL_NO_GRAPH \
+  "ReduceX::tune: hints do not work in a Kokkos Graph; give it the untuned policy"
+
 namespace ReduceX {
 
 /// A Kokkos policy that carries hints. Make one with `tune`.
@@ -15,6 +18,12 @@ class TunedPolicy : public Policy {
   template <class Other>
   explicit TunedPolicy(const TunedPolicy<Other>& other)
       : Policy(static_cast<const Other&>(other)), m_hints(other.hints()) {}
+
+  /// A graph of Kokkos 5 begins by moving a policy to its own instance through this.
+  template <class Tag, class Space>
+  TunedPolicy(Tag /*tag*/, const TunedPolicy& other, const Space& /*space*/) : TunedPolicy(other) {
+    static_assert(std::is_void_v<Tag>, REDUCEX_IMPL_NO_GRAPH);
+  }
 
   const Hints& hints() const { return m_hints; }
 

@@ -1,3 +1,4 @@
+#include <ReduceX/exact/FloatFormat.hpp>
 #include <ReduceX/tuning/Tuning.hpp>
 #include <ReduceX/tuning/TuningFile.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
@@ -20,7 +21,7 @@ namespace {
 constexpr std::size_t max_searches = 10000;
 
 /// A size class is the sizes that have the same number of bits.
-int size_class(std::uint64_t length) { return length == 0 ? 0 : 64 - __builtin_clzll(length); }
+int size_class(std::uint64_t length) { return length == 0 ? 0 : bit_width(length); }
 
 bool matches(const TuningEntry& entry, const Request& request) {
   return request.length >= entry.min_size && request.length <= entry.max_size &&

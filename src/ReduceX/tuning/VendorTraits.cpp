@@ -9,7 +9,7 @@ namespace {
 // The CUDA values are the best all-rounders of sweeps on an H100; docs/performance.md compares them
 // with each case's best. Fence::block is level with Fence::device, or just ahead. Four replicas are
 // not tuned.
-VendorTraits cuda(int block_size, Finish finish, int max_blocks = 0, int waves = 1) {
+VendorTraits cuda(int block_size, Finish finish, double max_blocks = 0, int waves = 1) {
   return {block_size, waves, 1, finish, Fence::block, 4, max_blocks};
 }
 
@@ -17,7 +17,7 @@ VendorTraits cuda(int block_size, Finish finish, int max_blocks = 0, int waves =
 // Then many small ones, queued, even out the multiprocessors' unequal shares of the bandwidth.
 VendorTraits cuda_exact(const Workload& work) {
   if (work.value_bytes > sizeof(double) || work.rank > 1) return cuda(512, Finish::last_block);
-  if (work.length > 1 << 19 && work.length <= 1 << 21) return cuda(512, Finish::last_block, 132);
+  if (work.length > 1 << 19 && work.length <= 1 << 21) return cuda(512, Finish::last_block, 1);
   if (work.length <= 1 << 23) return cuda(1024, Finish::last_block);
   return cuda(256, Finish::last_block, 0, work.length < 1 << 27 ? 1 : 12);
 }
@@ -28,13 +28,13 @@ VendorTraits cuda_exact(const Workload& work) {
 VendorTraits cuda_ordinary(const Workload& work) {
   const bool flat = work.rank == 1;
   if (work.length <= 1 << 13) return cuda(256, Finish::host);
-  if (work.length <= (flat ? 1 << 19 : 1 << 17)) return cuda(flat ? 512 : 1024, Finish::host, 64);
+  if (work.length <= (flat ? 1 << 19 : 1 << 17)) return cuda(flat ? 512 : 1024, Finish::host, 0.48);
   if (work.length > 1 << 19 && work.length <= 1 << 21) {
-    return cuda(512, work.value_bytes > 16 ? Finish::last_block : Finish::host, 132);
+    return cuda(512, work.value_bytes > 16 ? Finish::last_block : Finish::host, 1);
   }
-  if (work.length <= 1 << 23) return cuda(1024, Finish::host, 132);
+  if (work.length <= 1 << 23) return cuda(1024, Finish::host, 1);
   if (!flat && work.length > 1 << 27 && work.value_bytes <= sizeof(float))
-    return cuda(512, Finish::last_block, 396);
+    return cuda(512, Finish::last_block, 3);
   if (!flat)
     return cuda(work.length <= 1 << 25 && work.value_bytes > sizeof(float) ? 512 : 1024,
                 Finish::last_block);

@@ -24,8 +24,8 @@ struct VendorTraits {
   Finish finish;
   Fence fence;
   int atomic_replicas;
-  /// If not 0, `Occupancy::automatic()` takes no more blocks than this.
-  int max_blocks = 0;
+  /// If not 0, `Occupancy::automatic()` takes no more than this, on average.
+  double max_blocks_per_multiprocessor = 0;
 
   static VendorTraits of(Backend backend, const Workload& work);
   Hints hints() const;

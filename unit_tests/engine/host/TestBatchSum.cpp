@@ -30,13 +30,10 @@ T sum_in_batches(InstructionSet set, const std::vector<T>& terms, std::size_t le
 template <class T>
 T dot_in_batches(InstructionSet set, const std::vector<T>& factors, std::size_t length) {
   ProductBatchSum<T> sum(set);
-  ReduceX::Impl::Factors<T> batch[max_batch];
-  for (std::size_t i = 0; i < factors.size();) {
-    std::size_t count = 0;
-    for (; count < length && i < factors.size(); i += 2)
-      batch[count++] = {factors[i], factors[i + 1]};
-    sum.add(batch, count);
-  }
+  const auto a = every_second(factors, 0);
+  const auto b = every_second(factors, 1);
+  for (std::size_t first = 0; first < a.size(); first += length)
+    sum.add(&a[first], &b[first], std::min(length, a.size() - first));
   return round_sum(sum.total());
 }
 

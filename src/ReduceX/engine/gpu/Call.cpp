@@ -10,7 +10,6 @@ namespace ReduceX::Impl::Gpu {
 
 namespace {
 
-constexpr std::size_t line_bytes = 128;
 // About 50 microseconds of polling. Asking the stream takes one, in which a result goes unseen.
 constexpr unsigned polls_per_query = 1U << 16;
 
@@ -72,16 +71,16 @@ void Call::bind_buffers() {
 
   // Where Kokkos's kernel writes the one partial, its value type is a little longer than ours.
   void* const plain =
-      get(Workspace::plain, row_bytes + (tagged ? 0 : partial_words * 4) + line_bytes);
+      get(Workspace::plain, row_bytes + (tagged ? 0 : partial_words * 4) + cache_line);
   plan.totals = at<std::int64_t>(plain, 0);
   plan.partials = tagged ? get(Workspace::tagged, partial_words * 8) : at<void>(plain, row_bytes);
 
   if (publishes) {
     const std::size_t sum_bytes = m_shape.rows == 0 ? 0 : plan.replica_count * row_bytes;
-    void* const zeroed = get(Workspace::zeroed, line_bytes + row_bytes + sum_bytes);
+    void* const zeroed = get(Workspace::zeroed, cache_line + row_bytes + sum_bytes);
     plan.ticket = at<std::uint32_t>(zeroed, 0);
-    plan.folded = at<std::uint64_t>(zeroed, line_bytes);
-    plan.sums = at<std::uint64_t>(zeroed, line_bytes + row_bytes);
+    plan.folded = at<std::uint64_t>(zeroed, cache_line);
+    plan.sums = at<std::uint64_t>(zeroed, cache_line + row_bytes);
     if (plan.atomic_values) {
       const std::size_t value_bytes = std::size_t{plan.replica_count} * plan.replica_stride;
       plan.replicas = at<char>(get(Workspace::replicas, value_bytes + sum_bytes), 0);
@@ -102,10 +101,8 @@ void Call::bind_buffers() {
 }
 
 const void* Call::stage(const void* functor, std::size_t bytes) {
-  void* const place = workspace().get(Workspace::functor, bytes, m_stream);
-  m_context.runtime().copy_to_device(place, functor, bytes, m_stream);
   m_staged = true;
-  return place;
+  return workspace().upload(Workspace::functor, functor, bytes, m_stream);
 }
 
 void Call::prepare_replicas(const Arguments& arguments, const void* identity) {
@@ -124,7 +121,7 @@ void Call::prepare_replicas(const Arguments& arguments, const void* identity) {
   auto& current = m_workspace->replica_image;
   if (by_host) {
     current.clear();
-    m_context.runtime().copy_to_device(plan.replicas, image, bytes, m_stream);
+    m_workspace->upload(Workspace::replicas, image, bytes, m_stream);
     return;
   }
   const std::size_t used = bytes - plan.replica_stride + m_shape.value_bytes;
@@ -153,9 +150,7 @@ void Call::start(const Arguments& arguments, const void* identity) {
   }
 
   if (plan().atomic_values) prepare_replicas(arguments, identity);
-  if (m_choice.kernel != m_shape.with_fence || m_shape.without_fence != nullptr) {
-    run(Stage::reduce, arguments);
-  }
+  if (m_request.kind == Kind::loop || !m_shape.only_collects()) run(Stage::reduce, arguments);
   if (plan().route == Route::next_launch) run(Stage::collect, arguments);
   if (launch().result_memory == ResultMemory::device_copy) {
     m_context.runtime().copy_to_host(m_inbox, plan().outbox, outbox_bytes(), m_stream);

@@ -2,6 +2,7 @@
 #include <ReduceX/engine/gpu/Context.hpp>
 #include <ReduceX/engine/host/Scratch.hpp>
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 
@@ -12,7 +13,6 @@ using Host::round_up;
 namespace {
 
 constexpr std::size_t flag_bytes = 16;
-constexpr std::size_t cache_line = 128;
 // With terms going straight to global memory, a replica's words overflow after 2^30 of them.
 constexpr std::uint64_t terms_per_replica = std::uint64_t{1} << 28;
 constexpr std::size_t direct_sum_bytes = std::size_t{48} * 1024;
@@ -49,7 +49,10 @@ void choose_grid(Context& context, const Request& request, const Hints& hints, K
     const VendorTraits traits = traits_of(request);
     rule.numerator = traits.occupancy_numerator;
     rule.denominator = traits.occupancy_denominator;
-    if (traits.max_blocks != 0 && rule.offset == 0) most_wanted = traits.max_blocks;
+    if (traits.max_blocks_per_multiprocessor != 0 && rule.offset == 0) {
+      most_wanted = static_cast<std::int64_t>(
+          std::ceil(traits.max_blocks_per_multiprocessor * device.multiprocessors));
+    }
   }
   launch.grid = rule.grid({device.multiprocessors, launch.blocks_per_multiprocessor,
                            device.threads_per_multiprocessor, launch.block, request.length});
@@ -75,7 +78,7 @@ Finish choose_finish(const Request& request, const KernelShape& shape, Finish wa
   const bool host_can_join = !shape.has_final && !shape.results_on_device &&
                              (request.host_may_join || request.hints.finish);
   const bool possible = is_atomic(wanted) ? shape.has_atomics : host_can_join;
-  return possible && shape.without_fence != nullptr ? wanted : Finish::last_block;
+  return possible && !shape.only_collects() ? wanted : Finish::last_block;
 }
 
 /// Sets the block size and the layout of shared memory.
@@ -87,7 +90,6 @@ void lay_out_block(Context& context, const Request& request, const KernelShape& 
   const auto table_bytes = [&](unsigned columns) {
     return round_up(std::size_t{shape.rows} * 2 * columns * sizeof(std::uint32_t), flag_bytes);
   };
-  const bool collects_only = shape.without_fence == nullptr;
   const std::size_t fixed = flag_bytes + table_bytes(shape.least_columns);
 
   // An array has a slot for each thread, any other value one for each warp. An odd number of
@@ -121,7 +123,7 @@ void lay_out_block(Context& context, const Request& request, const KernelShape& 
   const std::size_t values =
       slot * (is_array ? std::max<std::size_t>(threads, 2) : (threads + warp - 1) / warp);
   const auto bytes = [&](unsigned columns) { return table_bytes(columns) + flag_bytes + values; };
-  plan.columns = collects_only ? 0 : max_columns;
+  plan.columns = shape.only_collects() ? 0 : max_columns;
   while (plan.columns > std::max(1U, shape.least_columns) && bytes(plan.columns) > modest)
     plan.columns /= 2;
   if (bytes(plan.columns) > kernel.max_dynamic_shared) plan.columns = 0;
@@ -142,7 +144,7 @@ void choose_route(const Request& request, const KernelShape& shape, Choice& choi
   plan.replica_stride = static_cast<unsigned>(round_up(shape.value_bytes, cache_line));
   plan.sum_stride = static_cast<unsigned>(round_up(shape.rows + 1, cache_line / 8));
 
-  if (plan.columns == 0 && (shape.rows != 0 || shape.without_fence == nullptr)) {
+  if (plan.columns == 0 && (shape.rows != 0 || shape.only_collects())) {
     launch.finish = Finish::atomic_device_init;
     plan.route = Route::next_launch;
     plan.replica_count = static_cast<unsigned>(
@@ -179,7 +181,7 @@ Choice choose_reduction(Context& context, const Request& request, const Hints& h
 
   launch.finish = choose_finish(request, shape, hints.finish.value());
   launch.fence = launch.finish == Finish::host ? Fence::block : hints.fence.value();
-  if (shape.without_fence == nullptr) {
+  if (shape.only_collects()) {
     choice.kernel = shape.with_fence;
     launch.grid = 1;
     lay_out_block(context, request, shape, traits_of(request).block_size, choice);

@@ -21,6 +21,8 @@ struct KernelShape {
   bool has_final;
   bool results_on_host;
   bool results_on_device;
+
+  bool only_collects() const { return without_fence == nullptr; }
 };
 
 /// The hints, turned into what this kernel can do on this device.

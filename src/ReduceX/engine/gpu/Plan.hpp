@@ -26,6 +26,7 @@ enum class Route : std::uint8_t {
 inline constexpr int count_bits = 13;
 inline constexpr unsigned max_counted_blocks = 1U << (count_bits - 1);
 
+inline constexpr std::size_t cache_line = 128;
 inline constexpr unsigned max_columns = 32;  // The banks of shared memory, on both vendors.
 
 /// A reduction kernel's run-time arguments, other than the user's.

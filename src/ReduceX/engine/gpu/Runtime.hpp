@@ -45,7 +45,7 @@ class Runtime {
   virtual void* allocate(Memory memory, std::size_t bytes) = 0;
   virtual void free(Memory memory, void* pointer) = 0;
   virtual void zero(void* pointer, std::size_t bytes, Stream stream) = 0;
-  /// From pageable memory, which may be reused as soon as this returns.
+  /// These two are ordered in the stream, and their host side is pinned.
   virtual void copy_to_device(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
   virtual void copy_to_host(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
 

@@ -12,7 +12,10 @@ namespace {
 constexpr std::size_t smallest_buffer = std::size_t{64} * 1024;
 
 Memory memory_of(int buffer) {
-  if (buffer == Workspace::pinned_outbox) return Memory::pinned;
+  if (buffer == Workspace::pinned_outbox || buffer == Workspace::functor_source ||
+      buffer == Workspace::replicas_source) {
+    return Memory::pinned;
+  }
   return buffer == Workspace::unified_outbox ? Memory::unified : Memory::device;
 }
 
@@ -21,7 +24,9 @@ Memory memory_of(int buffer) {
 Workspace::~Workspace() {
   try {
     if (m_busy) m_runtime.wait_on_host(m_last_use);
-    if (m_last_use != nullptr) m_runtime.destroy_event(m_last_use);
+    for (Event event : {m_last_use, m_uploaded[0], m_uploaded[1]}) {
+      if (event != nullptr) m_runtime.destroy_event(event);
+    }
     for (int buffer = 0; buffer < buffer_count; ++buffer) {
       void* const pointer = m_buffers[buffer].pointer;
       if (pointer != nullptr) m_runtime.free(memory_of(buffer), pointer);
@@ -45,6 +50,22 @@ void* Workspace::get(Buffer buffer, std::size_t bytes, Stream stream) {
   allocation = {m_runtime.allocate(memory_of(buffer), size), size};
   clear(buffer, stream);
   return allocation.pointer;
+}
+
+// Where a device can read pageable memory, a copy from it may run after its call has returned.
+void* Workspace::upload(Buffer buffer, const void* from, std::size_t bytes, Stream stream) {
+  Event& uploaded = m_uploaded[buffer == functor ? 0 : 1];
+  if (uploaded == nullptr) {
+    uploaded = m_runtime.create_event(/*timed=*/false);
+  } else {
+    m_runtime.wait_on_host(uploaded);
+  }
+  void* const source = get(buffer == functor ? functor_source : replicas_source, bytes, stream);
+  void* const place = get(buffer, bytes, stream);
+  std::memcpy(source, from, bytes);
+  m_runtime.copy_to_device(place, source, bytes, stream);
+  m_runtime.record(uploaded, stream);
+  return place;
 }
 
 void Workspace::clear(Buffer buffer, Stream stream) {

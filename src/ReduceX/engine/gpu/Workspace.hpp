@@ -10,11 +10,13 @@ namespace ReduceX::Impl::Gpu {
 class Workspace {
  public:
   enum Buffer {
-    zeroed,    ///< The ticket and exact sums. Each call leaves it all zeros.
-    plain,     ///< Untagged partials and totals, written before they are read.
-    replicas,  ///< The atomic finishes' replicas.
-    functor,   ///< A functor too large for a kernel's arguments.
-    tagged,    ///< Tagged partials. This and the rest never hold anything but tagged words.
+    zeroed,          ///< The ticket and exact sums. Each call leaves it all zeros.
+    plain,           ///< Untagged partials and totals, written before they are read.
+    replicas,        ///< The atomic finishes' replicas.
+    functor,         ///< A functor too large for a kernel's arguments.
+    functor_source,  ///< Pinned copies of those two, which `upload` sends.
+    replicas_source,
+    tagged,  ///< Tagged partials. This and the rest never hold anything but tagged words.
     device_outbox,
     pinned_outbox,
     unified_outbox,
@@ -28,6 +30,9 @@ class Workspace {
 
   /// At least `bytes`, zeroed when new.
   void* get(Buffer buffer, std::size_t bytes, Stream stream);
+
+  /// Sends bytes to the start of `replicas` or `functor`. They may be reused when this returns.
+  void* upload(Buffer buffer, const void* from, std::size_t bytes, Stream stream);
 
   /// A number that no tagged word has now. It is never 0, which new buffers hold.
   std::uint32_t next_tag(Stream stream);
@@ -59,6 +64,7 @@ class Workspace {
   bool m_busy = false;
   Stream m_stream = nullptr;
   Event m_last_use = nullptr;
+  Event m_uploaded[2] = {};
 };
 
 }  // namespace ReduceX::Impl::Gpu

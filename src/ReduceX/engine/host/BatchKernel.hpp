@@ -42,8 +42,8 @@ struct BatchKernels {
   template <class T>
   struct Of {
     BatchOutcome (*terms)(const T* terms, std::size_t count, Slices&, Bins&);
-    /// `factors` alternate, and `pieces` has room for as many doubles.
-    BatchOutcome (*products)(const T* factors, std::size_t count, Slices&, double* pieces);
+    /// `pieces` has room for two doubles for each product.
+    BatchOutcome (*products)(const T* a, const T* b, std::size_t count, Slices&, double* pieces);
   };
   Of<float> floats;
   Of<double> doubles;

@@ -1,4 +1,5 @@
 #include <ReduceX/engine/host/ProductBatchSum.hpp>
+#include <algorithm>
 
 namespace ReduceX::Impl::Host {
 
@@ -7,11 +8,22 @@ ProductBatchSum<T>::ProductBatchSum(InstructionSet set)
     : m_pieces(set), m_kernels(&batch_kernels<T>(set)) {}
 
 template <class T>
-void ProductBatchSum<T>::add(Factors<T>* terms, std::size_t count) {
-  while (count % batch_granule != 0) terms[count++] = {0, 0};
+void ProductBatchSum<T>::add(const T* a, const T* b, std::size_t count) {
+  const std::size_t whole = count / batch_granule * batch_granule;
+  for (std::size_t first = 0; first < whole; first += max_batch)
+    add_batch(a + first, b + first, std::min(whole - first, max_batch));
+  if (whole == count) return;
+  T padded[2][batch_granule] = {};
+  std::copy(a + whole, a + count, padded[0]);
+  std::copy(b + whole, b + count, padded[1]);
+  add_batch(padded[0], padded[1], batch_granule);
+}
+
+template <class T>
+void ProductBatchSum<T>::add_batch(const T* a, const T* b, std::size_t count) {
   Slices slices;
   alignas(64) double pieces[2 * max_batch];
-  switch (m_kernels->products(reinterpret_cast<const T*>(terms), count, slices, pieces)) {
+  switch (m_kernels->products(a, b, count, slices, pieces)) {
     case BatchOutcome::sliced:
       add_slices(m_total, slices);
       break;
@@ -21,7 +33,7 @@ void ProductBatchSum<T>::add(Factors<T>* terms, std::size_t count) {
       break;
     default:
       for (std::size_t i = 0; i < count; ++i)
-        m_total.add_term(bit_cast<typename Span<T, 2>::Term>(terms[i]));
+        m_total.add_term(bit_cast<typename Span<T, 2>::Term>(Factors<T>{a[i], b[i]}));
       break;
   }
 }

@@ -10,12 +10,14 @@ class ProductBatchSum {
  public:
   explicit ProductBatchSum(InstructionSet set = best_instruction_set());
 
-  /// Pads `terms` with zeros, so it needs room up to a multiple of `batch_granule`.
-  void add(Factors<T>* terms, std::size_t count);
+  /// Any number of products a[i] * b[i].
+  void add(const T* a, const T* b, std::size_t count);
 
   FixedPoint<Span<T, 2>>& total();
 
  private:
+  void add_batch(const T* a, const T* b, std::size_t count);
+
   BatchSum<double> m_pieces;
   FixedPoint<Span<T, 2>> m_total;
   const BatchKernels::Of<T>* m_kernels;

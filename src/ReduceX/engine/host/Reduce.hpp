@@ -1,9 +1,10 @@
 #pragma once
 
-#include <ReduceX/engine/host/ProductBatchSum.hpp>
+#include <ReduceX/engine/host/BatchBuffer.hpp>
 #include <ReduceX/engine/host/Scratch.hpp>
 #include <ReduceX/engine/host/Sweep.hpp>
 #include <ReduceX/engine/host/Workers.hpp>
+#include <ReduceX/engine/parts/Hooks.hpp>
 #include <ReduceX/engine/parts/Reduction.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
 #include <algorithm>
@@ -11,27 +12,10 @@
 
 namespace ReduceX::Impl::Host {
 
-/// Terms are buffered for as many indices as keeps all lanes' batches in the first-level cache.
-inline constexpr std::size_t buffered_scalars = 2048;
-
-constexpr std::size_t batch_length(std::size_t lanes) {
-  return std::clamp(
-      buffered_scalars / std::max<std::size_t>(lanes, 1) / batch_granule * batch_granule,
-      batch_granule, max_batch);
-}
-
-template <class Part, class = void>
-struct BatchBuffer {
-  using type = Nothing;
-};
-template <class Part>
-struct BatchBuffer<Part, std::enable_if_t<Part::exact>> {
-  struct type {
-    alignas(64) typename Part::Span::Value terms[Part::capacity * batch_length(Part::capacity)];
-  };
-};
-template <class Part>
-using BatchBufferOf = typename BatchBuffer<Part>::type;
+/// A functor whose one lane gets a[i] * b[i] from index i may say so, and is then not called.
+/// It returns null pointers where that does not hold.
+template <class F>
+using FactorArraysCall = decltype(std::declval<const F&>().impl_factor_arrays());
 
 /// One reduction on host threads. The range is cut into contiguous chunks. Each has a slot: its
 /// ordinary values, then a BatchSum for each exact lane.
@@ -116,37 +100,42 @@ class Job {
     typename Reduction::template ForEachPart<BatchBufferOf> buffers;
     std::uint64_t batch = Reduction::has_exact ? max_batch : count;
     reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
-      batch = std::min<std::uint64_t>(batch, batch_length(static_cast<std::size_t>(part.lanes())));
+      batch = std::min<std::uint64_t>(batch, batch_length(part.lanes()));
       for (int c = 0; c < part.lanes(); ++c) {
         new (lane(chunk, part, c)) BatchSumOf<typename Plain<decltype(part)>::Span>();
       }
     });
-    const auto batch_of = [&](auto i, const auto& part, int c) REDUCEX_IMPL_INLINE_LAMBDA {
-      return Impl::get<decltype(i)::value>(buffers).terms +
-             static_cast<std::size_t>(c) * batch_length(static_cast<std::size_t>(part.lanes()));
-    };
+    if constexpr (is_valid<FactorArraysCall, F>) {
+      if (const auto arrays = functor.impl_factor_arrays(); arrays.a != nullptr) {
+        const auto first = domain.index(point, 0);
+        reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
+          lane(chunk, part, 0)->add(arrays.a + first, arrays.b + first, std::exchange(count, 0));
+        });
+      }
+    }
 
     while (count != 0) {
       const auto length = static_cast<std::size_t>(std::min(count, batch));
       count -= length;
-      Host::sweep(
-          domain, point, length,
-          [&](std::size_t k, const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
-            typename Reduction::Terms terms;
-            reduction.evaluate(values, kept, terms,
-                               [&](auto&&... results)
-                                   REDUCEX_IMPL_INLINE_LAMBDA { functor(indices..., results...); });
-            if constexpr (Reduction::only_extremes) std::swap(values, other);
-            reduction.template for_each<true>(
-                [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
-                  for (int c = 0; c < part.lanes(); ++c) {
-                    batch_of(i, part, c)[k] = part.scalar(Impl::get<decltype(i)::value>(terms), c);
-                  }
-                });
-          });
+      Host::sweep(domain, point, length,
+                  [&](std::size_t k, const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+                    typename Reduction::Terms terms;
+                    reduction.evaluate(values, kept, terms,
+                                       [&](auto&&... results) REDUCEX_IMPL_INLINE_LAMBDA {
+                                         functor(indices..., results...);
+                                       });
+                    if constexpr (Reduction::only_extremes) std::swap(values, other);
+                    reduction.template for_each<true>(
+                        [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+                          for (int c = 0; c < part.lanes(); ++c) {
+                            Impl::get<decltype(i)::value>(buffers).put(
+                                part, c, k, part.scalar(Impl::get<decltype(i)::value>(terms), c));
+                          }
+                        });
+                  });
       reduction.template for_each<true>([&](auto i, const auto& part) {
         for (int c = 0; c < part.lanes(); ++c)
-          lane(chunk, part, c)->add(batch_of(i, part, c), length);
+          Impl::get<decltype(i)::value>(buffers).add_to(*lane(chunk, part, c), part, c, length);
       });
     }
 

@@ -1,5 +1,9 @@
 #include <Kokkos_Core.hpp>
+#include <ReduceX/engine/ToolsScope.hpp>
 #include <ReduceX/engine/host/Workers.hpp>
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
 
 namespace ReduceX::Impl::Host {
 
@@ -21,12 +25,30 @@ void run(const std::string& label, const Space& space, int chunks, RunChunk func
                           Kokkos::View<int, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&unused));
 }
 
+template <class Space>
+bool must_run_in_place(const Space& /*space*/) {
+  return false;
+}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+// Within a parallel region, Kokkos would wait forever for an instance that the enclosing kernel has
+// locked, or abort. Only a partition of its own, with a level of threads to spare, can run there.
+bool must_run_in_place(const Kokkos::OpenMP& space) {
+  const int level = omp_get_level();
+  return level > 0 && (level > 1 || omp_get_max_active_levels() < 2 ||
+                       space.concurrency() == Kokkos::OpenMP().concurrency());
+}
+#endif
+
 }  // namespace
 
 template <class Space>
 void run_chunks(const std::string& label, const Space& space, int chunks, bool dynamic,
                 ChunkFunction function, const void* job) {
-  if (dynamic) {
+  if (must_run_in_place(space)) {
+    const ToolsScope tools(label, space);
+    for (int chunk = 0; chunk < chunks; ++chunk) function(job, chunk);
+  } else if (dynamic) {
     run<Kokkos::Dynamic>(label, space, chunks, {function, job});
   } else {
     run<Kokkos::Static>(label, space, chunks, {function, job});

@@ -77,11 +77,11 @@ class Job {
 
   /// The caller clears the result before the next use of `sum`.
   auto& sum_entries(Host::ProductBatchSum<T>& sum, std::uint64_t begin, std::uint64_t end) const {
-    Factors<T> batch[Host::max_batch];
+    T x[Host::max_batch];
     for (; begin < end; begin += Host::max_batch) {
       const auto count = std::min<std::size_t>(end - begin, Host::max_batch);
-      for (std::size_t k = 0; k < count; ++k) batch[k] = m_problem.factors(begin + k);
-      sum.add(batch, count);
+      for (std::size_t k = 0; k < count; ++k) x[k] = m_problem.factors(begin + k).b;
+      sum.add(m_problem.values + begin, x, count);
     }
     return sum.total();
   }

@@ -15,25 +15,30 @@ struct Pieces {
   Doubles rounded, error;
 };
 
-/// One vector of products, in some order, from twice as many factors.
+/// One vector of products. The factors may be a user's own, in main memory, so this asks for the
+/// next batch, whose loads then overlap this one's arithmetic.
 template <class T>
-Pieces multiply(const T* factors) {
-  const auto first = load_widened<Doubles, T>(factors, EachLane{});
-  const auto second = load_widened<Doubles, T>(factors + lanes, EachLane{});
-  const Doubles a = interleave<0>(first, second, EachLane{});
-  const Doubles b = interleave<1>(first, second, EachLane{});
+Pieces multiply(const T* left, const T* right) {
+  const T* const both[] = {left, right};
+  for (const T* factors : both) {
+    const auto ahead = reinterpret_cast<std::uintptr_t>(factors) + max_batch * sizeof(T);
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(*-no-int-to-ptr)
+  }
+  const auto a = load_widened<Doubles, T>(left, EachLane{});
+  const auto b = load_widened<Doubles, T>(right, EachLane{});
   const Doubles rounded = a * b;
   return {rounded, has_error<T> ? fused_subtract(a, b, rounded) : Doubles{}};
 }
 
 /// The rounded products take `Count` slices, and their errors as many, from one slice lower.
 template <int Count, class T>
-void slice_products(const T* factors, std::size_t count, int unit_exponent, Slices& slices) {
+void slice_products(const T* left, const T* right, std::size_t count, int unit_exponent,
+                    Slices& slices) {
   constexpr int offset = has_error<T> ? 1 : 0;
   Slicer<Count + offset> slicer(unit_exponent);
 #pragma GCC unroll 2
   for (std::size_t i = 0; i < count; i += lanes) {
-    const Pieces pieces = multiply(factors + 2 * i);
+    const Pieces pieces = multiply(left + i, right + i);
     slicer.template add<offset, Count + offset>(pieces.rounded);
     if constexpr (has_error<T>) slicer.template add<0, Count>(pieces.error);
   }
@@ -42,11 +47,11 @@ void slice_products(const T* factors, std::size_t count, int unit_exponent, Slic
 }
 
 template <class T>
-BatchOutcome sum_products(const T* factors, std::size_t count, Slices& slices, double* pieces) {
+BatchOutcome sum_products(const T* left, const T* right, std::size_t count, Slices& slices,
+                          double* pieces) {
   using Format = FloatFormat<T>;
-  Exponents found[2];
-  find_exponents(factors, 2 * count, found);
-  const auto [a, b] = found;
+  const Exponents a = find_exponents(left, count);
+  const Exponents b = right == left ? a : find_exponents(right, count);
   if (a.highest == int{Format::special_exponent} || b.highest == int{Format::special_exponent})
     return BatchOutcome::refused;
   if (a.lowest > a.highest || b.lowest > b.highest) {
@@ -67,12 +72,12 @@ BatchOutcome sum_products(const T* factors, std::size_t count, Slices& slices, d
 
   if (slices.count <= Slices::max_count && rounds_to_nearest()) {
     with_constant<Slices::max_count - offset>(slices.count - offset, [&](auto constant) {
-      slice_products<constant.value>(factors, count, unit_exponent, slices);
+      slice_products<constant.value>(left, right, count, unit_exponent, slices);
     });
     return BatchOutcome::sliced;
   }
   for (std::size_t i = 0; i < count; i += lanes) {
-    const Pieces each = multiply(factors + 2 * i);
+    const Pieces each = multiply(left + i, right + i);
     __builtin_memcpy(pieces + i, &each.rounded, sizeof each.rounded);
     __builtin_memcpy(pieces + count + i, &each.error, sizeof each.error);
   }

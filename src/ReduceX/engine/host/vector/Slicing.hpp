@@ -13,9 +13,8 @@ struct Exponents {
 };
 
 /// Compares only each term's top 16 bits, which hold the exponent: every instruction set can.
-/// Term i is of kind i % Kinds.
-template <std::size_t Kinds, class T>
-void find_exponents(const T* terms, std::size_t count, Exponents (&found)[Kinds]) {
+template <class T>
+Exponents find_exponents(const T* terms, std::size_t count) {
   using Format = FloatFormat<T>;
   using Bits = Vector<typename Format::Bits>;
   using Shorts = Vector<std::int16_t>;
@@ -37,16 +36,14 @@ void find_exponents(const T* terms, std::size_t count, Exponents (&found)[Kinds]
   const auto high = same_bits<Bits>(highest[0] > highest[1] ? highest[0] : highest[1]);
   const auto low =
       same_bits<Bits>(lowest[0] < lowest[1] ? lowest[0] : lowest[1]) ^ Format::sign_bit;
-  for (std::size_t kind = 0; kind < Kinds; ++kind) {
-    typename Format::Bits most = 0;
-    typename Format::Bits least = Format::sign_bit;
-    for (std::size_t k = kind; k < step; k += Kinds) {
-      most = high[k] > most ? high[k] : most;
-      least = low[k] < least ? low[k] : least;
-    }
-    found[kind] = {static_cast<int>(least >> Format::fraction_bits),
-                   static_cast<int>(most >> Format::fraction_bits)};
+  typename Format::Bits most = 0;
+  typename Format::Bits least = Format::sign_bit;
+  for (std::size_t k = 0; k < step; ++k) {
+    most = high[k] > most ? high[k] : most;
+    least = low[k] < least ? low[k] : least;
   }
+  return {static_cast<int>(least >> Format::fraction_bits),
+          static_cast<int>(most >> Format::fraction_bits)};
 }
 
 inline bool rounds_to_nearest() {

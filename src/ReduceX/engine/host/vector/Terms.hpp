@@ -18,6 +18,12 @@ void slice(const T* terms, std::size_t count, int unit_exponent, Slices& slices)
   for (int k = 0; k < Count; ++k) slices.total[k] = slicer.total(k, count);
 }
 
+/// The pairs (low, high) of the even lanes, or of the odd ones.
+template <std::size_t Odd, class V, std::size_t... Lane>
+V interleave(V low, V high, std::index_sequence<Lane...> /*lanes*/) {
+  return V{(Lane % 2 == 0 ? low : high)[Lane / 2 * 2 + Odd]...};
+}
+
 /// Integers only, so it holds for any data, rounding mode and flush-to-zero setting. Unless `Tiny`,
 /// no nonzero term belongs in a sign's lowest bin, and zeros are free to spoil that bin.
 template <bool Tiny, class T>
@@ -74,9 +80,7 @@ void bin(const T* terms, std::size_t count, Bins& bins) {
 template <class T>
 BatchOutcome sum_batch(const T* terms, std::size_t count, Slices& slices, Bins& bins) {
   using Format = FloatFormat<T>;
-  Exponents found[1];
-  find_exponents(terms, count, found);
-  const auto [lowest, highest] = found[0];
+  const auto [lowest, highest] = find_exponents(terms, count);
   if (highest == int{Format::special_exponent}) return BatchOutcome::refused;
   if (lowest > highest) {
     slices.count = 0;

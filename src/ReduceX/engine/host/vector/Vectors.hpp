@@ -47,12 +47,6 @@ V load_widened(const void* from, std::index_sequence<Lane...> /*lanes*/) {
   return V{narrow[Lane]...};
 }
 
-/// The pairs (low, high) of the even lanes, or of the odd ones.
-template <std::size_t Odd, class V, std::size_t... Lane>
-V interleave(V low, V high, std::index_sequence<Lane...> /*lanes*/) {
-  return V{(Lane % 2 == 0 ? low : high)[Lane / 2 * 2 + Odd]...};
-}
-
 /// a * b - c, rounded once.
 inline Doubles fused_subtract(Doubles a, Doubles b, Doubles c) {
 #if REDUCEX_IMPL_VECTOR_BYTES == 64

@@ -5,7 +5,7 @@
 // poll. Where these are passed over, the adaptor in Reduce.hpp gives the same results.
 // Each mirrors one of Kokkos's, so that it is the more specialised.
 
-#include <ReduceX/ParallelReduce.hpp>
+#include <ReduceX/engine/ParallelReduce.hpp>
 
 namespace ReduceX::Impl {
 

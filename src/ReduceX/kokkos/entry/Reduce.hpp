@@ -8,7 +8,7 @@
 #include <ReduceX/engine/Dispatch.hpp>
 #include <ReduceX/engine/Finalize.hpp>
 #include <ReduceX/engine/Nested.hpp>
-#include <ReduceX/kokkos/Combined.hpp>
+#include <ReduceX/kokkos/entry/Combined.hpp>
 
 namespace ReduceX::Impl {
 
