@@ -14,6 +14,7 @@ reducex_warnings(test_support)
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
   blas/TestBlas.cpp
   docs/Cookbook.cpp
+  docs/Solvers.cpp
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp

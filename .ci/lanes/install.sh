@@ -25,7 +25,8 @@ consume() {
   local folder=$out/$1 flags
   cmake -S unit_tests/consumer -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DCMAKE_CXX_FLAGS="${warnings[*]}" "${@:2}" > /dev/null
-  cmake --build "$folder" --target consumer -- --quiet
+  cmake --build "$folder" --target consumer first_sum -- --quiet
+  [[ $("$folder/first_sum") == *"= 1" ]] || fail "The first sum is wrong."
   OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self "$folder/consumer"
   flags=$(grep '"command".*Consumer[.]cpp' "$folder/compile_commands.json")
   ! grep -E ' -(W|f|m|O|DREDUCEX)' <<< "${flags/${warnings[*]}/}" || fail "A flag of ReduceX reached a user's file."

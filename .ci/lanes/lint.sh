@@ -6,7 +6,7 @@ source "$(dirname "$0")/../common.sh"
 install_packages clang-format-22 clang-tidy-22 shellcheck git "${benchmark_needs[@]%%:*}"
 files() { git ls-files --cached --others --exclude-standard "$@"; }
 
-files '*.sh' .ci/run scripts/run scripts/test | xargs shellcheck -x
+files '*.sh' .ci/run scripts/{run,sanitize,test} | xargs shellcheck -x
 files '*.cpp' '*.hpp' | xargs clang-format-22 --dry-run -Werror
 files 'src/*pp' | xargs awk -f .ci/layers.awk
 

@@ -11,6 +11,9 @@ else()
   find_package(ReduceX 0.1 REQUIRED COMPONENTS ${COMPONENTS})
 endif()
 
+add_executable(first_sum FirstSum.cpp)
+target_link_libraries(first_sum PRIVATE ReduceX::ReduceX)
+
 # Both files include every header, so a definition that is not inline would not link.
 add_executable(consumer Consumer.cpp Solver.cpp)
 target_link_libraries(consumer PRIVATE ReduceX::ReduceX)

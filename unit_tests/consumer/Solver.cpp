@@ -18,10 +18,10 @@ bool solver_parts_are_exact(const Kokkos::View<double*>& x) {
         columns(i) = i;
         if (i == 1) offsets(i) = 3;
       });
-  const KokkosSparse::CrsMatrix<double, int, Kokkos::View<int*>::device_type, void, int> row(
+  const KokkosSparse::CrsMatrix<double, int, Kokkos::View<int*>::device_type, void, int> a(
       "row", 1, 3, 3, ones, offsets, columns);
   const Kokkos::View<double*> y("y", 1);
-  ReduceX::Sparse::spmv("N", 1.0, row, x, 0.0, y);
+  ReduceX::Sparse::spmv("N", 1.0, a, x, 0.0, y);
   exact = ReduceX::Blas::sum(y) == 1 && exact;
 #endif
   return exact;

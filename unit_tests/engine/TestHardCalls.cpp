@@ -133,7 +133,6 @@ struct LargeReducer : Large {
   using result_view_type = Kokkos::View<value_type, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
   value_type* result;
   KOKKOS_FUNCTION result_view_type view() const { return result_view_type(result); }
-  KOKKOS_FUNCTION value_type& reference() const { return *result; }
 };
 
 struct SeveralLarge {

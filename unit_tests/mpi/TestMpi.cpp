@@ -81,6 +81,30 @@ TEST(Mpi, TheReducerMergesBeforeItRounds) {
   EXPECT_TRUE(same_bits(value_of(cell), expected));
 }
 
+// The code of docs/solvers.md.
+void run_recipes(MPI_Comm comm) {
+  const auto x = to_view<Space>(own_share<double>({3, 1e-30, 4, -1e-30}));
+  const AddTerms<Space, double> add_terms{x};
+  const std::size_t n = x.size();
+  double total = 0;
+  Kokkos::parallel_reduce(
+      n, KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); },
+      ReduceX::Mpi::ExactSum<double>(total, comm));
+  const double norm = ReduceX::Mpi::nrm2(x, comm);
+  EXPECT_EQ(std::exchange(total, 0), 7);
+  EXPECT_EQ(norm, 5);
+
+  ReduceX::Superaccumulator<double> own;
+  Kokkos::parallel_reduce(n, add_terms, ReduceX::ExactSum<double>(own));
+  MPI_Request request = ReduceX::Mpi::iallreduce(own, comm);
+  // Other work.
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  total = own.round();
+  EXPECT_EQ(total, 7);
+}
+
+TEST(Mpi, RecipesGiveExactResults) { run_recipes(MPI_COMM_WORLD); }
+
 using Pair = Kokkos::Array<float, 2>;
 
 struct Several {
