@@ -66,7 +66,7 @@ endif()
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
 if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
-  add_library(reducex_sparse_plain OBJECT ReduceX/sparse/host/Multiply.cpp)
+  add_library(reducex_sparse_plain OBJECT ReduceX/sparse/Checks.cpp ReduceX/sparse/host/Multiply.cpp)
   reducex_object_library(reducex_sparse_plain)
   reducex_library(reducex_sparse Sparse ReduceX/sparse/Multiply.cpp
                   $<TARGET_OBJECTS:reducex_sparse_plain>)

@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(Consumer LANGUAGES CXX)
 
+set(CMAKE_CXX_EXTENSIONS OFF) # Or Kokkos warns.
+
 if(REDUCEX_SOURCE)
   add_subdirectory(${REDUCEX_SOURCE} reducex)
 elseif(REDUCEX_GIT_URL)

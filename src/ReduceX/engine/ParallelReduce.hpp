@@ -2,7 +2,7 @@
 
 #include <ReduceX/engine/Dispatch.hpp>
 #include <ReduceX/engine/Finalize.hpp>
-#include <ReduceX/engine/Nested.hpp>
+#include <ReduceX/engine/nested/Reduce.hpp>
 
 namespace ReduceX {
 

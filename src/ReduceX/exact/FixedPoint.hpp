@@ -23,12 +23,16 @@ class FixedPoint {
   using Term = typename Span::Term;
   static constexpr std::int64_t word_mask = (std::int64_t{1} << word_bits) - 1;
 
-  // On a GPU the words are in local memory, where zeroing them costs more than a short sum.
+  // In a GPU's local memory, zeroing the words costs more than a short sum. In a View they are
+  // zeroed, or compute-sanitizer would report each copy of it.
   // NOLINTNEXTLINE(*-member-init)
   REDUCEX_IMPL_FORCEINLINE FixedPoint() {
-#if !REDUCEX_IMPL_DEVICE_PASS
-    for (auto& word : m_words) word = 0;
+#if defined(__CUDA_ARCH__)
+    if (!__isGlobal(this)) return;
+#elif REDUCEX_IMPL_DEVICE_PASS
+    return;
 #endif
+    for (auto& word : m_words) word = 0;
   }
 
   REDUCEX_IMPL_FORCEINLINE void clear() {

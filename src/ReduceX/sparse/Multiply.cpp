@@ -1,12 +1,12 @@
 #include <ReduceX/engine/Finalize.hpp>
 #include <ReduceX/engine/ToolsScope.hpp>
 #include <ReduceX/kokkos/Compatibility.hpp>
+#include <ReduceX/sparse/Checks.hpp>
 #include <ReduceX/sparse/ExactRow.hpp>
 #include <ReduceX/sparse/Multiply.hpp>
 #include <ReduceX/sparse/Transpose.hpp>
 #include <ReduceX/sparse/host/Multiply.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
-#include <algorithm>
 #include <optional>
 
 #ifdef REDUCEX_IMPL_HAS_GPU
@@ -18,60 +18,9 @@ namespace ReduceX::Impl::Sparse {
 
 namespace {
 
-constexpr const char* function = "ReduceX::Sparse::spmv";
-
-[[noreturn]] void refuse(const std::string& cause) {
-  throw std::invalid_argument(function + (": " + cause));
-}
-
-bool is_transposed(const char* mode) {
-  const std::string text = mode != nullptr ? mode : "";
-  const auto is_any = [&](std::initializer_list<const char*> names) {
-    return std::find(names.begin(), names.end(), text) != names.end();
-  };
-  if (is_any({"N", "C", "NoTranspose", "No transpose", "Conjugate"})) return false;
-  if (is_any({"T", "H", "Transpose", "Hermitian"})) return true;
-  refuse("the mode is \"" + text + "\"; allowed are N and T, or C and H for the same");
-}
-
-/// Whether a column of x and one of y share an element, if they have equal strides, and otherwise
-/// their first. Columns of one row-major View lie between each other, and share none.
-template <class T>
-bool overlap(const Vectors<const T>& x, const Vectors<T>& y) {
-  if (x.rows == 0 || y.rows == 0) return false;
-  for (std::uint64_t i = 0; i < x.columns; ++i) {
-    for (std::uint64_t j = 0; j < y.columns; ++j) {
-      const auto from = reinterpret_cast<std::uintptr_t>(x.data + i * x.column_stride);
-      const auto to = reinterpret_cast<std::uintptr_t>(y.data + j * y.column_stride);
-      const std::uint64_t distance = (from < to ? to - from : from - to) / sizeof(T);
-      if (distance == 0) return true;
-      if (x.row_stride == y.row_stride && distance < (from < to ? x.rows : y.rows) * x.row_stride &&
-          distance % x.row_stride == 0) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-template <class T>
-void check(bool transposed, const Matrix<T>& matrix, const Vectors<const T>& x,
-           const Vectors<T>& y) {
-  const auto text = [](std::uint64_t rows, std::uint64_t columns) {
-    return std::to_string(rows) + " x " + std::to_string(columns);
-  };
-  if (x.rows != (transposed ? matrix.rows : matrix.columns) ||
-      y.rows != (transposed ? matrix.columns : matrix.rows) || x.columns != y.columns) {
-    refuse("the extents do not match: A is " + text(matrix.rows, matrix.columns) +
-           (transposed ? " and transposed" : "") + ", x is " + text(x.rows, x.columns) +
-           " and y is " + text(y.rows, y.columns));
-  }
-  if (overlap(x, y)) refuse("x and y overlap");
-}
-
 template <class Space, class T>
 void multiply_column(const Space& space, const Problem<T>& problem) {
-  const std::string label = tools_label(function, "");
+  const std::string label = tools_label(spmv_name, "");
   if constexpr (SpaceTraits<Space>::is_gpu) {
 #ifdef REDUCEX_IMPL_HAS_GPU
     using Device = Gpu::VendorDevice;
@@ -97,9 +46,9 @@ void multiply_column(const Space& space, const Problem<T>& problem) {
 template <class Space, class T>
 void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix,
               const Vectors<const T>& x, T beta, const Vectors<T>& y) {
-  require_kokkos(function);
+  require_kokkos(spmv_name);
   const bool transposed = is_transposed(mode);
-  check(transposed, matrix, x, y);
+  check_vectors(transposed, matrix, x, y);
   if (y.rows == 0 || y.columns == 0) return;
 
   std::optional<Transpose<Space, T>> transpose;

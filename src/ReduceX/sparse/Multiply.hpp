@@ -4,13 +4,6 @@
 
 namespace ReduceX::Impl::Sparse {
 
-/// A vector or multivector.
-template <class T>
-struct Vectors {
-  T* data;
-  std::uint64_t rows, columns, row_stride, column_stride;
-};
-
 /// Checks its arguments, and multiplies. Compiled in the library for each execution space.
 template <class Space, class T>
 void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix,

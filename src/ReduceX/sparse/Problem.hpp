@@ -8,6 +8,8 @@
 
 namespace ReduceX::Impl::Sparse {
 
+inline constexpr const char* spmv_name = "ReduceX::Sparse::spmv";
+
 /// An array of integers of 4 or 8 bytes. Negative ones read as large.
 struct Indices {
   const void* data;
@@ -28,6 +30,13 @@ struct Matrix {
   std::uint64_t rows, columns, entries;
   Indices offsets, column_of;
   const T* values;
+};
+
+/// A vector or multivector.
+template <class T>
+struct Vectors {
+  T* data;
+  std::uint64_t rows, columns, row_stride, column_stride;
 };
 
 /// y = beta * y + alpha * A * x, for one column.

@@ -67,7 +67,7 @@ void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& 
 template <class Alpha, class Crs, class X, class Beta, class Y>
 void spmv(const char mode[], const Alpha& alpha, const Crs& a, const X& x, const Beta& beta,
           const Y& y) {
-  Impl::require_kokkos("ReduceX::Sparse::spmv");
+  Impl::require_kokkos(Impl::Sparse::spmv_name);
   Sparse::spmv(typename Crs::execution_space(), mode, alpha, a, x, beta, y);
 }
 

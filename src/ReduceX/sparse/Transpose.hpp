@@ -4,8 +4,7 @@
 // result depends on.
 
 #include <Kokkos_Core.hpp>
-#include <ReduceX/sparse/Problem.hpp>
-#include <stdexcept>
+#include <ReduceX/sparse/Checks.hpp>
 
 namespace ReduceX::Impl::Sparse {
 
@@ -83,7 +82,7 @@ class Transpose {
   /// Throws std::invalid_argument if an entry lies outside the matrix.
   Transpose(const Space& space, const Matrix<T>& from, std::uint64_t run) {
     using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
-    const std::string label = "ReduceX::Sparse::spmv transpose";
+    const std::string label = spmv_name + std::string(" transpose");
     const bool wide = from.rows > std::numeric_limits<std::uint32_t>::max();
     const auto unset = Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label);
     m_offsets = decltype(m_offsets)(Kokkos::view_alloc(space, label), from.columns + 1);
@@ -97,11 +96,8 @@ class Transpose {
     const Range each_run(space, 0, (from.entries + run - 1) / run);
     int outside = 0;
     Kokkos::parallel_reduce(label, each_run, CountColumns<T>{runs}, Kokkos::Max<int>(outside));
-    if (outside == 1) {
-      throw std::invalid_argument(
-          "ReduceX::Sparse::spmv: the matrix has an entry whose column is negative or not below "
-          "numCols()");
-    }
+    if (outside == 1)
+      refuse("the matrix has an entry whose column is negative or not below numCols()");
     Kokkos::parallel_scan(label, Range(space, 0, from.columns), PlaceColumns{runs.next});
     Kokkos::parallel_for(label, each_run,
                          FillColumns<T>{runs, m_rows.data(), wide, m_values.data()});

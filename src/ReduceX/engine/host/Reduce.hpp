@@ -6,6 +6,7 @@
 #include <ReduceX/engine/host/Workers.hpp>
 #include <ReduceX/engine/parts/Hooks.hpp>
 #include <ReduceX/engine/parts/Reduction.hpp>
+#include <ReduceX/exact/Accumulator.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
 #include <algorithm>
 #include <new>

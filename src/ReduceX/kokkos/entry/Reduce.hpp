@@ -7,7 +7,7 @@
 
 #include <ReduceX/engine/Dispatch.hpp>
 #include <ReduceX/engine/Finalize.hpp>
-#include <ReduceX/engine/Nested.hpp>
+#include <ReduceX/engine/nested/Reduce.hpp>
 #include <ReduceX/kokkos/entry/Combined.hpp>
 
 namespace ReduceX::Impl {

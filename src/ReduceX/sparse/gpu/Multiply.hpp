@@ -17,7 +17,7 @@ void multiply_on_gpu(Gpu::Context& context, Gpu::Stream stream, const Problem<T>
   using Finisher = BacklogKernel<Device, T>;
   const Gpu::DeviceProperties& device = context.properties();
   context.runtime().activate();
-  context.refuse_capture(stream, [] { return "ReduceX::Sparse::spmv: "; });
+  context.refuse_capture(stream, [] { return spmv_name + std::string(": "); });
 
   // On an H100, a 27-point stencil is fastest with two rounds of loads for each lane. With one,
   // joining the lanes costs a quarter more.

@@ -1,39 +1,12 @@
 #pragma once
 
-// Reductions over TeamThreadRange, TeamVectorRange and ThreadVectorRange with exact results. Each
-// thread sums its own terms. Kokkos then joins a few words at a time, never whole accumulators.
+// Adds up the exact sums of a nested range's threads. Kokkos joins a few words at a time, never
+// whole accumulators.
 
-#include <ReduceX/engine/parts/MakePart.hpp>
+#include <ReduceX/engine/nested/Range.hpp>
+#include <ReduceX/exact/Destination.hpp>
 
 namespace ReduceX::Impl {
-
-template <class Range>
-using NestedRangeStart = decltype(std::declval<const Range&>().start);
-template <class Range>
-using NestedRangeStep = decltype(Range::increment);
-template <class Range>
-inline constexpr bool is_nested_range = is_valid<NestedRangeStart, Range>;
-
-/// Calls `body` for the calling thread's share of a nested range.
-template <class Range, class Body>
-KOKKOS_FORCEINLINE_FUNCTION void for_own_indices(const Range& range, const Body& body) {
-  if constexpr (is_valid<NestedRangeStep, Range>) {
-    // On the host, Kokkos may promise the compiler that iterations are independent.
-    for (auto i = range.start; i < range.end; ++i) body(i);
-  } else {
-    Kokkos::parallel_for(range, body);
-  }
-}
-
-/// Joins every thread's `own` with `reducer`. A thread that has no index contributes nothing.
-template <class Range, class Reducer>
-KOKKOS_FORCEINLINE_FUNCTION void join_across(const Range& range,
-                                             const typename Reducer::value_type& own,
-                                             const Reducer& reducer) {
-  using Index = std::remove_const_t<NestedRangeStart<Range>>;
-  Kokkos::parallel_reduce(
-      range, [&](Index /*i*/, typename Reducer::value_type& value) { value = own; }, reducer);
-}
 
 /// Some words of a sum, word i in place i modulo `size`, and which words and specials the sum has.
 struct WordWindow {
@@ -144,79 +117,6 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Spa
     total.add_scaled(all.at(i), static_cast<unsigned>(i * word_bits));
   }
   destination.store(component, total);
-}
-
-/// One thread's state for one result of a nested reduction.
-template <class Reducer, class Argument = void>
-struct NestedState {
-  using Offered = Offer<typename Reducer::value_type&>;
-  typename Reducer::value_type value;
-
-  KOKKOS_FORCEINLINE_FUNCTION void begin(const Reducer& reducer) { reducer.init(value); }
-  KOKKOS_FORCEINLINE_FUNCTION auto& open() { return value; }
-  KOKKOS_FORCEINLINE_FUNCTION void close() {}
-  template <class Range>
-  KOKKOS_FORCEINLINE_FUNCTION void end(const Range& range, const Reducer& reducer) {
-    Impl::join_across(range, value, reducer);
-  }
-};
-
-template <class T, class Space, class Argument>
-struct NestedState<ExactSum<T, Space>, Argument> {
-  static_assert(!std::is_array_v<T>,
-                "ReduceX::parallel_reduce: a nested range takes no array of run-time length; use "
-                "ExactSum<Kokkos::Array<T, N>>");
-  static_assert(!is_merged<ExactSum<T, Space>>,
-                "ReduceX::Mpi::ExactSum: a nested range cannot merge across ranks; use "
-                "ReduceX::ExactSum there");
-  using Offered = ExactOffer<T>;
-  static constexpr bool accumulates = is_accumulator<std::remove_reference_t<Argument>>;
-  using Sum =
-      std::conditional_t<accumulates, std::remove_reference_t<Argument>, Superaccumulator<T>>;
-  Sum sum;
-  T term;
-
-  KOKKOS_FORCEINLINE_FUNCTION void begin(const ExactSum<T, Space>& reducer) {
-    Results::of(reducer).template require<SpanOf<Sum>>();
-  }
-  KOKKOS_FORCEINLINE_FUNCTION auto& open() {
-    if constexpr (accumulates) {
-      return sum;
-    } else {
-      for (int c = 0; c < Layout<T>::count; ++c) Layout<T>::set(term, c, 0);
-      return term;
-    }
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void close() {
-    if constexpr (!accumulates) sum += term;
-  }
-  template <class Range>
-  KOKKOS_FORCEINLINE_FUNCTION void end(const Range& range, const ExactSum<T, Space>& reducer) {
-    REDUCEX_IMPL_NO_UNROLL
-    for (int c = 0; c < Layout<T>::count; ++c) {
-      Impl::merge_across(range, Lanes::of(sum, c), Results::of(reducer), c);
-    }
-  }
-};
-
-template <class Range, class F, std::size_t... I, class... Reducers>
-KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Range& range, const F& functor,
-                                               std::index_sequence<I...> /*each*/,
-                                               const Reducers&... reducers) {
-  using Index = std::remove_const_t<NestedRangeStart<Range>>;
-  using Call = Signature<F, List<const Index&>, std::index_sequence<I...>,
-                         typename NestedState<Reducers>::Offered...>;
-  if constexpr (Call::is_valid_call) {
-    Tuple<NestedState<
-        Reducers, typename Call::template Argument<I, typename NestedState<Reducers>::Offered>>...>
-        states;
-    (Impl::get<I>(states).begin(reducers), ...);
-    Impl::for_own_indices(range, [&](const Index i) {
-      functor(i, Impl::get<I>(states).open()...);
-      (Impl::get<I>(states).close(), ...);
-    });
-    (Impl::get<I>(states).end(range, reducers), ...);
-  }
 }
 
 }  // namespace ReduceX::Impl
