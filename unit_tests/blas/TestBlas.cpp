@@ -61,7 +61,7 @@ TEST(Blas, LongVectorsAtEachOffsetAndStride) {
 
 template <class Layout, class T>
 auto multivector(const std::vector<std::vector<T>>& columns) {
-  const Kokkos::View<T**, Layout> view("columns", columns[0].size(), columns.size());
+  Kokkos::View<T**, Layout> view("columns", columns[0].size(), columns.size());
   const auto mirror = Kokkos::create_mirror_view(view);
   for (std::size_t j = 0; j < columns.size(); ++j) {
     for (std::size_t i = 0; i < columns[j].size(); ++i) mirror(i, j) = columns[j][i];

@@ -62,7 +62,9 @@ struct Problem : Matrix<T> {
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t row, T sum) const {
     T& result = y[row * y_stride];
     const T value = beta == 0 ? alpha * sum : fused(alpha, sum, beta * result);
-    result = value == value ? value : bit_cast<T>(+Format::quiet_nan);
+    result = Format::is_nan(bit_cast<typename Format::Bits>(value))
+                 ? bit_cast<T>(+Format::quiet_nan)
+                 : value;
   }
 
  private:
