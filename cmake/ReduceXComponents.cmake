@@ -16,7 +16,11 @@ endmacro()
 macro(reducex_find_Sparse)
   if(NOT TARGET Kokkos::kokkoskernels AND NOT KokkosKernels_LIBRARIES)
     # Only beside Kokkos, or where the user says: the system's may belong to another Kokkos.
-    find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/.." NO_CMAKE_SYSTEM_PATH
+    set(reducex_beside_kokkos)
+    if(Kokkos_DIR)
+      set(reducex_beside_kokkos "${Kokkos_DIR}/..")
+    endif()
+    find_package(KokkosKernels QUIET HINTS ${reducex_beside_kokkos} NO_CMAKE_SYSTEM_PATH
                  NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_PACKAGE_REGISTRY)
   endif()
   set(ReduceX_Sparse_FOUND FALSE)

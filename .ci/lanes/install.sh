@@ -52,6 +52,8 @@ refuses "Set Kokkos_ROOT to its install prefix" . -DCMAKE_DISABLE_FIND_PACKAGE_K
 refuses "but found 4.1.0" . -DKokkos_DIR="$out/kokkos-4.1.0"
 refuses "zlib1g-dev" . -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
 refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON -DReduceX_ENABLE_SPARSE=ON
+# A Kokkos that a parent project defines must not be given the system's Kokkos Kernels.
+refuses "set KokkosKernels_ROOT" . -DCMAKE_PROJECT_ReduceX_INCLUDE="$out/kokkos-4.6.0/KokkosConfig.cmake" -DReduceX_ENABLE_SPARSE=ON
 installed=(unit_tests/consumer -DReduceX_ROOT="$out/archive")
 refuses "but found 4.6.0. Set Kokkos_ROOT to the former" "${installed[@]}" -DKokkos_DIR="$out/kokkos-4.6.0"
 refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
