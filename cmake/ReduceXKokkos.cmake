@@ -1,9 +1,30 @@
+# CMake passes over Kokkos_ROOT, silently, if it is mistyped or if the cache names another Kokkos.
+function(reducex_check_kokkos_root)
+  if(NOT Kokkos_ROOT OR NOT Kokkos_DIR)
+    return()
+  endif()
+  foreach(form ABSOLUTE REALPATH)
+    get_filename_component(found "${Kokkos_DIR}" ${form})
+    foreach(root IN LISTS Kokkos_ROOT)
+      get_filename_component(root "${root}" ${form})
+      cmake_path(IS_PREFIX root "${found}" is_within)
+      if(is_within)
+        return()
+      endif()
+    endforeach()
+  endforeach()
+  string(CONCAT advice "Kokkos_ROOT is ${Kokkos_ROOT}, but CMake took the Kokkos in ${Kokkos_DIR}. "
+                       "Check that path, and configure in a new build folder.")
+  set(reducex_kokkos_advice "${advice}" PARENT_SCOPE)
+endfunction()
+
 # Provides Kokkos::kokkos, for ReduceX's own build and for its installed package. If it cannot,
 # reducex_kokkos_advice says what to do.
 macro(reducex_find_kokkos)
   set(reducex_kokkos_advice)
   if(NOT TARGET Kokkos::kokkos)
     find_package(Kokkos QUIET)
+    reducex_check_kokkos_root()
   endif()
 
   if(NOT TARGET Kokkos::kokkos)

@@ -1,6 +1,7 @@
 # What includes no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(reducex_plain OBJECT
-  ReduceX/blas/Extents.cpp
+  ReduceX/blas/Checks.cpp
+  ReduceX/blas/Overlap.cpp
   ReduceX/engine/gpu/Call.cpp
   ReduceX/engine/gpu/Choice.cpp
   ReduceX/engine/gpu/Context.cpp

@@ -13,6 +13,7 @@ reducex_warnings(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
   blas/TestBlas.cpp
+  blas/TestOverlap.cpp
   docs/Cookbook.cpp
   docs/Solvers.cpp
   engine/TestComponents.cpp

@@ -50,6 +50,7 @@ for version in 4.1.0 4.6.0; do
 done
 refuses "Set Kokkos_ROOT to its install prefix" . -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON
 refuses "but found 4.1.0" . -DKokkos_DIR="$out/kokkos-4.1.0"
+refuses "but CMake took the Kokkos in" . -DKokkos_ROOT="$out/mistyped"
 refuses "zlib1g-dev" . -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
 refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON -DReduceX_ENABLE_SPARSE=ON
 # A Kokkos that a parent project defines must not be given the system's Kokkos Kernels.

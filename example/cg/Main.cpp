@@ -82,10 +82,29 @@ bool report(const Block& block, bool prints) {
   return solution.converged;
 }
 
+constexpr const char* usage = "usage: cg [FILE.mtx]";
+
+/// Every rank reads the file. If any cannot, all learn why.
+Matrix read_everywhere(const std::string& path, int rank) {
+  Matrix matrix;
+  char cause[1000] = {};
+  int failed = -1;
+  try {
+    matrix = read_matrix(path);
+  } catch (const std::runtime_error& error) {
+    std::snprintf(cause, sizeof cause, "%s", error.what());
+    failed = rank;
+  }
+  MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+  if (failed < 0) return matrix;
+  MPI_Bcast(cause, sizeof cause, MPI_CHAR, failed, MPI_COMM_WORLD);
+  throw SharedError(cause);
+}
+
 int run(const std::vector<std::string>& arguments, int rank, int ranks) {
   if (arguments.size() > 1 || (arguments.size() == 1 && arguments[0].rfind('-', 0) == 0))
-    throw std::runtime_error("usage: cg [FILE.mtx]");
-  const Matrix matrix = arguments.empty() ? diffusion(24) : read_matrix(arguments[0]);
+    throw SharedError(usage);
+  const Matrix matrix = arguments.empty() ? diffusion(24) : read_everywhere(arguments[0], rank);
   const Block block = block_of(matrix, rank, ranks);
   if (rank == 0) {
     std::printf("A x = 1 for %s: %d rows, %zu entries, on %s, %d rank%s\n\n",
@@ -101,6 +120,7 @@ int run(const std::vector<std::string>& arguments, int rank, int ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc == 2 && std::string(argv[1]) == "--help") return std::puts(usage) < 0 ? 1 : 0;
   MPI_Init(&argc, &argv);
   int rank = 0;
   int ranks = 0;
@@ -110,9 +130,10 @@ int main(int argc, char** argv) {
   try {
     const Kokkos::ScopeGuard kokkos(argc, argv);
     status = run({argv + 1, argv + argc}, rank, ranks);
-  } catch (const std::exception& error) {
-    // A rank may be alone in this, for one if only it cannot see the file.
+  } catch (const SharedError& error) {
     std::fflush(stdout);
+    if (rank == 0) std::fprintf(stderr, "cg: %s\n", error.what());
+  } catch (const std::exception& error) {
     std::fprintf(stderr, "cg: %s\n", error.what());
     if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, 1);
   }

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <memory>
+#include <set>
 #include <sstream>
 #include <system_error>
 
@@ -16,29 +18,35 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::runtime_error(cause); }
 
-void check_banner(std::string banner) {
+/// Returns whether the file holds only one triangle.
+bool check_banner(std::string banner) {
   std::transform(banner.begin(), banner.end(), banner.begin(),
                  [](unsigned char letter) { return std::tolower(letter); });
-  std::string mark, object, format, field, symmetry;
-  std::istringstream(banner) >> mark >> object >> format >> field >> symmetry;
-  if (mark != "%%matrixmarket" || symmetry.empty())
+  std::string mark, object, format, field, symmetry, more;
+  std::istringstream(banner) >> mark >> object >> format >> field >> symmetry >> more;
+  if (mark != "%%matrixmarket" || symmetry.empty() || !more.empty()) {
     refuse(
-        "it does not begin with a line such as \"%%MatrixMarket matrix coordinate real general\"");
+        "it does not begin with a line such as \"%%MatrixMarket matrix coordinate real general\". "
+        "It must be uncompressed ASCII or UTF-8, with LF or CRLF line ends");
+  }
   for (const auto& [word, allowed] :
        {std::pair(format, format == "coordinate"),
         {field, field == "real" || field == "integer"},
         {symmetry, symmetry == "general" || symmetry == "symmetric"}}) {
     if (!allowed) refuse("it is \"" + word + "\"; needed is a real, symmetric coordinate matrix");
   }
+  return symmetry == "symmetric";
 }
 
 /// The banner and the lines of numbers. CHOLMOD would read "1,5" as 1, take an index of 0 to mean
-/// that all count from there, and pass over entries beyond the stated number.
+/// that all count from there, add up repeated entries, and pass over those beyond the stated
+/// number.
 std::string checked_text(std::istream& file) {
   std::string text;
   std::getline(file >> std::ws, text);
   if (text.rfind("\xef\xbb\xbf", 0) == 0) text.erase(0, 3);
-  check_banner(text);
+  const bool one_triangle = check_banner(text);
+  std::set<std::pair<long, long>> places;
   long rows = 0, columns = 0, found = -1, number = 1;
   double stated = 0;
   for (std::string line; ++number, std::getline(file, line);) {
@@ -57,11 +65,17 @@ std::string checked_text(std::istream& file) {
       std::tie(rows, columns, stated) = std::tie(i, j, value);
     } else if (i < 1 || i > rows || j < 1 || j > columns) {
       refuse(place + " has an entry outside the matrix, whose indices count from 1");
+    } else if (!places.insert(one_triangle && i < j ? std::pair(j, i) : std::pair(i, j)).second) {
+      refuse(place + " repeats an entry" +
+             (one_triangle ? ", or its mirror image in a symmetric file" : ""));
+    } else if (file.eof()) {
+      std::cerr << "cg: " << place << " has no line end, so its value may be cut short\n";
     }
     text += "\n" + line;
   }
   if (found < 0) refuse("it is cut short: the line with the matrix's size is missing");
-  if (rows != columns || rows < 1)
+  if (rows < 1) refuse("the matrix has no rows");
+  if (rows != columns)
     refuse("the matrix is " + std::to_string(rows) + " x " + std::to_string(columns) +
            ", not square");
   if (static_cast<double>(found) != stated) {

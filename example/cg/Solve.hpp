@@ -57,6 +57,11 @@ inline void combine(double a, const Vector& x, double b, const Vector& y) {
   Kokkos::parallel_for("combine", y.size(), KOKKOS_LAMBDA(int i) { y(i) = a * x(i) + b * y(i); });
 }
 
+/// An error that every rank throws at the same point.
+struct SharedError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Solution {
   Vector x;
   long iterations;
@@ -64,7 +69,7 @@ struct Solution {
   double residual;  ///< Of the true residual, relative to the right-hand side.
 };
 
-/// Solves A x = 1. Throws std::runtime_error if A turns out not to be positive definite.
+/// Solves A x = 1. Throws SharedError if A turns out not to be positive definite.
 template <class Library>
 Solution solve(const Block& block) {
   constexpr double tolerance = 1e-8;
@@ -81,8 +86,9 @@ Solution solve(const Block& block) {
     Library::multiply(block.rows, block.gather(p), q);
     const double curvature = Library::dot(p, q);
     if (!(curvature > 0 && std::isfinite(curvature))) {
-      throw std::runtime_error(curvature <= 0 ? "the matrix is not positive definite"
-                                              : "the matrix's values overflow the iteration");
+      throw SharedError(curvature <= 0
+                            ? "the matrix is not positive definite"
+                            : "the iteration overflows: the matrix is singular, or badly scaled");
     }
     combine(squares / curvature, p, 1, x);
     combine(-squares / curvature, q, 1, r);

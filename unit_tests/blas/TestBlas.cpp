@@ -119,6 +119,7 @@ TEST(Blas, ComplexNumbersAndMixedWidths) {
   EXPECT_TRUE(same_bits(Blas::sum(x).real(), reference_sum(every_second(narrow, 0))));
   EXPECT_TRUE(same_bits(Blas::sum(x).imag(), reference_sum(every_second(narrow, 1))));
   EXPECT_TRUE(same_bits(Blas::nrm1(x), reference_sum(magnitudes(narrow))));
+  EXPECT_TRUE(same_bits(Blas::nrm2_squared(x), reference_dot(interleave(narrow, narrow))));
   EXPECT_TRUE(same_bits(Blas::nrm2(x), reference_root(interleave(narrow, narrow))));
 }
 
@@ -131,6 +132,10 @@ TEST(Blas, WrongExtentsThrowAndWriteNothing) {
   EXPECT_TRUE(refuses([&] { Blas::dot(two, x, wider); }, {"5 x 2", "5 x 3"}));
   EXPECT_TRUE(refuses([&] { Blas::nrm2(two, wider); }, {"ReduceX::Blas::nrm2", "3 columns"}));
   EXPECT_TRUE(refuses([&] { Blas::nrm2(Cell<Default, double>(), two); }, {"not allocated"}));
+  EXPECT_TRUE(
+      refuses([&] { Blas::dot(two, Kokkos::subview(x, std::pair(0, 2), Kokkos::ALL), two); },
+              {"overlaps"}));
+  EXPECT_TRUE(refuses([&] { Blas::nrm2(Kokkos::subview(x, 4, Kokkos::ALL), x); }, {"overlaps"}));
   EXPECT_EQ(to_vector(two), std::vector<double>(2, 7));
   Blas::nrm2(two, Kokkos::View<double**>("no rows", 0, 2));
   EXPECT_EQ(to_vector(two), std::vector<double>(2, 0));

@@ -13,6 +13,13 @@ struct ReduceX::Components<Padded> {
   static constexpr int count = 3;
 };
 
+struct Counted {
+  double sum;
+  long count;
+};
+template <>
+struct ReduceX::Components<Counted> : ReduceX::Components<Kokkos::complex<double>> {};
+
 template <class Sum>
 struct Takes {
   KOKKOS_FUNCTION void operator()(int /*i*/, Sum /*sum*/) const {}
@@ -32,6 +39,7 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   Kokkos::parallel_reduce(all, Takes<double>{}, exact);  // error: takes a result by value
   ReduceX::ExactSum<int>{n};                             // error: an exact sum takes float, double
   ReduceX::ExactSum<Padded>{padded};                     // error: does not fit its struct
+  ReduceX::Superaccumulator<Counted>{};                  // error: every member of S must be
   narrow += x;                                           // error: converting it could round
   ReduceX::tune(all, 256);                               // error: a hint is an Occupancy
   ReduceX::tune(n, ReduceX::Fence::block);               // error: must be a Kokkos execution policy

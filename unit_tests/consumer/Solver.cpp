@@ -1,3 +1,9 @@
+#include <Kokkos_Core.hpp>
+
+// Old codes have these before their other includes.
+using namespace Kokkos;
+using namespace std;
+
 #include "Solver.hpp"
 
 bool solver_parts_are_exact(const Kokkos::View<double*>& x) {

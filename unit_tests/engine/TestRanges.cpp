@@ -48,6 +48,10 @@ void check_range(Index first, std::uint64_t count) {
   const auto end = static_cast<Index>(static_cast<std::uint64_t>(first) + count);
   ReduceX::parallel_reduce(Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(first, end),
                            Distances<Index>{first}, ExactSum<double>(calls), ExactSum<double>(sum));
+  std::pair ordinary(-1.0, -1.0);
+  ReduceX::parallel_reduce(Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(first, end),
+                           Distances<Index>{first}, ordinary.first, ordinary.second);
+  EXPECT_EQ(ordinary, std::pair(calls, sum)) << "from " << first;
   EXPECT_EQ(calls, static_cast<double>(count)) << "from " << first;
   EXPECT_EQ(sum, static_cast<double>(count) * (static_cast<double>(count) - 1) / 2)
       << "from " << first;

@@ -9,6 +9,10 @@ using namespace Testing;
 using namespace ReduceX;
 using Space = Kokkos::DefaultExecutionSpace;
 
+// As a plain reducer it would not merge.
+static_assert(!std::is_convertible_v<Mpi::ExactSum<double>&, const ExactSum<double>&>);
+static_assert(!std::is_convertible_v<Mpi::ExactSum<double[]>&, const ExactSum<double[]>&>);
+
 void expect_one_collective(int components) {
   EXPECT_EQ(traffic.collectives, 1);
   EXPECT_LT(traffic.bytes, 1000 * components);
@@ -71,6 +75,9 @@ TEST(Mpi, TheReducerMergesBeforeItRounds) {
   Kokkos::parallel_reduce("sum", all, add, Mpi::ExactSum<double>(sum, MPI_COMM_WORLD));
   expect_one_collective(1);
   EXPECT_TRUE(same_bits(sum, expected));
+
+  EXPECT_TRUE(same_bits(Mpi::sum(add.terms, MPI_COMM_WORLD), expected));
+  EXPECT_EQ(Mpi::nrm1(to_view<Space>(own_share<double>({1, -2, 4})), MPI_COMM_WORLD), 7);
 
   Superaccumulator<double> kept;
   Kokkos::parallel_reduce(tune(all, Fence::device), add,
@@ -203,7 +210,7 @@ TEST(Mpi, EveryRankHearsOfABadScatter) {
   ExactScatter<double> scatter("cells", 3, LargestMagnitude{1});
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };
   if (rank() == 0) deposit<double>(scatter, 3, {1});
-  EXPECT_TRUE(refuses<std::runtime_error>(merge, {rank() == 0 ? "cells" : "another rank"}));
+  EXPECT_TRUE(refuses<std::runtime_error>(merge, {rank() == 0 ? "cells" : "rank 0"}));
 
   // Each merge multiplies the number of terms by the number of ranks.
   scatter.reset();
@@ -214,6 +221,9 @@ TEST(Mpi, EveryRankHearsOfABadScatter) {
   };
   EXPECT_TRUE(refuses<std::runtime_error>(merge_often, {"cell 1", "2^30"}));
   scatter = ExactScatter<double>("cells", rank() == 1 ? 4 : 3);
+  EXPECT_TRUE(refuses(merge, {"differ"}));
+  scatter = ExactScatter<double>(
+      Kokkos::View<double**>("mesh", rank() == 0 ? 3 : 2, rank() == 0 ? 2 : 3));
   EXPECT_TRUE(refuses(merge, {"differ"}));
 }
 

@@ -2,16 +2,14 @@
 
 // Reads the argument lists of Kokkos Kernels' reductions: [instance,] [result,] x [, y].
 
+#include <ReduceX/blas/Checks.hpp>
 #include <ReduceX/blas/ColumnSums.hpp>
-#include <ReduceX/blas/Extents.hpp>
 #include <ReduceX/engine/Finalize.hpp>
 
 namespace ReduceX::Impl::Blas {
 
 template <class View>
 struct Numbers {
-  static_assert(Kokkos::is_view<View>::value,
-                "ReduceX::Blas: after the instance, if any, every argument is a Kokkos::View");
   using Number = typename View::non_const_value_type;
   static_assert(is_ieee_scalar<Number> || std::is_same_v<Number, Kokkos::complex<float>> ||
                     std::is_same_v<Number, Kokkos::complex<double>>,
@@ -20,13 +18,22 @@ struct Numbers {
   static constexpr int parts = Layout<Number>::count;
   static constexpr int rank = View::rank;
 
+  static Footprint footprint(const View& view) {
+    Footprint found{
+        view.data(), sizeof(Number), extent_or_one<0>(view), extent_or_one<1>(view), 1, 0};
+    if constexpr (rank >= 1) found.row_stride = view.stride(0);
+    if constexpr (rank >= 2) {
+      if (found.columns != 1 && found.rows != 0) found.column_stride = view.stride(1);
+    }
+    return found;
+  }
+
   static Columns<Scalar> columns(const View& view) {
     static_assert(rank == 1 || rank == 2, "ReduceX::Blas: x and y have rank 1 or 2");
-    const auto scalars = [&](int dimension) {
-      return static_cast<std::int64_t>(view.stride(dimension)) * parts;
-    };
-    return {reinterpret_cast<const Scalar*>(view.data()), scalars(0),
-            extent_or_one<1>(view) == 1 || view.size() == 0 ? 0 : scalars(rank - 1)};
+    const Footprint found = footprint(view);
+    return {static_cast<const Scalar*>(found.data),
+            static_cast<std::int64_t>(found.row_stride) * parts,
+            static_cast<std::int64_t>(found.column_stride) * parts};
   }
 };
 
@@ -48,21 +55,16 @@ void into_view(const char* function, const Merge& merge, const Space& space, con
   static_assert(Kokkos::SpaceAccessibility<Space, typename X::memory_space>::accessible &&
                     Kokkos::SpaceAccessibility<Space, typename Y::memory_space>::accessible,
                 "ReduceX::Blas: the execution space cannot access x or y");
-  check_extents(function, {x.extent(0), extent_or_one<1>(x)}, {y.extent(0), extent_or_one<1>(y)},
-                extent_or_one<0>(result), result.data());
+  const Footprint results = Numbers<Result>::footprint(result);
+  check_arguments(function, results, Numbers<X>::footprint(x), Numbers<Y>::footprint(y));
 
-  std::int64_t stride = Shape::lanes;
-  if constexpr (Numbers<Result>::rank == 1) stride *= static_cast<std::int64_t>(result.stride(0));
   const ColumnSums<Shape, Numbers<X>::rank == 2 || Numbers<Y>::rank == 2, Space,
                    typename Numbers<X>::Scalar, typename Numbers<Y>::Scalar>
-      sums{function,
-           space,
-           Numbers<X>::columns(x),
-           Numbers<Y>::columns(y),
-           x.extent(0),
-           extent_or_one<0>(result)};
+      sums{function,    space,       Numbers<X>::columns(x), Numbers<Y>::columns(y),
+           x.extent(0), results.rows};
   sums.template store<typename Result::memory_space>(
-      merge, reinterpret_cast<Scalar*>(result.data()), stride);
+      merge, reinterpret_cast<Scalar*>(result.data()),
+      static_cast<std::int64_t>(results.row_stride) * Shape::lanes);
 }
 
 template <Operation Op, class Merge, class Space, class X, class Y>
@@ -85,8 +87,14 @@ auto call(const char* function, const Merge& merge, const First& first, const Re
   require_kokkos(function);
   if constexpr (!Kokkos::is_execution_space<First>::value) {
     using Last = std::tuple_element_t<sizeof...(Rest), std::tuple<First, Rest...>>;
-    static_assert(Numbers<Last>::parts > 0);
-    return Blas::call<Op>(function, merge, typename Last::execution_space(), first, rest...);
+    if constexpr (Kokkos::is_view<Last>::value) {
+      return Blas::call<Op>(function, merge, typename Last::execution_space(), first, rest...);
+    } else {
+      return Blas::call<Op>(function, merge, Kokkos::DefaultExecutionSpace(), first, rest...);
+    }
+  } else if constexpr (!(Kokkos::is_view<Rest>::value && ...)) {
+    static_assert(always_false<First>,
+                  "ReduceX::Blas: after the instance, if any, every argument is a Kokkos::View");
   } else if constexpr (Op == Operation::dot) {
     static_assert(sizeof...(Rest) == 2 || sizeof...(Rest) == 3,
                   "ReduceX::Blas::dot takes ([instance,] [result,] x, y)");
@@ -99,7 +107,7 @@ auto call(const char* function, const Merge& merge, const First& first, const Re
     return Blas::into_value<Op>(function, merge, first, rest..., rest...);
   } else {
     static_assert(sizeof...(Rest) == 2,
-                  "ReduceX::Blas: sum, nrm1 and nrm2 take ([instance,] [result,] x)");
+                  "ReduceX::Blas: sum and the norms take ([instance,] [result,] x)");
     Blas::into_view<Op>(function, merge, first, rest..., std::get<1>(std::tie(rest...)));
   }
 }

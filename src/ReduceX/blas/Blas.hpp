@@ -35,4 +35,12 @@ auto nrm2(const Arguments&... arguments) {
   return Impl::Blas::call<Operation::nrm2>("ReduceX::Blas::nrm2", Alone{}, arguments...);
 }
 
+/// `nrm2_squared([instance,] [result,] x)`: the exact sum of squares, rounded once.
+template <class... Arguments>
+auto nrm2_squared(const Arguments&... arguments) {
+  using namespace Impl::Blas;
+  return Impl::Blas::call<Operation::nrm2_squared>("ReduceX::Blas::nrm2_squared", Alone{},
+                                                   arguments...);
+}
+
 }  // namespace ReduceX::Blas

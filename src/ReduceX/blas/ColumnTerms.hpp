@@ -8,7 +8,7 @@
 
 namespace ReduceX::Impl::Blas {
 
-enum class Operation { sum, nrm1, dot, nrm2 };
+enum class Operation { sum, nrm1, dot, nrm2, nrm2_squared };
 
 /// Columns of real or complex numbers. The strides count scalars.
 template <class Scalar>
@@ -26,7 +26,7 @@ struct Columns {
 template <Operation Op, class ScalarType, int Parts>
 struct Form {
   using Scalar = ScalarType;
-  using Span = Impl::Span<Scalar, Op == Operation::dot || Op == Operation::nrm2 ? 2 : 1>;
+  using Span = Impl::Span<Scalar, Op == Operation::sum || Op == Operation::nrm1 ? 1 : 2>;
   static constexpr Operation operation = Op;
   static constexpr int parts = Parts;
   static constexpr int lanes = Op == Operation::sum || Op == Operation::dot ? Parts : 1;
@@ -75,7 +75,8 @@ struct ColumnTerms {
       auto* const lane = &Lanes::of(sum, column * Form::lanes);
       if constexpr (Form::operation == Operation::nrm1) {
         lane->add_term(own & ~Format::sign_bit);
-      } else if constexpr (Form::operation == Operation::nrm2) {
+      } else if constexpr (Form::operation == Operation::nrm2 ||
+                           Form::operation == Operation::nrm2_squared) {
         lane->add_term({own, own});
       } else if constexpr (Form::operation == Operation::sum) {
         lane->add_term(own);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/exact/FloatFormat.hpp>
+#include <utility>
 
 namespace ReduceX {
 
@@ -46,6 +47,32 @@ struct RepeatedComponents<T, N, true> {
   static constexpr int count = N * Components<T>::count;
 };
 
+/// Converts to `Only`, or with void, to any number.
+template <class Only>
+struct Probe {
+  template <class U, class = std::enable_if_t < std::is_void_v<Only>
+                                 ? std::is_arithmetic_v<U>
+                                 : std::is_same_v<U, Only> >> operator U()
+                                                                  const;  // NOLINT(*-explicit-*)
+};
+
+template <class T, class Only, class Indices, class = void>
+inline constexpr bool takes_numbers = false;
+template <class T, class Only, std::size_t... I>
+inline constexpr bool takes_numbers<T, Only, std::index_sequence<I...>,
+                                    decltype(void(T{(void(I), Probe<Only>{})...}))> = true;
+
+/// Whether a plain struct shows a member that is a number, but not a Scalar.
+template <class T, class Scalar, int Count>
+constexpr bool has_other_numbers() {
+  if constexpr (std::is_aggregate_v<T> && Count >= 1 && Count <= max_components) {
+    using Each = std::make_index_sequence<Count>;
+    return takes_numbers<T, void, Each> && !takes_numbers<T, Scalar, Each>;
+  } else {
+    return false;
+  }
+}
+
 /// `Components<T>`, checked, and the access to them.
 template <class T>
 struct Layout {
@@ -62,6 +89,9 @@ struct Layout {
   static_assert(!has_components<T> || sizeof(T) == count * sizeof(Scalar),
                 "ReduceX::Components<S> does not fit its struct: sizeof(S) must be count * "
                 "sizeof(scalar), with no other members and no padding");
+  static_assert(!has_components<T> || !has_other_numbers<T, Scalar, count>(),
+                "ReduceX::Components<S>: every member of S must be of the type `scalar`; give a "
+                "counter a result of its own");
 
   REDUCEX_IMPL_FORCEINLINE static Scalar get(const T& value, int component) {
     if constexpr (is_ieee_scalar<T>) {

@@ -12,15 +12,16 @@ namespace {
 constexpr const char* function = "ReduceX::Mpi::allreduce";
 constexpr std::int64_t overflow_flag = 2 * CellLayout::rounded_flag;
 
-/// What all ranks must have alike, and whether they do.
+/// Whose form is left in the end matters only if none differs, so this commutes.
 struct Agreement {
-  std::uint64_t form[3];
-  bool differs, has_fault;
+  CellForm form;
+  bool differs;
+  int faulty_rank;  ///< The highest, or -1.
 
   void operator+=(const Agreement& other) {
-    differs = differs || other.differs || !std::equal(form, form + 3, other.form);
-    has_fault = has_fault || other.has_fault;
-    for (int i = 0; i < 3; ++i) form[i] = std::max(form[i], other.form[i]);
+    differs = differs || other.differs || form.stride != other.form.stride ||
+              form.largest != other.form.largest || form.extents != other.form.extents;
+    faulty_rank = std::max(faulty_rank, other.faulty_rank);
   }
 };
 
@@ -61,18 +62,22 @@ Handles cell_handles(unsigned stride) {
 
 }  // namespace
 
-void merge_cells(std::vector<std::int64_t>& words, unsigned stride, std::uint64_t largest,
+void merge_cells(std::vector<std::int64_t>& words, const CellForm& form,
                  const std::exception_ptr& fault, MPI_Comm comm) {
   const std::string where = std::string(function) + ": ";
+  const auto stride = static_cast<unsigned>(form.stride);
   const std::size_t count = words.size() / stride;
-  Agreement all{{count, stride, largest}, false, fault != nullptr};
-  allreduce(function, &all, 1, handles_of<Agreement>(function), comm);
+  const Handles handles = handles_of<Agreement>(function);
+  Agreement all{form, false, fault ? rank_in(function, comm) : -1};
+  allreduce(function, &all, 1, handles, comm);
   if (fault) std::rethrow_exception(fault);
-  if (all.has_fault)
-    throw std::runtime_error(where + "another rank's ExactScatter has terms that it could not add");
+  if (all.faulty_rank >= 0) {
+    throw std::runtime_error(where + "the ExactScatter of rank " + std::to_string(all.faulty_rank) +
+                             " has terms that it could not add; that rank's error says why");
+  }
   if (all.differs) {
     throw std::invalid_argument(
-        where + "the ranks' ExactScatters differ in their type, cells or largest magnitude");
+        where + "the ranks' ExactScatters differ in their type, extents or largest magnitude");
   }
 
   for (std::size_t i = 0; i < count; ++i) carry(&words[i * stride], stride);

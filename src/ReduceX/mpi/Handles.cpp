@@ -63,6 +63,12 @@ Handles ready_handles(const char* function, Handles& kept, std::size_t bytes,
   return kept;
 }
 
+int rank_in(const char* function, MPI_Comm comm) {
+  int rank = 0;
+  REDUCEX_IMPL_CALL(MPI_Comm_rank, comm, &rank);
+  return rank;
+}
+
 void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
                MPI_Request* request) {
   const auto refuse = [&](const std::string& cause) {

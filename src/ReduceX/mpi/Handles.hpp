@@ -18,6 +18,8 @@ struct Handles {
 Handles ready_handles(const char* function, Handles& kept, std::size_t bytes,
                       MPI_User_function* add);
 
+int rank_in(const char* function, MPI_Comm comm);
+
 /// In place, in one collective. With a `request`, it only starts.
 void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
                MPI_Request* request = nullptr);

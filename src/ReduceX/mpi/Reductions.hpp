@@ -24,14 +24,17 @@ class Ranks {
   MPI_Comm m_comm;
 };
 
-template <class... Arguments>
-auto dot(MPI_Comm comm, const Arguments&... arguments) {
-  return Blas::call<Blas::Operation::dot>("ReduceX::Mpi::dot", Ranks(comm), arguments...);
+template <Blas::Operation Op, class Arguments, std::size_t... I>
+auto call_with(const char* function, const Arguments& all, std::index_sequence<I...> /*but_last*/) {
+  const auto& comm = std::get<sizeof...(I)>(all);
+  static_assert(std::is_convertible_v<decltype(comm), MPI_Comm>,
+                "ReduceX::Mpi: the last argument is the communicator");
+  return Blas::call<Op>(function, Ranks(comm), std::get<I>(all)...);
 }
 
-template <class... Arguments>
-auto nrm2(MPI_Comm comm, const Arguments&... arguments) {
-  return Blas::call<Blas::Operation::nrm2>("ReduceX::Mpi::nrm2", Ranks(comm), arguments...);
+template <Blas::Operation Op, class First, class... Rest>
+auto call(const char* function, const First& first, const Rest&... rest) {
+  return Mpi::call_with<Op>(function, std::tie(first, rest...), std::index_sequence_for<Rest...>{});
 }
 
 }  // namespace Impl::Mpi
@@ -43,33 +46,26 @@ namespace Mpi {
 template <class T, class Space = Kokkos::HostSpace>
 using ExactSum = ReduceX::ExactSum<T, Impl::Merged<Impl::Mpi::Ranks, Space>>;
 
-/// `dot([instance,] [result,] x, y, comm)`: `Blas::dot` of vectors whose rows are spread over
-/// ranks.
-template <class A, class B>
-auto dot(const A& a, const B& b, MPI_Comm comm) {
-  return Impl::Mpi::dot(comm, a, b);
-}
-template <class A, class B, class C>
-auto dot(const A& a, const B& b, const C& c, MPI_Comm comm) {
-  return Impl::Mpi::dot(comm, a, b, c);
-}
-template <class A, class B, class C, class D>
-auto dot(const A& a, const B& b, const C& c, const D& d, MPI_Comm comm) {
-  return Impl::Mpi::dot(comm, a, b, c, d);
+// Blas's functions for vectors whose rows are spread over ranks, with a communicator last.
+
+template <class... Arguments>
+auto sum(const Arguments&... arguments) {
+  return Impl::Mpi::call<Impl::Blas::Operation::sum>("ReduceX::Mpi::sum", arguments...);
 }
 
-/// `nrm2([instance,] [result,] x, comm)`: the same for `Blas::nrm2`.
-template <class A>
-auto nrm2(const A& a, MPI_Comm comm) {
-  return Impl::Mpi::nrm2(comm, a);
+template <class... Arguments>
+auto dot(const Arguments&... arguments) {
+  return Impl::Mpi::call<Impl::Blas::Operation::dot>("ReduceX::Mpi::dot", arguments...);
 }
-template <class A, class B>
-auto nrm2(const A& a, const B& b, MPI_Comm comm) {
-  return Impl::Mpi::nrm2(comm, a, b);
+
+template <class... Arguments>
+auto nrm1(const Arguments&... arguments) {
+  return Impl::Mpi::call<Impl::Blas::Operation::nrm1>("ReduceX::Mpi::nrm1", arguments...);
 }
-template <class A, class B, class C>
-auto nrm2(const A& a, const B& b, const C& c, MPI_Comm comm) {
-  return Impl::Mpi::nrm2(comm, a, b, c);
+
+template <class... Arguments>
+auto nrm2(const Arguments&... arguments) {
+  return Impl::Mpi::call<Impl::Blas::Operation::nrm2>("ReduceX::Mpi::nrm2", arguments...);
 }
 
 }  // namespace Mpi

@@ -26,7 +26,10 @@ void allreduce(ExactScatter<T, Space> scatter, MPI_Comm comm) {
   const Kokkos::View<std::int64_t*, Kokkos::HostSpace> on_host(copy.data(), copy.size());
   const Kokkos::View<std::int64_t*, typename Space::memory_space> words(cells.words, copy.size());
   Kokkos::deep_copy(on_host, words);
-  Impl::Mpi::merge_cells(copy, cells.stride, cells.largest, fault, comm);
+  Impl::Mpi::CellForm form{cells.stride, cells.largest, {}};
+  static_assert(std::tuple_size_v<decltype(form.extents)> == Impl::Shape::max_rank);
+  std::copy_n(scatter.impl_shape().extent, scatter.impl_shape().rank, form.extents.begin());
+  Impl::Mpi::merge_cells(copy, form, fault, comm);
   Kokkos::deep_copy(words, on_host);
 }
 

@@ -113,7 +113,8 @@ class ExactScatter {
   void merge(const Instance& space, const ExactScatter& other) const {
     m_shape.require_fit(other.m_shape, where("merge"));
     if (other.m_cells.stride != m_cells.stride || other.m_cells.largest != m_cells.largest) {
-      throw std::invalid_argument(where("merge") + ": the two have different largest magnitudes");
+      throw std::invalid_argument(
+          where("merge") + ": the two have different largest magnitudes, or only one has one");
     }
     if (other.m_cells.words == m_cells.words && size() != 0)
       throw std::invalid_argument(where("merge") + ": the two are one scatter");
@@ -178,6 +179,7 @@ class ExactScatter {
   }
 
   const Impl::Cells<T>& impl_cells() const { return m_cells; }
+  const Impl::Shape& impl_shape() const { return m_shape; }
   void impl_check(const std::string& function) const {
     m_faults.check(execution_space(), size(), function + " \"" + m_words.label() + "\"");
   }
@@ -226,7 +228,7 @@ class ExactScatter {
     std::uint64_t flat = 0;
     for (unsigned d = 0; d != sizeof...(Indices); ++d) {
       if (REDUCEX_IMPL_UNLIKELY(each[d] >= m_shape.extent[d])) {
-        m_cells.note(Impl::Fault::cell_out_of_range, each[d]);
+        m_cells.note(Impl::Fault::index_out_of_range, each[d]);
         return {nullptr, 0};
       }
       flat = flat * m_shape.extent[d] + each[d];

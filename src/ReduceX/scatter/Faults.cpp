@@ -17,6 +17,10 @@ void throw_faults(const FaultNotes& notes, std::uint64_t cells, const std::strin
       text << "index " << static_cast<std::int64_t>(example) << " was out of range; there are "
            << cells << " cells";
       break;
+    case Fault::index_out_of_range:
+      text << "access() was given the index " << static_cast<std::int64_t>(example)
+           << ", which is out of range for its dimension";
+      break;
     case Fault::wrong_indices:
       text << "access() was given " << example << " indices, which is not the rank of its View";
       break;

@@ -8,6 +8,7 @@ namespace ReduceX::Impl {
 /// What a kernel could not do. It cannot throw, so it leaves a note for the host.
 enum class Fault {
   cell_out_of_range,
+  index_out_of_range,
   wrong_indices,
   term_too_large,
   other_window,

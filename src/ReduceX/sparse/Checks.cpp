@@ -1,3 +1,4 @@
+#include <ReduceX/blas/Overlap.hpp>
 #include <ReduceX/sparse/Checks.hpp>
 #include <algorithm>
 #include <stdexcept>
@@ -6,24 +7,9 @@ namespace ReduceX::Impl::Sparse {
 
 namespace {
 
-/// Whether a column of x and one of y share an element, if they have equal strides, and otherwise
-/// their first. Columns of one row-major View lie between each other, and share none.
 template <class T>
-bool overlap(const Vectors<const T>& x, const Vectors<T>& y) {
-  if (x.rows == 0 || y.rows == 0) return false;
-  for (std::uint64_t i = 0; i < x.columns; ++i) {
-    for (std::uint64_t j = 0; j < y.columns; ++j) {
-      const auto from = reinterpret_cast<std::uintptr_t>(x.data + i * x.column_stride);
-      const auto to = reinterpret_cast<std::uintptr_t>(y.data + j * y.column_stride);
-      const std::uint64_t distance = (from < to ? to - from : from - to) / sizeof(T);
-      if (distance == 0) return true;
-      if (x.row_stride == y.row_stride && distance < (from < to ? x.rows : y.rows) * x.row_stride &&
-          distance % x.row_stride == 0) {
-        return true;
-      }
-    }
-  }
-  return false;
+Blas::Footprint footprint(const Vectors<T>& all) {
+  return {all.data, sizeof(T), all.rows, all.columns, all.row_stride, all.column_stride};
 }
 
 }  // namespace
@@ -35,7 +21,7 @@ bool is_transposed(const char* mode) {
   const auto is_any = [&](std::initializer_list<const char*> names) {
     return std::find(names.begin(), names.end(), text) != names.end();
   };
-  if (is_any({"N", "C", "NoTranspose", "No transpose", "Conjugate"})) return false;
+  if (is_any({"N", "C", "NoTranspose", "Conjugate"})) return false;
   if (is_any({"T", "H", "Transpose", "Hermitian"})) return true;
   refuse("the mode is \"" + text + "\"; allowed are N and T, or C and H for the same");
 }
@@ -52,7 +38,7 @@ void check_vectors(bool transposed, const Matrix<T>& matrix, const Vectors<const
            (transposed ? " and transposed" : "") + ", x is " + text(x.rows, x.columns) +
            " and y is " + text(y.rows, y.columns));
   }
-  if (overlap(x, y)) refuse("x and y overlap");
+  if (Blas::overlap(footprint(x), footprint(y))) refuse("x and y overlap");
 }
 
 template void check_vectors(bool, const Matrix<float>&, const Vectors<const float>&,

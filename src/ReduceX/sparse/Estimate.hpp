@@ -14,9 +14,9 @@ namespace ReduceX::Impl::Sparse {
 
 struct ScalarArithmetic {
   using Value = double;
-  REDUCEX_IMPL_FORCEINLINE static double magnitude(double a) { return fabs(a); }
+  REDUCEX_IMPL_FORCEINLINE static double magnitude(double a) { return std::fabs(a); }
   REDUCEX_IMPL_FORCEINLINE static double fused_subtract(double a, double b, double c) {
-    return fma(a, b, -c);
+    return std::fma(a, b, -c);
   }
 };
 
@@ -74,13 +74,13 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<>& estimate, T& result) {
   const auto [sum, correction, lost] = estimate;
   T other;
   if constexpr (std::is_same_v<T, double>) {
-    const double margin = lost == 0 ? 0 : 4 * lost + 0x1p-50 * fabs(correction);
+    const double margin = lost == 0 ? 0 : 4 * lost + 0x1p-50 * std::fabs(correction);
     result = sum + (correction - margin);
     other = sum + (correction + margin);
   } else {
     const double near = sum + correction;
     const bool exact = lost == 0 && near - sum == correction && near - correction == sum;
-    const double margin = exact ? 0 : 4 * lost + 0x1p-50 * fabs(near);
+    const double margin = exact ? 0 : 4 * lost + 0x1p-50 * std::fabs(near);
     result = static_cast<T>(near - margin);
     other = static_cast<T>(near + margin);
   }

@@ -68,9 +68,11 @@ struct Problem : Matrix<T> {
   }
 
  private:
-  REDUCEX_IMPL_FORCEINLINE static float fused(float a, float b, float c) { return fmaf(a, b, c); }
+  REDUCEX_IMPL_FORCEINLINE static float fused(float a, float b, float c) {
+    return std::fmaf(a, b, c);
+  }
   REDUCEX_IMPL_FORCEINLINE static double fused(double a, double b, double c) {
-    return fma(a, b, c);
+    return std::fma(a, b, c);
   }
 };
 

@@ -194,8 +194,8 @@ struct PartMaker<F, Tags, ExactSum<T, Merged<Merge, Space>>> {
   using Offered = typename Local::Offered;
 
   template <class Argument>
-  static auto make(const F& functor, const ExactSum<T, Space>& reducer) {
-    const auto part = Local::template make<Argument>(functor, reducer);
+  static auto make(const F& functor, const ExactSum<T, Merged<Merge, Space>>& reducer) {
+    const auto part = Local::template make<Argument>(functor, reducer.impl_local());
     return UnroundedPart<std::remove_const_t<decltype(part)>>{part, nullptr};
   }
 };
