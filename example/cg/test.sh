@@ -30,7 +30,7 @@ does not begin with|
 "array"|${real/coordinate/array} general\n1 1\n1
 cut short: it has 1 entries, and states 3|$real symmetric\n2 2 3\n1 1 3\n
 line 3 is cut short|$real symmetric\n2 2 3\n1 1
-has 2 entries, and states 1|$real general\n1 1 1\n1 1 3\n1 1 3
+has 2 entries, and states 1|$real general\n2 2 1\n1 1 3\n2 2 3
 line 3 is not .* 1,5|$real general\n1 1 1\n1 1 1,5\n
 line 3 has an entry outside|$real general\n1 1 1\n0 0 1
 line 5 repeats an entry, or its mirror|$real symmetric\n2 2 4\n1 1 4\n2 1 1\n1 2 1\n2 2 3\n

@@ -1,8 +1,10 @@
 #include <Kokkos_Core.hpp>
 
-// Old codes have these before their other includes.
+// Old codes have these before their other includes. nvcc's own headers do not survive them.
+#ifndef __CUDACC__
 using namespace Kokkos;
 using namespace std;
+#endif
 
 #include "Solver.hpp"
 
