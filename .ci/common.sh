@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 cd "$root"
 
 unset Kokkos_ROOT
-export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CTEST_PARALLEL_LEVEL=$jobs OMP_WAIT_POLICY=passive
 # Unpacked packages are kept between runs.
 cache=${REDUCEX_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/reducex-ci}
 work=$root/build-ci

@@ -9,6 +9,7 @@ target_include_directories(test_support SYSTEM PUBLIC ${ReduceX_BOOST_INCLUDE_DI
 target_compile_features(test_support PUBLIC cxx_std_17)
 target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${reducex_test_data}")
 target_link_libraries(test_support PUBLIC GTest::gtest)
+target_compile_options(test_support PRIVATE -O1) # Big numbers are too slow without.
 reducex_warnings(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
@@ -74,4 +75,10 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
     engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
     engine/gpu/TestKernels.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
+
+  # The two files that go without this have other flags, and code that must come
+  # before ReduceX's header.
+  target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <ReduceX.hpp>)
+  set_source_files_properties(engine/TestFastMath.cpp engine/TestReducers.cpp
+                              PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -17,7 +17,8 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk
 "$cache/python/bin/ruff" format --no-cache --check packaging
 "$cache/python/bin/mypy" --cache-dir "$work/mypy" --config-file packaging/pyproject.toml packaging
 
-configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 gpu_sources=(src/ReduceX/engine/gpu/vendor/Runtime.cpp unit_tests/assembly/Kernels.cpp)
 files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' |
   xargs -P "$jobs" -n 1 clang-tidy-22 --quiet -p "$work/lint"
