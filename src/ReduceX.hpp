@@ -10,8 +10,10 @@
 #include <ReduceX/exact/ProductAccumulator.hpp>
 #include <ReduceX/exact/Superaccumulator.hpp>
 #include <ReduceX/kokkos/entry/Graph.hpp>
+#include <ReduceX/kokkos/entry/Nested.hpp>
 #include <ReduceX/kokkos/entry/Policy.hpp>
 #include <ReduceX/kokkos/entry/Reduce.hpp>
+#include <ReduceX/kokkos/entry/TeamReduce.hpp>
 #include <ReduceX/kokkos/entry/TunedOverloads.hpp>
 #include <ReduceX/scatter/BinnedReduction.hpp>
 #include <ReduceX/scatter/ExactScatter.hpp>

@@ -20,18 +20,22 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
   engine/TestFastMath.cpp
+  engine/TestFunctors.cpp
   engine/TestHardCalls.cpp
   engine/TestHints.cpp
   engine/TestProducts.cpp
   engine/TestRanges.cpp
   engine/TestReducers.cpp
   engine/TestRobustness.cpp
+  engine/TestTeamValues.cpp
   engine/TestTeams.cpp
   engine/host/TestBatchSum.cpp
   exact/TestCheckpoint.cpp
   exact/TestProductAccumulator.cpp
   exact/TestSuperaccumulator.cpp
+  exact/TestTerms.cpp
   kokkos/TestTools.cpp
+  scatter/TestArguments.cpp
   scatter/TestScatter.cpp
   sparse/TestHostRows.cpp
   sparse/TestSpmv.cpp
@@ -39,6 +43,12 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   tuning/TestHints.cpp
   tuning/TestTuningFile.cpp)
 set_source_files_properties(engine/TestFastMath.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  set_property(SOURCE engine/TestFastMath.cpp APPEND PROPERTY COMPILE_OPTIONS --use_fast_math)
+  # Unoptimised device code has other alignments, and needs other numbers of registers.
+  set_property(SOURCE engine/TestDeviceDebug.cpp APPEND PROPERTY COMPILE_OPTIONS -G)
+  target_sources(unit_tests PRIVATE engine/TestDeviceDebug.cpp)
+endif()
 
 if(ReduceX_Sparse_FOUND)
   set_source_files_properties(sparse/TestSpmv.cpp PROPERTIES COMPILE_DEFINITIONS TESTING_HAS_KERNELS)
@@ -51,12 +61,14 @@ set_tests_properties(long_ranges PROPERTIES LABELS long)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   foreach(threads 1 3)
     add_test(NAME threads_${threads}
-             COMMAND unit_tests --gtest_filter=Exact/*:Reducers/*:Reductions/*:Spmv/* --kokkos-num-threads=${threads})
+             COMMAND unit_tests --gtest_filter=Exact/*:Functors*:TeamValues*:Reducers/*:Reductions/*:Spmv/* --kokkos-num-threads=${threads})
   endforeach()
 endif()
 
 reducex_program(lifetime_test LIBRARIES test_support GTest::gtest_main SOURCES engine/TestLifetime.cpp)
 add_test(NAME lifetime_test COMMAND lifetime_test)
+reducex_program(late_finalize_test SOURCES engine/LateFinalize.cpp)
+add_test(NAME late_finalize_test COMMAND late_finalize_test)
 
 if(ReduceX_Mpi_FOUND)
   reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp)
@@ -76,9 +88,9 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
     engine/gpu/TestKernels.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 
-  # The two files that go without this have other flags, and code that must come
+  # The files that go without this have other flags, and code that must come
   # before ReduceX's header.
   target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <ReduceX.hpp>)
-  set_source_files_properties(engine/TestFastMath.cpp engine/TestReducers.cpp
+  set_source_files_properties(engine/TestFastMath.cpp engine/TestReducers.cpp engine/TestTeamValues.cpp
                               PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()

@@ -27,3 +27,11 @@ for ptx in "$out/Kernels.ptx" "$out/portable.ptx"; do
 done
 grep -q 'ld[.]relaxed[.]gpu' "$out/Kernels.ptx" || fail "The inline PTX is missing."
 ! grep -q 'ld[.]relaxed[.]gpu' "$out/portable.ptx" || fail "The inline PTX was not compiled out."
+
+# This nvcc no longer compiles for a card that lacks the inline PTX, so the preprocessor stands in.
+old_card() {
+  g++ -E -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$(dirname "$(command -v nvcc)")/../include" \
+    "${gpu_flags[@]}" src/ReduceX/engine/gpu/vendor/Cuda.hpp "$@" 2>&1 > /dev/null || true
+}
+[[ $(old_card) == *"needs sm_70"* ]] || fail "An older card is not refused."
+[[ $(old_card -DREDUCEX_NO_VENDOR_BUILTINS) != *"needs sm_70"* ]] || fail "An older card is refused needlessly."

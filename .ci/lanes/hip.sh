@@ -13,13 +13,14 @@ for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
   assemble() {
     clang++-22 "${gpu_flags[@]}" --cuda-device-only -S unit_tests/assembly/Kernels.cpp -o "$out/$architecture-$1.s" "${@:2}"
     awk -v fence="${target#*:}" -f .ci/fences.awk "$out/$architecture-$1.s"
+    awk -v fence="${target#*:}" -v expected='ReduceKernel.*5FenceE0E=1' -f .ci/handovers.awk "$out/$architecture-$1.s"
   }
   assemble builtins &
   first=$!
   assemble portable -DREDUCEX_NO_VENDOR_BUILTINS &
   wait_for_all "$first" $!
   clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/sparse/Multiply.cpp -o "$out/$architecture-sparse.s"
-  grep -Eq "${target#*:}" "$out/$architecture-sparse.s" || fail "A long row's pieces are joined with no fence."
+  awk -v fence="${target#*:}" -v expected=BacklogKernel=2 -f .ci/handovers.awk "$out/$architecture-sparse.s"
 done
 
 clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" &

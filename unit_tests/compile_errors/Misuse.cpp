@@ -1,6 +1,14 @@
 // Each line with an `error:` comment must fail to compile, with those words in the message.
 
+#include <Kokkos_Core.hpp>
 #include <Kokkos_Graph.hpp>
+
+// This takes Kokkos's own nested reduction, which must not sum a double& inexactly.
+template <class... Arguments>
+void nested_from_earlier_template(const Arguments&... arguments) {
+  Kokkos::parallel_reduce(arguments...);
+}
+
 #include <ReduceX.hpp>
 
 struct Padded {
@@ -24,6 +32,26 @@ template <class Sum>
 struct Takes {
   KOKKOS_FUNCTION void operator()(int /*i*/, Sum /*sum*/) const {}
 };
+struct TakesAnyCopy {
+  template <class Sum>
+  KOKKOS_FUNCTION void operator()(int /*i*/, Sum /*sum*/) const {}
+};
+#if defined(__SIZEOF_FLOAT128__) && !defined(__CUDACC__)
+using Quadruple = __float128;
+#else
+using Quadruple = long double;
+#endif
+enum class Wide : long long { one = 1 };
+
+template <class Team, std::size_t... I>
+void reduce_many(const Team& team, std::index_sequence<I...> /*each*/) {
+  using Most = Kokkos::Array<double, 256>;
+  Most results[sizeof...(I)];
+  ReduceX::parallel_reduce(
+      Kokkos::TeamThreadRange(team, 9), [](int, auto&...) {},
+      ReduceX::ExactSum<Most>(results[I])...);
+}
+
 struct Scan {
   KOKKOS_FUNCTION void operator()(int /*i*/, int& /*sum*/, bool /*last*/) const {}
 };
@@ -48,7 +76,16 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   ReduceX::Blas::nrm2(counts);                           // error: must hold float, double
   node.then_parallel_reduce(ReduceX::tune(all), Takes<double&>{}, cell);  // error: hints do not work in a Kokkos Graph
   node.then_parallel_reduce(all, Takes<double&>{}, ReduceX::ExactSum<double, Kokkos::DefaultExecutionSpace>(cell));  // error: ExactSum does not work in a Kokkos Graph
-  // A const reducer takes Kokkos's own nested reduction, which must not sum a double& inexactly.
-  Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, 9), Takes<double&>{}, exact);  // error: (Takes|ResultReference|nested range)
+  nested_from_earlier_template(Kokkos::ThreadVectorRange(team, 9), Takes<double&>{}, exact);  // error: (Takes|ResultReference|nested range)
+  Kokkos::parallel_reduce(all, TakesAnyCopy{}, exact);   // error: takes a result by value
+  ReduceX::parallel_reduce(Kokkos::TeamThreadRange(team, 9), [](int, auto sum) { sum += 1.0; }, exact);  // error: takes a result by value
+  Kokkos::parallel_reduce(all, Takes<const ReduceX::Superaccumulator<double>&>{}, exact);  // error: takes a result by value
+  ReduceX::Superaccumulator<double>{} += Quadruple{};    // error: converting it could round
+  ReduceX::Superaccumulator<double>{} += Wide::one;      // error: converting it could round
+  ReduceX::Superaccumulator<Kokkos::complex<float>>{} += Kokkos::complex<double>{};  // error: converting it could round
+  ReduceX::Superaccumulator<float>{n};                   // error: converting it could round
+  narrow -= ReduceX::Superaccumulator<double>{};         // error: holds another type or a wider range
+  ReduceX::ExactScatter<double>{}.add(x, x);             // error: index must be an integer
+  reduce_many(team, std::make_index_sequence<24>{});     // error: over 2 MiB of a thread
 }
 // clang-format on

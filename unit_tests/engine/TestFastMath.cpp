@@ -1,4 +1,4 @@
-// CMake compiles this file with -ffast-math.
+// CMake compiles this file with -ffast-math, and nvcc's --use_fast_math.
 
 #include "support/Spaces.hpp"
 
@@ -27,6 +27,20 @@ void check_normal_numbers() {
 SPACE_TEST(FastMath, SumsOfNormalNumbersStayExact) {
   check_normal_numbers<Space, float>();
   check_normal_numbers<Space, double>();
+}
+
+SPACE_TEST(FastMath, AScatterKeepsSubnormalsOfEitherSign) {
+  const Array<Space, float> cells("cells", 2);
+  const ReduceX::ExactScatter scatter(cells);
+  const auto least = to_view<Space>(std::vector{0x1p-149F});
+  Kokkos::parallel_for(
+      range<Space>(1), KOKKOS_LAMBDA(int) {
+        scatter.access()(0) += least(0);
+        scatter.access()(1) -= least(0);
+      });
+  scatter.round_into(cells);
+  EXPECT_TRUE(same_bits(to_vector(cells)[0], 0x1p-149F));
+  EXPECT_TRUE(same_bits(to_vector(cells)[1], -0x1p-149F));
 }
 
 }  // namespace

@@ -101,13 +101,16 @@ SPACE_TEST(HardCalls, AFunctorThatNeedsManyRegisters) {
   EXPECT_EQ(both_sums<Space>(range<Space>(9000), functor), twice(expected));
   if (!is_gpu<Space>) return;
   double sum = 0;
-  try {
+  const auto widest = [&] {
     Kokkos::parallel_reduce(tune(range<Space>(9000), BlockSize{1024}), functor,
                             ExactSum<double>(sum));
-    EXPECT_EQ(sum, expected);  // HIP's compiler spills instead.
-  } catch (const std::invalid_argument& error) {
-    EXPECT_NE(std::string(error.what()).find("allowed for this kernel"), std::string::npos);
-  }
+  };
+#ifdef KOKKOS_ENABLE_CUDA
+  EXPECT_TRUE(refuses(widest, {"BlockSize is 1024", "allowed for this kernel"}));
+#else
+  widest();  // HIP's compiler spills instead.
+  EXPECT_EQ(sum, expected);
+#endif
 }
 
 template <class Space>

@@ -1,4 +1,4 @@
-#include "support/Spaces.hpp"
+#include "support/Teams.hpp"
 
 namespace {
 
@@ -8,16 +8,6 @@ using Exact = ExactSum<double>;
 using Accumulator = ReduceX::Superaccumulator<double>;
 
 SPACE_SUITE(Teams);
-
-template <class Space>
-using Member = typename Kokkos::TeamPolicy<Space>::member_type;
-
-/// Team sizes and vector lengths.
-template <class Space>
-std::vector<std::pair<int, int>> team_shapes() {
-  if (is_gpu<Space>) return {{1, 1}, {33, 1}, {256, 1}, {1, 32}, {5, 4}, {8, 32}};
-  return {{1, 1}, {std::min(2, Space().concurrency()), 4}};
-}
 
 SPACE_TEST(Teams, ATermIsWhatOneThreadLeaves) {
   const auto terms = ill_conditioned<double>(9001, 1);
@@ -92,7 +82,6 @@ struct EveryNestedForm {
     ReduceX::parallel_reduce(Kokkos::ThreadVectorRange(team, n), add, Exact(r[1]));
     Kokkos::parallel_reduce(Kokkos::TeamVectorRange(team, n), accumulate, Exact(r[2]));
 
-    // A const reducer takes Kokkos's own nested reduction.
     const Exact constant(r[3]);
     Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, n), accumulate, constant);
 

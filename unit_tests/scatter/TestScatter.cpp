@@ -137,8 +137,8 @@ SPACE_TEST(Scatter, NothingIsDroppedSilently) {
   };
   deposit<Space, double>(scatter, {1}, -1);
   EXPECT_TRUE(throws({"round_into", "\"rho\"", "index -1", "4 cells"}));
-  deposit<Space, double>(scatter, {-8.5}, 0);
-  EXPECT_TRUE(throws({"-8.5", "largest magnitude"}));
+  deposit<Space, double>(scatter, {-8.5}, 3);
+  EXPECT_TRUE(throws({"-8.5 for cell 3", "largest magnitude that was stated, 8"}));
   Kokkos::parallel_for(range<Space>(1), KOKKOS_LAMBDA(int) { scatter.access()(0, 0) += 1; });
   EXPECT_TRUE(throws({"2 indices"}));
   EXPECT_EQ(to_vector(sums), std::vector<double>(4, 7));

@@ -118,16 +118,26 @@ SPACE_TEST(Spmv, MatricesWithNoRowOrNoEntry) {
   check<Space>(system);
 }
 
+SPACE_TEST(Spmv, ModesGoByTheirFirstLetterAndVectorsMayBeLonger) {
+  const auto a = matrix_of<Space>(System<double>{{0, 2}, {0, 1}, {3, 4}, {0, 0}});
+  const auto x = to_view<Space>(std::vector<double>{1, 2, NAN});
+  const auto y = to_view<Space>(std::vector<double>{7, 7, 7});
+  spmv("No transpose", 1, a, x, 0, y);
+  EXPECT_EQ(to_vector(y), (std::vector<double>{11, 7, 7}));
+  spmv("Transposed", 1, a, x, 0, y);
+  EXPECT_EQ(to_vector(y), (std::vector<double>{3, 4, 7}));
+}
+
 SPACE_TEST(Spmv, BadInputThrowsAndWritesNothing) {
   System<double> system{{0, 1, 2}, {0, 2}, {3, 4}, {1, 1, 1}};
   const auto a = matrix_of<Space>(system);
   const auto three = to_view<Space>(system.x);
   const auto two = to_view<Space>(std::vector<double>{7, 7});
-  for (const char* mode : {"X", "", "n", "NT", static_cast<const char*>(nullptr)})
+  for (const char* mode : {"X", "", "n", static_cast<const char*>(nullptr)})
     EXPECT_TRUE(
         refuses([&] { spmv(mode, 1, a, three, 0, two); }, {"ReduceX::Sparse::spmv", "mode"}));
   EXPECT_TRUE(refuses([&] { spmv("T", 1, a, three, 0, two); }, {"2 x 3 and transposed", "3 x 1"}));
-  EXPECT_TRUE(refuses([&] { spmv("N", 1, a, three, 0, three); }, {"extents"}));
+  EXPECT_TRUE(refuses([&] { spmv("N", 1, a, two, 0, three); }, {"extents"}));
   EXPECT_TRUE(refuses([&] { spmv("N", 1, a, three, 0, Kokkos::subview(three, std::pair(1, 3))); },
                       {"overlap"}));
   for (const int outside : {3, -1}) {

@@ -78,6 +78,27 @@ TEST_F(TuningFiles, AnotherDevicesEntriesGetOneWarning) {
   EXPECT_EQ(warning.find('\n'), warning.size() - 1);
 }
 
+TEST_F(TuningFiles, EntriesUnderADevicesShortNameStillApply) {
+  load(file_of(R"j({"device": "X (gfx942, 304 CUs)", "hints": {"block_size": 64}},)j" +
+               entry("", R"("block_size": 96, "fence": "device")")));
+  testing::internal::CaptureStderr();
+  const Hints hints =
+      Impl::resolve_hints({"", defaults, {}, Kind::scalar, 1, 9, 8}, "X (gfx942, 304 CUs)", "X")
+          .hints;
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_EQ(hints.block_size, 64);
+  EXPECT_EQ(hints.fence, Fence::device);
+}
+
+// In time that grew with the square of the entries, this would take the test's whole limit.
+TEST_F(TuningFiles, TheLargestFilesAreReadOrRefusedAtOnce) {
+  std::string objects = "{}", keys = R"("0": 0)";
+  for (int i = 1; i < 1300000; ++i) objects += ",{}";
+  EXPECT_TRUE(refuses([&] { load(file_of(objects)); }, {"entries[0]", "is missing"}));
+  for (int i = 1; i < 300000; ++i) keys += ",\"" + std::to_string(i) + "\":0";
+  EXPECT_TRUE(refuses([&] { load("{" + keys + "}"); }, {"more than 256 keys"}));
+}
+
 TEST_F(TuningFiles, AFaultNamesItsPlaceAndChangesNothing) {
   const std::string good = entry("", R"("block_size": 96)");
   load(file_of(good));

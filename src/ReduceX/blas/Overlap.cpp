@@ -42,9 +42,15 @@ bool overlap(Column a, Column b) {
 }  // namespace
 
 bool overlap(const Footprint& a, const Footprint& b) {
-  if (a.rows == 0 || b.rows == 0) return false;
+  if (a.rows == 0 || b.rows == 0 || a.columns == 0 || b.columns == 0) return false;
+  if (Column(a, a.columns - 1).end() <= Column(b, 0).first ||
+      Column(b, b.columns - 1).end() <= Column(a, 0).first) {
+    return false;
+  }
+  // With equal steps between columns, every pair lies as one with a first column does.
+  const bool alike = a.column_stride * a.element_bytes == b.column_stride * b.element_bytes;
   for (std::size_t i = 0; i < a.columns; ++i) {
-    for (std::size_t j = 0; j < b.columns; ++j) {
+    for (std::size_t j = 0; j < (alike && i != 0 ? 1 : b.columns); ++j) {
       if (overlap(Column(a, i), Column(b, j))) return true;
     }
   }

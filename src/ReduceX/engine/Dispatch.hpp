@@ -29,7 +29,22 @@ template <class... Arguments>
 void reduce_on_gpu(const Arguments&... arguments) = delete;
 template <class... Arguments>
 void loop_on_gpu(const Arguments&... arguments) = delete;
+template <class... Arguments>
+bool is_awaited_on_device(const Arguments&... arguments) = delete;
 #else
+/// Whether a reducer in the device's space was given a reference, which is checked, and no View.
+template <class Space, class Part, class Result>
+bool is_awaited_on_device([[maybe_unused]] const Space& space, [[maybe_unused]] const Part& part,
+                          [[maybe_unused]] const Result& result) {
+  if constexpr (Gpu::VendorDevice::holds<typename Part::Space> && !Kokkos::is_view<Result>::value) {
+    if (!Impl::is_awaited(result)) return false;
+    Gpu::require_device_result(Gpu::Vendor::device_of(space), part.address());
+    return true;
+  } else {
+    return false;
+  }
+}
+
 template <class Policy, class F, class Reduction>
 void reduce_on_gpu(const std::string& label, const Request& request, const Policy& policy,
                    const F& functor, const Reduction& reduction) {
@@ -39,7 +54,9 @@ void reduce_on_gpu(const std::string& label, const Request& request, const Polic
   if constexpr (!PolicyTraits<Policy>::is_team) {
     const ToolsScope tools(label, policy.space());
     Gpu::reduce<Device, typename Policy::launch_bounds>(
-        context, stream, request, PolicyTraits<Policy>::domain(policy), functor, reduction);
+        context, stream, request,
+        PolicyTraits<Policy>::template domain<F>(policy, typename Reduction::Arguments{}), functor,
+        reduction);
   } else if constexpr (Reduction::has_exact || !Reduction::template any_result<Device, false>) {
     Gpu::reduce_teams<Device>(context, stream, label, request, policy, functor, reduction);
   } else {
@@ -52,16 +69,17 @@ void loop_on_gpu(const Policy& policy, const Hints& hints, const F& functor) {
   using Device = Gpu::VendorDevice;
   Gpu::loop<Device, typename Policy::launch_bounds>(
       Gpu::vendor_context(Device::device_of(policy.space())), Device::stream_of(policy.space()),
-      Impl::loop_request(policy, hints), PolicyTraits<Policy>::domain(policy), functor);
+      Impl::loop_request(policy, hints), PolicyTraits<Policy>::template domain<F>(policy, List<>{}),
+      functor);
 }
 #endif
 
-template <class Policy, class F, class Indices, class... Parts, class... Results>
+template <class Policy, class F, std::size_t... I, class... Parts, class... Results>
 void dispatch(std::string_view name, const Policy& policy, const Hints& hints, const F& functor,
-              const ReductionOf<Indices, Parts...>& reduction,
+              const ReductionOf<std::index_sequence<I...>, Parts...>& reduction,
               [[maybe_unused]] Results&... results) {
   using Space = typename Policy::execution_space;
-  using All = ReductionOf<Indices, Parts...>;
+  using All = Reduction<Parts...>;
   static_assert(
       ((std::is_same_v<typename Parts::Space, Kokkos::HostSpace> ||
         Kokkos::SpaceAccessibility<Space, typename Parts::Space>::accessible) &&
@@ -80,17 +98,18 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
   if constexpr (runs_in_kokkos<Policy> && All::is_array) {
     Kokkos::parallel_reduce(label, policy, functor, results...);
   } else if constexpr (SpaceTraits<Space>::is_gpu) {
+    const int awaited =
+        (0 + ... +
+         int{Impl::is_awaited_on_device(policy.space(), reduction.template part<I>(), results)});
     Impl::reduce_on_gpu(label, request, policy, functor, reduction);
-    if (((!std::is_same_v<typename Parts::Space, Kokkos::HostSpace> && Impl::is_awaited(results)) ||
-         ...)) {
-      policy.space().fence();
-    }
+    if (awaited != 0) policy.space().fence();
   } else if constexpr (runs_in_kokkos<Policy>) {
     Impl::reduce_in_kokkos(label, policy, functor, reduction);
   } else {
     constexpr bool dynamic = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
-    Host::reduce(label, policy.space(), dynamic, PolicyTraits<Policy>::domain(policy), functor,
-                 reduction);
+    Host::reduce(label, policy.space(), dynamic,
+                 PolicyTraits<Policy>::template domain<F>(policy, typename All::Arguments{}),
+                 functor, reduction);
   }
   if constexpr (runs_in_kokkos<Policy>) record_launch(All::kind(), {Engine::kokkos});
 }

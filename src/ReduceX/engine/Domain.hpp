@@ -13,16 +13,19 @@ namespace ReduceX::Impl {
 /// A Point is a flat position written in the box's mixed radix. Points add with carries, so a walk
 /// divides only where it starts. Points are unsigned offsets from the lower corner: a range may end
 /// at its index type's maximum, and a walk may step past the end.
-template <class IndexType, int Rank, bool FirstIsFastest, class... Tag>
+///
+/// `Counter` is the policy's index type. The functor gets an `IndexType`, which may be wider.
+template <class Counter, class IndexType, int Rank, bool FirstIsFastest, class... Tag>
 struct Domain {
   using Index = IndexType;
-  using Offset = std::conditional_t<sizeof(Index) <= 4, std::uint32_t, std::uint64_t>;
+  using Offset = std::conditional_t<sizeof(Counter) <= 4, std::uint32_t, std::uint64_t>;
+  using Corner = std::conditional_t<sizeof(Index) <= 4, Offset, std::uint64_t>;
   static constexpr int rank = Rank;
   struct Point {
     Offset offset[Rank];
   };
 
-  Offset lower[Rank];
+  Corner lower[Rank];
   Offset extent[Rank];
   std::uint64_t length;
 
@@ -59,7 +62,7 @@ struct Domain {
   }
 
   /// Calls `visitor` with the work tag and the point's indices, the fastest of them being
-  /// `fastest`.
+  /// `fastest`. As in Kokkos, they are variables, which a functor may take by reference.
   template <class Visitor>
   REDUCEX_IMPL_FORCEINLINE void visit(const Point& point, Index fastest,
                                       const Visitor& visitor) const {
@@ -71,7 +74,8 @@ struct Domain {
   template <class Visitor, int... Argument>
   REDUCEX_IMPL_FORCEINLINE void visit(const Point& point, Index fastest, const Visitor& visitor,
                                       std::integer_sequence<int, Argument...> /*all*/) const {
-    visitor(Tag{}..., (dimension(Argument) == 0 ? fastest : index(point, dimension(Argument)))...);
+    Index indices[] = {(dimension(Argument) == 0 ? fastest : index(point, dimension(Argument)))...};
+    visitor(Tag{}..., indices[Argument]...);
   }
 };
 

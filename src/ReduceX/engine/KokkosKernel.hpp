@@ -6,7 +6,8 @@
 #include <ReduceX/engine/host/Scratch.hpp>
 #include <ReduceX/engine/parts/Hooks.hpp>
 #include <ReduceX/engine/parts/Reduction.hpp>
-#include <ReduceX/exact/Superaccumulator.hpp>
+#include <ReduceX/exact/ExactSum.hpp>
+#include <ReduceX/kokkos/TeamSize.hpp>
 
 namespace ReduceX::Impl {
 
@@ -68,7 +69,8 @@ struct KokkosReducer {
   struct value_type {
     typename Reduction::Values values;
     typename Reduction::template ForEachPart<Sink::template Total> totals;
-    int whole_words;  // Kokkos's GPU kernels move values as ints.
+    // Kokkos's GPU kernels move a value as ints, or as a double if it has that size.
+    alignas(double) int whole_words;
   };
   using result_view_type = Kokkos::View<value_type, Space, Kokkos::MemoryUnmanaged>;
 
@@ -139,6 +141,7 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>> {
   Sink sink;
 
   KOKKOS_FUNCTION void operator()(Leading... leading, Value& value) const {
+    require_stack_room<Tuple<typename Reduction::Kept, decltype(value.totals)>>();
     typename Reduction::Kept kept;
     typename Reduction::Terms terms[1];
     reduction.evaluate(value.values, kept, terms[0],
@@ -164,8 +167,8 @@ void run_kokkos_kernel(const std::string& label, const Policy& policy, const F& 
   using Reducer = KokkosReducer<Space, F, Reduction, Sink>;
   using Value = typename Reducer::value_type;
   using Functor = KokkosFunctor<F, Reduction, Sink, Value, typename PolicyTraits<Policy>::Leading>;
-  Kokkos::parallel_reduce(label, policy, Functor{functor, reduction, sink},
-                          Reducer{functor, reduction, static_cast<Value*>(result)});
+  Impl::reduce_at_any_team_size(label, policy, Functor{functor, reduction, sink},
+                                Reducer{functor, reduction, static_cast<Value*>(result)});
 }
 
 /// The whole reduction. It always waits.

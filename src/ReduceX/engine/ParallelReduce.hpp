@@ -42,9 +42,12 @@ class ParallelReduce {
             std::enable_if_t<is_nested_range<Range>, int> = 0>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const F& functor,
                                               Results&&... results) const {
-    if constexpr (any_exact_sum<Plain<Results>...>) {
+    if constexpr (sizeof...(Results) > 1 || (Kokkos::is_reducer<Plain<Results>>::value && ...)) {
       Impl::reduce_nested(range, functor, std::index_sequence_for<Results...>{},
                           Impl::as_reducer(results)...);
+    } else if constexpr (((sizeof(Results) >= host_team_buffer_bytes) && ...)) {
+      Impl::reduce_nested(range, functor, std::index_sequence<0>{},
+                          FunctorReducer<F, Plain<Results>>{functor, results}...);
     } else {
       Kokkos::parallel_reduce(range, functor, results...);
     }
@@ -57,7 +60,8 @@ class ParallelReduce {
     if constexpr (!Kokkos::is_execution_policy<Policy>::value) {
       static_assert(std::is_convertible_v<Policy, std::size_t>,
                     "ReduceX::parallel_reduce: after the label comes a count or a Kokkos policy");
-      if constexpr (std::is_signed_v<Policy>) check_count(static_cast<long long>(policy));
+      if constexpr (std::is_signed_v<Policy>)
+        check_count(static_cast<long long>(policy), "ReduceX::parallel_reduce");
       call(label, Kokkos::RangePolicy<DefaultSpaceOf<F>>(0, static_cast<std::size_t>(policy)),
            functor, results...);
     } else if constexpr (sizeof...(Results) == 0) {

@@ -11,9 +11,9 @@ void check_unused_hints(const Request& request, int concurrency) {
   check_unused_hints(request, concurrency, has_gpu ? nullptr : &Host::processor_name());
 }
 
-void check_count(long long count) {
+void check_count(long long count, const char* function) {
   if (count < 0) {
-    throw std::invalid_argument("ReduceX::parallel_reduce: the count is " + std::to_string(count) +
+    throw std::invalid_argument(function + (": the count is " + std::to_string(count)) +
                                 "; it must not be negative");
   }
 }

@@ -14,6 +14,18 @@ struct Lanes {
   }
 };
 
+template <class Derived, class T, int Degree>
+class Accumulator;
+
+template <class Derived, class T, int Degree>
+std::true_type test_accumulator(const volatile Accumulator<Derived, T, Degree>*);
+std::false_type test_accumulator(...);
+
+/// Whether U is an accumulator, or a class that is derived from one.
+template <class U>
+inline constexpr bool holds_a_sum =
+    decltype(Impl::test_accumulator(std::declval<std::add_pointer_t<U>>()))::value;
+
 /// What Superaccumulator and ProductAccumulator share. Either is nothing but its lanes.
 template <class Derived, class T, int Degree>
 class Accumulator {
@@ -21,23 +33,54 @@ class Accumulator {
   using Span = Impl::Span<typename Layout::Scalar, Degree>;
   using Format = typename Span::Format;
 
+  static constexpr bool of_a_number = Layout::count == parts_of_number<T>;
+  /// A number that does not fit is taken too, so that it is refused in words.
+  template <class U>
+  static constexpr bool starts_a_sum =
+      fits<U, T> || (of_a_number && !std::is_class_v<U> && !std::is_same_v<U, int>);
+  struct LiteralZero;
+
  public:
-  /// Adds a term exactly. Its type is T, or a narrower arithmetic type.
-  template <class U = T>
+  /// Starts with one term, as in `Superaccumulator<double> sum = 0.0;`.
+  template <class U, std::enable_if_t<starts_a_sum<U>, int> = 0>
+  REDUCEX_IMPL_FORCEINLINE Accumulator(const U& term) {  // NOLINT(*-explicit-*)
+    *this += term;
+  }
+
+  // An int can have more bits than a float, but `= 0` has not. Any other int is refused in words.
+  REDUCEX_IMPL_FORCEINLINE Accumulator(LiteralZero* /*zero*/) {}  // NOLINT(*-explicit-*)
+  template <class U = T, std::enable_if_t<of_a_number && !fits<int, U>, int> = 0>
+  REDUCEX_IMPL_FORCEINLINE Accumulator(long long term) {  // NOLINT(*-explicit-*)
+    *this += Impl::exactly<U>(term);
+  }
+
+  /// Adds a term exactly. Its type is T, or one that converts to T without loss.
+  template <class U = T, std::enable_if_t<!holds_a_sum<U>, int> = 0>
   REDUCEX_IMPL_FORCEINLINE Derived& operator+=(const U& term) {
     return add(Impl::exactly<T>(term), false);
   }
 
   /// Subtracts a term exactly.
-  template <class U = T>
+  template <class U = T, std::enable_if_t<!holds_a_sum<U>, int> = 0>
   REDUCEX_IMPL_FORCEINLINE Derived& operator-=(const U& term) {
     return add(Impl::exactly<T>(term), true);
   }
 
-  /// Adds another sum exactly.
-  REDUCEX_IMPL_FUNCTION Derived& operator+=(const Derived& other) {
-    for (int c = 0; c < Layout::count; ++c) m_lanes[c].add(other.m_lanes[c]);
-    return static_cast<Derived&>(*this);
+  /// Adds another sum exactly. Its range must lie within this one's.
+  template <class Other, class U, int OtherDegree>
+  REDUCEX_IMPL_FUNCTION Derived& operator+=(const Accumulator<Other, U, OtherDegree>& other) {
+    if constexpr (std::is_same_v<Other, Derived>) {
+      for (int c = 0; c < Layout::count; ++c) m_lanes[c].add(other.m_lanes[c]);
+      return static_cast<Derived&>(*this);
+    } else {
+      return add_sum(other, false);
+    }
+  }
+
+  /// Subtracts another sum exactly.
+  template <class Other, class U, int OtherDegree>
+  REDUCEX_IMPL_FUNCTION Derived& operator-=(const Accumulator<Other, U, OtherDegree>& other) {
+    return add_sum(other, true);
   }
 
   /// The sum, rounded to nearest with ties to even.
@@ -63,6 +106,8 @@ class Accumulator {
  private:
   friend Derived;
   friend Lanes;
+  template <class, class, int>
+  friend class Accumulator;
 
   Accumulator() = default;
 
@@ -76,6 +121,20 @@ class Accumulator {
         m_lanes[c].add_term(bits);
       }
     }
+    return static_cast<Derived&>(*this);
+  }
+
+  template <class Other, class U, int OtherDegree>
+  REDUCEX_IMPL_FUNCTION Derived& add_sum(const Accumulator<Other, U, OtherDegree>& other,
+                                         bool subtract) {
+    using Narrow = Accumulator<Other, U, OtherDegree>;
+    static_assert(fits<U, T> && Narrow::Span::term_bits <= Span::term_bits,
+                  "ReduceX: the other accumulator holds another type or a wider range, so "
+                  "converting it could round; add this one to it, or add what it rounds to");
+    // A real sum goes to the real part of a complex one, as a real term does.
+    constexpr int step = Layout::count / Narrow::Layout::count;
+    for (int c = 0; c < Narrow::Layout::count; ++c)
+      m_lanes[c * step].add_converted(other.m_lanes[c], subtract);
     return static_cast<Derived&>(*this);
   }
 

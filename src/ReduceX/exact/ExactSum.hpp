@@ -101,6 +101,14 @@ inline constexpr bool is_exact_sum = false;
 template <class T, class Space>
 inline constexpr bool is_exact_sum<ExactSum<T, Space>> = true;
 
+/// In Kokkos's kernels and its calls with several results, accumulators are on a thread's stack.
+template <class Accumulators>
+KOKKOS_FORCEINLINE_FUNCTION constexpr void require_stack_room() {
+  static_assert(sizeof(Accumulators) <= std::size_t{2} << 20,
+                "ReduceX::ExactSum: the accumulators of this call would take over 2 MiB of a "
+                "thread's stack; split it into several calls");
+}
+
 template <class... Reducers>
 inline constexpr bool any_exact_sum = (is_exact_sum<Reducers> || ...);
 

@@ -9,8 +9,8 @@ namespace ReduceX::Impl {
 /// Words outside that range mean nothing. So clearing costs a few stores, and merging or rounding
 /// costs only the words that the terms have touched. All-zero bytes are a valid zero.
 ///
-/// The front holds the first term undecoded. The engines empty it around each call of a functor,
-/// so a functor that adds one term compiles to what it would for a plain `T&`.
+/// The front holds the first term undecoded. The engines clear a sum before each call of a
+/// functor, so one that adds one term compiles to what it would for a plain `T&`.
 ///
 /// Bound: |word| <= load * 2^52, and load <= max_load between operations. Two merged sums thus
 /// stay below 2^63. A sum that outgrows the top word becomes an infinity.
@@ -140,11 +140,11 @@ class FixedPoint {
     add_term(front);
   }
 
-  /// Adds a sum of another span, whose value must be a whole number of this one's units.
+  /// Adds or subtracts a sum of any span, whose value must be a whole number of this one's units.
   template <class Other>
-  REDUCEX_IMPL_FUNCTION void add_converted(FixedPoint<Other> other) {
-    const bool negative = other.settle();
-    add_specials(other.specials());
+  REDUCEX_IMPL_FUNCTION void add_converted(FixedPoint<Other> other, bool subtract = false) {
+    const bool negative = other.settle() != subtract;
+    add_specials(subtract ? negated_specials(other.specials()) : other.specials());
     REDUCEX_IMPL_NO_UNROLL
     for (int i = other.low(); i < other.high(); ++i) {
       const int position = i * word_bits + Other::unit_exponent - Span::unit_exponent;
@@ -177,6 +177,8 @@ class FixedPoint {
   }
 
   REDUCEX_IMPL_FORCEINLINE Term front() const { return m_front; }
+  /// Whether anything lies behind the front.
+  REDUCEX_IMPL_FORCEINLINE bool has_rest() const { return m_low != m_high || m_specials != 0; }
   REDUCEX_IMPL_FORCEINLINE int low() const { return m_low; }
   REDUCEX_IMPL_FORCEINLINE int high() const { return m_high; }
   REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {

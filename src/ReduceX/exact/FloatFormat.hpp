@@ -43,6 +43,12 @@ REDUCEX_IMPL_FORCEINLINE int bit_width(std::uint64_t value) {
 /// The kinds of term that are not finite. A sum keeps the set of kinds that it has met.
 enum Special : unsigned { not_a_number, plus_infinity, minus_infinity, special_kinds };
 
+/// The set of kinds that a sum's negative has met.
+REDUCEX_IMPL_FORCEINLINE unsigned negated_specials(unsigned kinds) {
+  return (kinds & 1U << not_a_number) | (kinds >> plus_infinity & 1U) << minus_infinity |
+         (kinds >> minus_infinity & 1U) << plus_infinity;
+}
+
 /// A finite value is mantissa(bits) * 2^(position(bits) + unit_exponent).
 template <class T>
 struct FloatFormat {

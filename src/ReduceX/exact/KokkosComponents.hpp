@@ -2,6 +2,8 @@
 
 #include <Kokkos_Core.hpp>
 #include <ReduceX/exact/Components.hpp>
+#include <ReduceX/exact/Exactly.hpp>
+#include <complex>
 
 namespace ReduceX {
 
@@ -15,8 +17,44 @@ namespace Impl {
 
 template <class T>
 inline constexpr int parts_of_number<Kokkos::complex<T>> = 2;
+template <class T>
+inline constexpr int parts_of_number<std::complex<T>> = 2;
 template <class T, std::size_t N>
 inline constexpr int parts_of_number<Kokkos::Array<T, N>> = parts_of_number<T>;
+
+template <class U, class T>
+struct Widening<U, Kokkos::complex<T>> {
+  static constexpr bool lossless = fits<U, T>;
+  template <class Qualified>
+  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::complex<T> apply(const Qualified& real) {
+    return {Impl::exactly<T>(real), T{0}};
+  }
+};
+
+/// Either kind of complex number is an array of its two parts, which device code can read too.
+template <class U, class T>
+struct ComplexWidening {
+  static constexpr bool lossless = fits<U, T>;
+  template <class Complex>
+  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::complex<T> apply(const Complex& number) {
+    const auto* const parts = reinterpret_cast<const U*>(&number);
+    return {Impl::exactly<T>(parts[0]), Impl::exactly<T>(parts[1])};
+  }
+};
+template <class U, class T>
+struct Widening<Kokkos::complex<U>, Kokkos::complex<T>> : ComplexWidening<U, T> {};
+template <class U, class T>
+struct Widening<std::complex<U>, Kokkos::complex<T>> : ComplexWidening<U, T> {};
+
+template <class U, class T, std::size_t N>
+struct Widening<Kokkos::Array<U, N>, Kokkos::Array<T, N>> {
+  static constexpr bool lossless = fits<U, T>;
+  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<T, N> apply(const Kokkos::Array<U, N>& narrow) {
+    Kokkos::Array<T, N> wide;
+    for (std::size_t i = 0; i < N; ++i) wide[i] = Impl::exactly<T>(narrow[i]);
+    return wide;
+  }
+};
 
 }  // namespace Impl
 }  // namespace ReduceX

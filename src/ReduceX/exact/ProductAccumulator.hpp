@@ -13,9 +13,10 @@ class ProductAccumulator : public Impl::Accumulator<ProductAccumulator<T>, T, 2>
  public:
   // NOLINTNEXTLINE(modernize-use-equals-default): as for Superaccumulator.
   REDUCEX_IMPL_FORCEINLINE ProductAccumulator() {}
+  using ProductAccumulator::Accumulator::Accumulator;
 
   /// Adds a * b exactly: the complex product, unconjugated, if T is complex, and otherwise
-  /// component by component. Each factor is a T, or a narrower arithmetic type.
+  /// component by component. Each factor is a T, or converts to one without loss.
   template <class A = T, class B = T>
   REDUCEX_IMPL_FORCEINLINE void add_product(const A& a, const B& b) {
     const T& left = Impl::exactly<T>(a);
@@ -23,21 +24,12 @@ class ProductAccumulator : public Impl::Accumulator<ProductAccumulator<T>, T, 2>
     constexpr int parts = Impl::parts_of_number<T>;
     for (int c = 0; c < Layout::count; c += parts) {
       add_to(c, bits(left, c), bits(right, c));
-      if constexpr (parts == 2) {
+      // A real factor has no imaginary zero, which would make a NaN of an infinity.
+      if constexpr (is_complex<A> && is_complex<B>)
         add_to(c, bits(left, c + 1) ^ Format::sign_bit, bits(right, c + 1));
-        add_to(c + 1, bits(left, c), bits(right, c + 1));
-        add_to(c + 1, bits(left, c + 1), bits(right, c));
-      }
+      if constexpr (is_complex<B>) add_to(c + 1, bits(left, c), bits(right, c + 1));
+      if constexpr (is_complex<A>) add_to(c + 1, bits(left, c + 1), bits(right, c));
     }
-  }
-
-  using ProductAccumulator::Accumulator::operator+=;
-
-  /// Adds a sum of single values exactly.
-  REDUCEX_IMPL_FUNCTION ProductAccumulator& operator+=(const Superaccumulator<T>& other) {
-    for (int c = 0; c < Layout::count; ++c)
-      Impl::Lanes::of(*this, c).add_converted(Impl::Lanes::of(other, c));
-    return *this;
   }
 
   /// The correctly rounded square root of the exact sum; NaN if that is negative.
@@ -49,6 +41,8 @@ class ProductAccumulator : public Impl::Accumulator<ProductAccumulator<T>, T, 2>
 
  private:
   using Bits = typename Format::Bits;
+  template <class U>
+  static constexpr bool is_complex = Impl::parts_of_number<std::remove_cv_t<U>> == 2;
 
   REDUCEX_IMPL_FORCEINLINE static Bits bits(const T& value, int component) {
     return Impl::bit_cast<Bits>(Layout::get(value, component));

@@ -12,6 +12,7 @@ class Superaccumulator : public Impl::Accumulator<Superaccumulator<T>, T, 1> {
   // Not defaulted: `Superaccumulator{}` would then zero every byte first.
   // NOLINTNEXTLINE(modernize-use-equals-default)
   REDUCEX_IMPL_FORCEINLINE Superaccumulator() {}
+  using Superaccumulator::Accumulator::Accumulator;
 };
 
 }  // namespace ReduceX

@@ -13,7 +13,40 @@
 #define REDUCEX_IMPL_HAS_GPU
 #endif
 
+// Calls `EACH(Space)` once for each execution space. Kokkos has at most one device space, one
+// parallel host space, and Serial.
+#ifdef KOKKOS_ENABLE_SERIAL
+#define REDUCEX_IMPL_FOR_SERIAL(EACH) EACH(Kokkos::Serial)
+#else
+#define REDUCEX_IMPL_FOR_SERIAL(EACH)
+#endif
+#if defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX)
+#define REDUCEX_IMPL_FOR_HOST(EACH) EACH(Kokkos::DefaultHostExecutionSpace)
+#else
+#define REDUCEX_IMPL_FOR_HOST(EACH)
+#endif
+#if defined(REDUCEX_IMPL_HAS_GPU) || defined(KOKKOS_ENABLE_SYCL)
+#define REDUCEX_IMPL_FOR_DEVICE(EACH) EACH(Kokkos::DefaultExecutionSpace)
+#else
+#define REDUCEX_IMPL_FOR_DEVICE(EACH)
+#endif
+#define REDUCEX_IMPL_FOR_EACH_SPACE(EACH) \
+  REDUCEX_IMPL_FOR_SERIAL(EACH) REDUCEX_IMPL_FOR_HOST(EACH) REDUCEX_IMPL_FOR_DEVICE(EACH)
+
 namespace ReduceX::Impl {
+
+inline constexpr bool hooks_may_be_volatile = KOKKOS_VERSION < 40000;
+
+/// Kokkos 3 gives no way to keep a value out of a host team's buffer, of 512 bytes for each thread.
+KOKKOS_FORCEINLINE_FUNCTION void require_team_buffer([[maybe_unused]] std::size_t bytes) {
+#if KOKKOS_VERSION < 40000 && (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))
+  if (bytes > 2 * 512 && Kokkos::DefaultHostExecutionSpace::concurrency() > 1) {
+    Kokkos::abort(
+        "ReduceX::ExactSum: with threads, team_reduce of Kokkos 3 takes up to 2 doubles or 10 "
+        "floats; reduce over a TeamThreadRange instead");
+  }
+#endif
+}
 
 template <class Policy>
 inline constexpr bool has_desired_occupancy = Policy::experimental_contains_desired_occupancy;

@@ -2,7 +2,7 @@
 
 #include <ReduceX/engine/PolicyTraits.hpp>
 #include <ReduceX/scatter/Bins.hpp>
-#include <ReduceX/scatter/ExactScatter.hpp>
+#include <ReduceX/scatter/CellStore.hpp>
 
 namespace ReduceX {
 
@@ -48,7 +48,7 @@ struct BinKernel {
     auto point = domain.point(first + thread);
     for (std::uint64_t flat = first + thread; flat < end; flat += threads) {
       domain.visit(point, domain.index(point, 0),
-                   [&](const auto&... indices) { functor(indices..., bins); });
+                   [&](auto&&... indices) { functor(indices..., bins); });
       domain.advance(point, step);
     }
 
@@ -104,9 +104,9 @@ class BinnedReduction {
 
   BinnedReduction(const std::string& label, std::size_t bins) : m_label(label), m_count(bins) {
     if constexpr (exact) {
-      m_common = Storage(label, bins);
+      m_common = Storage(label, Impl::Shape{1, {bins}}, subject());
     } else {
-      m_common = Impl::allocate_cells<Storage>(label, bins, 1, where());
+      m_common = Impl::allocate_cells<Storage>(label, 1, subject());
       m_faults = Impl::Faults<Memory>(label);
     }
   }
@@ -114,7 +114,8 @@ class BinnedReduction {
   /// Calls `functor(indices..., const Bins<Reducer>&)` over a RangePolicy or MDRangePolicy,
   /// overwrites the rank-1 View `results` with the bins, and waits. If a bin's number was out of
   /// range, this throws std::runtime_error and writes nothing.
-  template <class Policy, class F, class View>
+  template <class Policy, class F, class View,
+            std::enable_if_t<Kokkos::is_execution_policy<Policy>::value, int> = 0>
   void reduce(const Policy& policy, const F& functor, const View& results) const {
     static_assert(!Impl::is_tuned<Policy>,
                   "ReduceX::BinnedReduction: hints do not steer it; give it the untuned policy");
@@ -125,14 +126,19 @@ class BinnedReduction {
         "ReduceX::BinnedReduction: the results must be a rank-1 View of the reducer's number type");
     static_assert(Kokkos::SpaceAccessibility<typename Policy::execution_space, Memory>::accessible,
                   "ReduceX::BinnedReduction: the policy's execution space cannot access its bins");
-    Impl::Shape{1, {m_count}}.require_fit(Impl::Shape::of(results), where());
+    static_assert(
+        !exact || Kokkos::SpaceAccessibility<typename Policy::execution_space,
+                                             typename View::memory_space>::accessible,
+        "ReduceX::BinnedReduction: the policy's execution space cannot access the results");
+    Impl::Shape{1, {m_count}}.require_fit(Impl::Shape::of(results), subject().where, "bin");
     const auto& space = policy.space();
-    const auto domain = Impl::PolicyTraits<Impl::Untuned<Policy>>::domain(policy);
+    const auto domain = Impl::PolicyTraits<Impl::Untuned<Policy>>::template domain<F>(
+        policy, Impl::List<const Bins<Reducer>&>{});
 
     Bins<Reducer> common{{}, Impl::Sharing::everybody};
     if constexpr (exact) {
       m_common.reset(space);
-      common.impl = m_common.impl_cells();
+      common.impl = m_common.cells;
     } else {
       Kokkos::deep_copy(space, m_common, common.impl_identity());
       m_faults.clear(space);
@@ -143,20 +149,34 @@ class BinnedReduction {
       Impl::run_bin_kernel<false>(m_label, space, domain, functor, common);
     }
     if constexpr (exact) {
-      m_common.round_into(space, results);
+      m_common.round_into(space, results, false, subject());
     } else {
-      m_faults.check(space, m_count, where());
+      m_faults.check(space, subject());
       Kokkos::deep_copy(space, results, m_common);
       space.fence();
     }
   }
 
- private:
-  using Storage =
-      std::conditional_t<exact, ExactScatter<std::conditional_t<exact, value_type, double>, Memory>,
-                         Kokkos::View<value_type*, Memory>>;
+  /// The same over the indices from 0 to `count` - 1, on the bins' own execution space.
+  template <class Count, class F, class View,
+            std::enable_if_t<!Kokkos::is_execution_policy<Count>::value, int> = 0>
+  void reduce(const Count& count, const F& functor, const View& results) const {
+    static_assert(std::is_integral_v<Impl::NumberOf<Count>>,
+                  "ReduceX::BinnedReduction: give a count, a RangePolicy or an MDRangePolicy");
+    const auto length = static_cast<std::int64_t>(count);
+    Impl::check_count(length, "ReduceX::BinnedReduction::reduce");
+    using Policy =
+        Kokkos::RangePolicy<typename Space::execution_space, Kokkos::IndexType<std::int64_t>>;
+    reduce(Policy(0, length), functor, results);
+  }
 
-  std::string where() const { return "ReduceX::BinnedReduction \"" + m_label + "\""; }
+ private:
+  using Storage = std::conditional_t<exact, Impl::CellStore<value_type, Memory>,
+                                     Kokkos::View<value_type*, Memory>>;
+
+  Impl::Subject subject() const {
+    return {"ReduceX::BinnedReduction \"" + m_label + "\"", "bin", m_count};
+  }
 
   std::string m_label;
   std::uint64_t m_count;

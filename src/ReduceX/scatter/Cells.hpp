@@ -37,17 +37,18 @@ struct Cells : CellLayout {
     return cell(index)[stride - 1];
   }
 
-  KOKKOS_FUNCTION void note(Fault fault, std::uint64_t example) const {
+  KOKKOS_FORCEINLINE_FUNCTION void note(Fault fault, std::uint64_t index, double value = 0) const {
     if (faults == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
-    faults->note(fault, example);
+    faults->note(fault, index, value);
   }
 
   /// What is missing from a source's cells is missing from their sums too.
   KOKKOS_FUNCTION void inherit_faults(const Cells& source) const {
     if (source.faults == nullptr || source.faults == faults) return;
     for (int kind = 0; kind < static_cast<int>(Fault::kinds); ++kind) {
-      if ((source.faults->kinds >> kind & 1) != 0)
-        note(static_cast<Fault>(kind), source.faults->example[kind]);
+      if ((source.faults->kinds >> kind & 1) == 0) continue;
+      const FaultNotes::Example example = source.faults->example[kind];
+      note(static_cast<Fault>(kind), example.index, example.value);
     }
   }
 
@@ -63,7 +64,7 @@ struct Cells : CellLayout {
     if (REDUCEX_IMPL_UNLIKELY((bits & ~Format::sign_bit) > largest)) {
       if (Format::is_special(bits))
         return raise(index, std::int64_t{1} << Format::special_kind(bits));
-      return note(Fault::term_too_large, bit_cast<std::uint64_t>(static_cast<double>(term)));
+      return note(Fault::term_too_large, index, exactly<double>(term));
     }
 
     std::uint64_t mantissa = Format::mantissa(bits);

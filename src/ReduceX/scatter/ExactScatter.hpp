@@ -1,9 +1,7 @@
 #pragma once
 
-#include <ReduceX/scatter/CellKernels.hpp>
-#include <ReduceX/scatter/Cells.hpp>
-#include <ReduceX/scatter/Shape.hpp>
-#include <optional>
+#include <ReduceX/scatter/CellIndex.hpp>
+#include <ReduceX/scatter/CellStore.hpp>
 
 namespace ReduceX {
 
@@ -20,6 +18,7 @@ enum class Existing { overwrite, add };
 template <class T, class Space = Kokkos::DefaultExecutionSpace::memory_space>
 class ExactScatter {
   static_assert(Impl::is_ieee_scalar<T>, "ReduceX::ExactScatter<T>: T must be float or double");
+  using Guard = Impl::Guard<typename Space::memory_space>;
 
  public:
   using value_type = T;
@@ -31,33 +30,43 @@ class ExactScatter {
    public:
     template <class U>
     KOKKOS_FORCEINLINE_FUNCTION void operator+=(const U& term) const {
-      if (m_cells != nullptr) m_cells->add(m_index, as_term(term));
+      if (m_exists && m_guard.admits()) m_cells.add(m_index, Impl::exactly<T>(term));
     }
     template <class U>
     KOKKOS_FORCEINLINE_FUNCTION void operator-=(const U& term) const {
-      *this += -as_term(term);
+      // As bits: under flush-to-zero, a GPU's negation drops a subnormal.
+      using Format = Impl::FloatFormat<T>;
+      const auto bits = Impl::bit_cast<typename Format::Bits>(Impl::exactly<T>(term));
+      *this += Impl::bit_cast<T>(bits ^ Format::sign_bit);
     }
 
    private:
     friend ExactScatter;
-    KOKKOS_FORCEINLINE_FUNCTION Cell(const Impl::Cells<T>* cells, std::uint64_t index)
-        : m_cells(cells), m_index(index) {}
-    const Impl::Cells<T>* m_cells;
-    std::uint64_t m_index;
+    KOKKOS_FORCEINLINE_FUNCTION Cell(const Impl::Cells<T>& cells, Guard guard)
+        : m_cells(cells), m_guard(guard) {}
+    Impl::Cells<T> m_cells;
+    Guard m_guard;
+    std::uint64_t m_index = 0;
+    bool m_exists = false;
   };
 
-  /// What `access()` gives. It refers to the scatter.
+  /// What `access()` gives. It may be copied into a kernel, and serves while the cells live.
   class Access {
    public:
     template <class... Indices>
-    KOKKOS_FORCEINLINE_FUNCTION Cell operator()(Indices... indices) const {
-      return m_scatter.at(indices...);
+    KOKKOS_FORCEINLINE_FUNCTION Cell operator()(const Indices&... indices) const {
+      return find(m_cells, m_guard, m_shape, indices...);
     }
 
    private:
     friend ExactScatter;
-    KOKKOS_FORCEINLINE_FUNCTION explicit Access(const ExactScatter& scatter) : m_scatter(scatter) {}
-    const ExactScatter& m_scatter;
+    KOKKOS_FORCEINLINE_FUNCTION explicit Access(const ExactScatter& scatter)
+        : m_cells(scatter.m_store.cells),
+          m_guard(scatter.m_guard),
+          m_shape(scatter.m_store.shape) {}
+    Impl::Cells<T> m_cells;
+    Guard m_guard;
+    Impl::Shape m_shape;
   };
 
   ExactScatter() = default;
@@ -72,13 +81,13 @@ class ExactScatter {
   explicit ExactScatter(const View& view, std::optional<LargestMagnitude> largest = {})
       : ExactScatter(view.label(), Impl::Shape::of(view), largest) {}
 
-  KOKKOS_FUNCTION std::size_t size() const { return m_cells.count; }
-  std::size_t bytes_per_cell() const { return m_cells.stride * sizeof(std::int64_t); }
+  KOKKOS_FUNCTION std::size_t size() const { return m_store.cells.count; }
+  std::size_t bytes_per_cell() const { return m_store.cells.stride * sizeof(std::int64_t); }
 
   /// Adds a term to the cell with this row-major number.
   template <class Index, class U>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Index cell, const U& term) const {
-    m_cells.add(as_index(cell), as_term(term));
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Index& cell, const U& term) const {
+    if (m_guard.admits()) m_store.cells.add(Impl::as_index(cell), Impl::exactly<T>(term));
   }
 
   /// As for a ScatterView: `access()(i, j, k) += x`.
@@ -86,41 +95,51 @@ class ExactScatter {
 
   /// The row-major number of an element, or one that is out of range if an index is.
   template <class... Indices>
-  KOKKOS_FUNCTION std::size_t cell(Indices... indices) const {
-    const Cell found = at(indices...);
-    return found.m_cells != nullptr ? found.m_index : size();
+  KOKKOS_FUNCTION std::size_t cell(const Indices&... indices) const {
+    const Cell found = find(m_store.cells, m_guard, m_store.shape, indices...);
+    return found.m_exists ? found.m_index : size();
   }
 
   /// In a kernel: adds cell `from` of `source`, which may be this scatter, to cell `to`.
   /// No thread may change `from` meanwhile.
-  KOKKOS_FUNCTION void add_cell(std::size_t to, const ExactScatter& source,
-                                std::size_t from) const {
-    m_cells.add_cell(to, source.m_cells, from);
-    m_cells.inherit_faults(source.m_cells);
+  template <class To = std::size_t, class From = std::size_t>
+  KOKKOS_FUNCTION void add_cell(const To& to, const ExactScatter& source, const From& from) const {
+    std::uint64_t target = 0, origin = 0;
+    if (!take_index(to, target) || !take_index(from, origin)) return;
+    m_store.cells.add_cell(target, source.m_store.cells, origin);
+    m_store.cells.inherit_faults(source.m_store.cells);
   }
 
   /// The same within this scatter, and leaves `from` zero: for ghost and periodic cells.
-  KOKKOS_FUNCTION void move_cell(std::size_t to, std::size_t from) const {
-    if (to == from || !m_cells.has(to) || !m_cells.has(from)) return;
-    m_cells.add_cell(to, m_cells, from);
-    for (unsigned row = 0; row < m_cells.stride; ++row) m_cells.cell(from)[row] = 0;
+  template <class To = std::size_t, class From = std::size_t>
+  KOKKOS_FUNCTION void move_cell(const To& to, const From& from) const {
+    const Impl::Cells<T>& cells = m_store.cells;
+    std::uint64_t target = 0, origin = 0;
+    if (!take_index(to, target) || !take_index(from, origin)) return;
+    if (target == origin || !cells.has(target) || !cells.has(origin)) return;
+    cells.add_cell(target, cells, origin);
+    for (unsigned row = 0; row < cells.stride; ++row) cells.cell(origin)[row] = 0;
   }
 
-  // Each of the rest runs on an instance, or without one, first waits for all of them.
+  // Each of the rest runs on an instance, or without one, first waits for all of them. An
+  // instance that cannot access the cells throws std::invalid_argument.
 
   /// Adds every cell of `other`, which has the same cells and form.
   template <class Instance>
   void merge(const Instance& space, const ExactScatter& other) const {
-    m_shape.require_fit(other.m_shape, where("merge"));
-    if (other.m_cells.stride != m_cells.stride || other.m_cells.largest != m_cells.largest) {
+    const Impl::Subject merging = subject("ReduceX::ExactScatter::merge");
+    const Impl::Cells<T>&to = m_store.cells, &from = other.m_store.cells;
+    m_store.shape.require_fit(other.m_store.shape, merging.where);
+    if (from.stride != to.stride || from.largest != to.largest) {
       throw std::invalid_argument(
-          where("merge") + ": the two have different largest magnitudes, or only one has one");
+          merging.where + ": the two have different largest magnitudes, or only one has one");
     }
-    if (other.m_cells.words == m_cells.words && size() != 0)
-      throw std::invalid_argument(where("merge") + ": the two are one scatter");
-    other.m_faults.check(space, size(), other.where("merge"));
-    Kokkos::parallel_for("ReduceX::ExactScatter::merge", all(space),
-                         Impl::MergeCells<T>{m_cells, other.m_cells});
+    if (from.words == to.words && size() != 0)
+      throw std::invalid_argument(merging.where + ": the two are one scatter");
+    m_store.over_all(space, merging, [&](const auto& all) {
+      other.m_store.faults.check(space, other.subject("ReduceX::ExactScatter::merge"));
+      Kokkos::parallel_for("ReduceX::ExactScatter::merge", all, Impl::MergeCells<T>{to, from});
+    });
   }
   void merge(const ExactScatter& other) const {
     merge(fenced(), other);
@@ -138,13 +157,8 @@ class ExactScatter {
     static_assert(
         Kokkos::SpaceAccessibility<Instance, typename View::memory_space>::accessible,
         "ReduceX::ExactScatter::round_into: the scatter's execution space cannot access the View");
-    const Impl::Shape shape = Impl::Shape::of(view);
-    m_shape.require_fit(shape, where("round_into"));
-    Kokkos::parallel_for("ReduceX::ExactScatter::check", all(space), Impl::CheckCells<T>{m_cells});
-    Kokkos::parallel_for(
-        "ReduceX::ExactScatter::round_into", all(space),
-        Impl::RoundCells<T>{m_cells, view.data(), shape, existing == Existing::add});
-    m_faults.check(space, size(), where("round_into"));
+    m_store.round_into(space, view, existing == Existing::add,
+                       subject("ReduceX::ExactScatter::round_into"));
   }
   template <class View>
   void round_into(const View& view, Existing existing = Existing::overwrite) const {
@@ -161,8 +175,11 @@ class ExactScatter {
   template <class Instance>
   bool was_rounded(const Instance& space) const {
     int any = 0;
-    Kokkos::parallel_reduce("ReduceX::ExactScatter::was_rounded", all(space),
-                            Impl::FindRounded<T>{m_cells}, Kokkos::BOr<int>(any));
+    const char* const function = "ReduceX::ExactScatter::was_rounded";
+    m_store.over_all(space, subject(function), [&](const auto& all) {
+      Kokkos::parallel_reduce(function, all, Impl::FindRounded<T>{m_store.cells},
+                              Kokkos::BOr<int>(any));
+    });
     return any != 0;
   }
   bool was_rounded() const { return was_rounded(fenced()); }
@@ -170,89 +187,69 @@ class ExactScatter {
   /// Makes every sum zero, and forgets any fault.
   template <class Instance>
   void reset(const Instance& space) const {
-    Kokkos::deep_copy(space, m_words, 0);
-    m_faults.clear(space);
+    if constexpr (Kokkos::SpaceAccessibility<Instance, memory_space>::accessible) {
+      m_store.reset(space);
+    } else {
+      reset();
+    }
   }
   void reset() const {
     reset(fenced());
     Kokkos::fence();
   }
 
-  const Impl::Cells<T>& impl_cells() const { return m_cells; }
-  const Impl::Shape& impl_shape() const { return m_shape; }
-  void impl_check(const std::string& function) const {
-    m_faults.check(execution_space(), size(), function + " \"" + m_words.label() + "\"");
+  const Impl::Cells<T>& impl_cells() const { return m_store.cells; }
+  const Impl::Shape& impl_shape() const { return m_store.shape; }
+  void impl_check(const char* function) const {
+    m_store.faults.check(execution_space(), subject(function));
   }
 
  private:
-  using Words = Kokkos::View<std::int64_t*, memory_space>;
-
   ExactScatter(const std::string& label, const Impl::Shape& shape,
                std::optional<LargestMagnitude> largest)
-      : m_shape(shape), m_faults(label) {
-    const std::string place = "ReduceX::ExactScatter \"" + label + "\"";
-    if (largest) {
-      if (!(largest->value > 0 && largest->value <= std::numeric_limits<T>::max() &&
-            static_cast<T>(largest->value) > 0)) {
-        throw std::invalid_argument(
-            place + ": the LargestMagnitude must be positive, and finite in the scatter's type");
-      }
-      m_cells.narrow_to(static_cast<T>(largest->value));
-    }
-    m_words = Impl::allocate_cells<Words>(label, shape.size(), m_cells.stride, place);
-    m_cells.words = m_words.data();
-    m_cells.faults = m_faults.notes();
-    m_cells.count = shape.size();
-  }
+      : m_store(label, shape, {"ReduceX::ExactScatter \"" + label + "\"", "cell", shape.size()},
+                largest ? std::optional(largest->value) : std::nullopt),
+        m_guard(m_store.faults.guard()) {}
 
-  template <class U>
-  KOKKOS_FORCEINLINE_FUNCTION static T as_term(const U& term) {
-    return Impl::exactly<T>(term);
-  }
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t as_index(Index index) {
-    static_assert(std::is_integral_v<Index>,
-                  "ReduceX::ExactScatter: a cell's index must be an integer");
-    return static_cast<std::uint64_t>(index);
+  KOKKOS_FORCEINLINE_FUNCTION bool take_index(const Index& given, std::uint64_t& index) const {
+    return m_guard.admits() && Impl::to_index(given, m_store.cells.faults, index);
   }
 
   template <class... Indices>
-  KOKKOS_FORCEINLINE_FUNCTION Cell at(Indices... indices) const {
+  KOKKOS_FORCEINLINE_FUNCTION static Cell find(const Impl::Cells<T>& cells, Guard guard,
+                                               const Impl::Shape& shape,
+                                               const Indices&... indices) {
     static_assert(sizeof...(Indices) <= Impl::Shape::max_rank,
                   "ReduceX::ExactScatter: too many indices");
-    if (REDUCEX_IMPL_UNLIKELY(sizeof...(Indices) != m_shape.rank)) {
-      m_cells.note(Impl::Fault::wrong_indices, sizeof...(Indices));
-      return {nullptr, 0};
+    Cell found(cells, guard);
+    if (REDUCEX_IMPL_UNLIKELY(sizeof...(Indices) != shape.rank)) {
+      if (guard.admits()) cells.note(Impl::Fault::wrong_indices, sizeof...(Indices));
+      return found;
     }
-    const std::uint64_t each[] = {as_index(indices)..., 0};
-    std::uint64_t flat = 0;
+    const std::uint64_t each[] = {Impl::as_index(indices)..., 0};
     for (unsigned d = 0; d != sizeof...(Indices); ++d) {
-      if (REDUCEX_IMPL_UNLIKELY(each[d] >= m_shape.extent[d])) {
-        m_cells.note(Impl::Fault::index_out_of_range, each[d]);
-        return {nullptr, 0};
+      if (REDUCEX_IMPL_UNLIKELY(each[d] >= shape.extent[d])) {
+        if (guard.admits()) cells.note(Impl::Fault::index_out_of_range, each[d]);
+        return found;
       }
-      flat = flat * m_shape.extent[d] + each[d];
+      found.m_index = found.m_index * shape.extent[d] + each[d];
     }
-    return {&m_cells, flat};
+    found.m_exists = true;
+    return found;
   }
 
-  std::string where(const char* function) const {
-    return std::string("ReduceX::ExactScatter::") + function + " \"" + m_words.label() + "\"";
-  }
-  template <class Instance>
-  auto all(const Instance& space) const {
-    return Kokkos::RangePolicy<Instance, Kokkos::IndexType<std::int64_t>>(
-        space, 0, static_cast<std::int64_t>(size()));
+  Impl::Subject subject(const char* function) const {
+    return {function + (" \"" + m_store.words.label() + "\""), "cell", size(),
+            Impl::bit_cast<T>(m_store.cells.largest)};
   }
   static execution_space fenced() {
     Kokkos::fence();
     return {};
   }
 
-  Impl::Shape m_shape;
-  Impl::Faults<memory_space> m_faults;
-  Words m_words;
-  Impl::Cells<T> m_cells;
+  Impl::CellStore<T, memory_space> m_store;
+  Guard m_guard;
 };
 
 template <class... Properties, class... Largest>

@@ -1,4 +1,3 @@
-#include <ReduceX/exact/FloatFormat.hpp>
 #include <ReduceX/scatter/Faults.hpp>
 #include <iomanip>
 #include <sstream>
@@ -6,43 +5,58 @@
 
 namespace ReduceX::Impl {
 
-void throw_faults(const FaultNotes& notes, std::uint64_t cells, const std::string& where) {
+void throw_faults(const FaultNotes& notes, const Subject& subject) {
   if (notes.kinds == 0) return;
   const int first = __builtin_ctzll(notes.kinds);
-  const std::uint64_t example = notes.example[first];
+  const auto index = static_cast<std::int64_t>(notes.example[first].index);
+  const double value = notes.example[first].value;
   std::ostringstream text;
-  text << where << ": " << std::setprecision(17);
+  text << subject.where << ": " << std::setprecision(17);
   switch (static_cast<Fault>(first)) {
     case Fault::cell_out_of_range:
-      text << "index " << static_cast<std::int64_t>(example) << " was out of range; there are "
-           << cells << " cells";
+      text << "index " << index << " was out of range; there are " << subject.count << ' '
+           << subject.noun << 's';
       break;
     case Fault::index_out_of_range:
-      text << "access() was given the index " << static_cast<std::int64_t>(example)
+      text << "access() was given the index " << index
            << ", which is out of range for its dimension";
       break;
+    case Fault::index_not_whole:
+      text << "the index " << value << " was not the whole number of a " << subject.noun
+           << "; round it as you mean, and convert it to an integer";
+      break;
     case Fault::wrong_indices:
-      text << "access() was given " << example << " indices, which is not the rank of its View";
+      text << "access() was given " << index << " indices, which is not the rank of its View";
       break;
     case Fault::term_too_large:
-      text << "the term " << bit_cast<double>(example)
-           << " was above the largest magnitude that was stated";
+      text << "the term " << value << " for " << subject.noun << ' ' << index
+           << " was above the largest magnitude that was stated, " << subject.largest;
+      break;
+    case Fault::value_changed:
+      text << "the value " << value << " for " << subject.noun << ' ' << index
+           << " does not fit the reducer's integer type";
       break;
     case Fault::other_window:
       text << "a cell was merged from a scatter with another largest magnitude";
       break;
     default:
-      text << "cell " << example << " has more than 2^30 terms";
+      text << subject.noun << ' ' << index << " has more than 2^30 terms";
   }
   throw std::runtime_error(text.str());
 }
 
-void refuse_allocation(const std::string& where, std::uint64_t count, std::size_t cell_bytes) {
+void refuse_allocation(const Subject& subject, std::size_t cell_bytes) {
   std::ostringstream text;
-  text << where << ": cannot allocate " << std::fixed << std::setprecision(0)
-       << static_cast<long double>(count) * static_cast<long double>(cell_bytes) << " bytes, for "
-       << count << " cells of " << cell_bytes;
+  text << subject.where << ": cannot allocate " << std::fixed << std::setprecision(0)
+       << static_cast<long double>(subject.count) * static_cast<long double>(cell_bytes)
+       << " bytes, for " << subject.count << ' ' << subject.noun << "s of " << cell_bytes;
   throw std::runtime_error(text.str());
+}
+
+void refuse_stray_use(const Subject& subject, const char* memory) {
+  throw std::runtime_error(subject.where + ": its " + subject.noun + "s are in " + memory +
+                           " memory, and were used by code that cannot access that; add to them "
+                           "in a kernel of their own execution space");
 }
 
 }  // namespace ReduceX::Impl

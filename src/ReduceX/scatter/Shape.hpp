@@ -43,10 +43,10 @@ struct Shape {
   }
 
   /// Throws unless `other` has as many cells, and with the same rank, the same extents.
-  void require_fit(const Shape& other, const std::string& where) const {
+  void require_fit(const Shape& other, const std::string& where, const char* noun = "cell") const {
     if (rank == other.rank ? text() != other.text() : size() != other.size()) {
       throw std::invalid_argument(where + ": " + other.text() + " values do not fit " + text() +
-                                  " cells");
+                                  " " + noun + "s");
     }
   }
 

@@ -8,10 +8,10 @@ namespace ReduceX::Impl::Sparse {
 /// Throws std::invalid_argument, with this cause.
 [[noreturn]] void refuse(const std::string& cause);
 
-/// These refuse an unknown mode, and vectors that do not fit the matrix or that overlap.
+/// Refuses an unknown mode.
 bool is_transposed(const char* mode);
+/// Cuts the vectors to the rows that the product uses. Refuses them if they are short, or overlap.
 template <class T>
-void check_vectors(bool transposed, const Matrix<T>& matrix, const Vectors<const T>& x,
-                   const Vectors<T>& y);
+void fit_vectors(bool transposed, const Matrix<T>& matrix, Vectors<const T>& x, Vectors<T>& y);
 
 }  // namespace ReduceX::Impl::Sparse

@@ -45,10 +45,10 @@ void multiply_column(const Space& space, const Problem<T>& problem) {
 
 template <class Space, class T>
 void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix,
-              const Vectors<const T>& x, T beta, const Vectors<T>& y) {
+              Vectors<const T> x, T beta, Vectors<T> y) {
   require_kokkos(spmv_name);
   const bool transposed = is_transposed(mode);
-  check_vectors(transposed, matrix, x, y);
+  fit_vectors(transposed, matrix, x, y);
   if (y.rows == 0 || y.columns == 0) return;
 
   std::optional<Transpose<Space, T>> transpose;
@@ -65,23 +65,12 @@ void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& ma
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T)                                   \
-  template void multiply(const Kokkos::Space&, const char*, T, const Matrix<T>&, \
-                         const Vectors<const T>&, T, const Vectors<T>&)
+#define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T)                                                \
+  template void multiply(const Space&, const char*, T, const Matrix<T>&, Vectors<const T>, T, \
+                         Vectors<T>);
 // NOLINTEND(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_INSTANTIATE(Space)       \
-  REDUCEX_IMPL_INSTANTIATE_FOR(Space, float); \
-  REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)
-
-// Kokkos has at most one device space, one parallel host space, and Serial.
-#ifdef KOKKOS_ENABLE_SERIAL
-REDUCEX_IMPL_INSTANTIATE(Serial);
-#endif
-#if defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX)
-REDUCEX_IMPL_INSTANTIATE(DefaultHostExecutionSpace);
-#endif
-#if defined(REDUCEX_IMPL_HAS_GPU) || defined(KOKKOS_ENABLE_SYCL)
-REDUCEX_IMPL_INSTANTIATE(DefaultExecutionSpace);
-#endif
+#define REDUCEX_IMPL_INSTANTIATE(Space) \
+  REDUCEX_IMPL_INSTANTIATE_FOR(Space, float) REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)
+REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_INSTANTIATE)
 
 }  // namespace ReduceX::Impl::Sparse

@@ -7,6 +7,6 @@ namespace ReduceX::Impl::Sparse {
 /// Checks its arguments, and multiplies. Compiled in the library for each execution space.
 template <class Space, class T>
 void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix,
-              const Vectors<const T>& x, T beta, const Vectors<T>& y);
+              Vectors<const T> x, T beta, Vectors<T> y);
 
 }  // namespace ReduceX::Impl::Sparse

@@ -36,7 +36,7 @@ namespace Sparse {
 
 /// y = beta * y + alpha * op(A) * x, as `KokkosSparse::spmv`, with each row's sum correctly
 /// rounded. Mode "N" does not block on a GPU; "T" transposes A on each call, and does. Throws
-/// std::invalid_argument for another mode, or for extents that do not match.
+/// std::invalid_argument for another mode, or for vectors that are too short.
 template <class Space, class Alpha, class Crs, class X, class Beta, class Y,
           std::enable_if_t<Kokkos::is_execution_space<Space>::value, int> = 0>
 void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& a, const X& x,

@@ -7,33 +7,63 @@ namespace ReduceX::Impl {
 
 namespace {
 
-constexpr int max_depth = 16;
+constexpr std::size_t max_depth = 16;
+// An object that keeps its keys in order searches them all for each new one.
+constexpr std::size_t max_keys = 256;
 
-/// Follows the parser, to name the place of a key that it would silently overwrite.
-class KeyChecker {
+/// Reads the text once before it is parsed, to name the place of a key that would silently be
+/// overwritten. A callback of the parser could too, but takes quadratic time over a list of
+/// objects.
+class KeyChecker final : public Json::json_sax_t {
  public:
   explicit KeyChecker(std::string where) : m_where(std::move(where)) {}
 
-  bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
-    using Event = Json::parse_event_t;
-    if (depth > max_depth) refuse("nested more than " + std::to_string(max_depth) + " deep");
-    if (event == Event::object_end || event == Event::array_end) {
-      m_open.pop_back();
-    } else if (event == Event::key) {
-      Level& level = m_open.back();
-      const auto key = parsed.get<std::string>();
-      level.step = (m_open.size() > 1 ? "." : "") + key;
-      if (!level.keys.insert(key).second) refuse("this key stands twice");
-    } else {
-      if (!m_open.empty() && m_open.back().is_array) {
-        m_open.back().step = "[" + std::to_string(m_open.back().items++) + "]";
-      }
-      if (event != Event::value) m_open.push_back({event == Event::array_start, 0, {}, {}});
-    }
+  bool null() override { return item(); }
+  bool boolean(bool /*value*/) override { return item(); }
+  bool number_integer(number_integer_t /*value*/) override { return item(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return item(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return item(); }
+  bool string(string_t& /*value*/) override { return item(); }
+  bool binary(binary_t& /*value*/) override { return item(); }
+  bool start_object(std::size_t /*size*/) override { return open(false); }
+  bool start_array(std::size_t /*size*/) override { return open(true); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& key) override {
+    Level& level = m_open.back();
+    level.step = (m_open.size() > 1 ? "." : "") + key;
+    if (!level.keys.insert(key).second) refuse("this key stands twice");
+    if (level.keys.size() > max_keys)
+      refuse("an object has more than " + std::to_string(max_keys) + " keys");
     return true;
   }
 
+  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string message = error.what();
+    throw std::invalid_argument(m_where +
+                                ": not JSON: " + message.substr(message.find(' ') + 1, 300));
+  }
+
  private:
+  bool item() {
+    if (!m_open.empty() && m_open.back().is_array)
+      m_open.back().step = "[" + std::to_string(m_open.back().items++) + "]";
+    return true;
+  }
+  bool open(bool is_array) {
+    item();
+    if (m_open.size() > max_depth)
+      refuse("nested more than " + std::to_string(max_depth) + " deep");
+    m_open.push_back({is_array, 0, {}, {}});
+    return true;
+  }
+  bool close() {
+    m_open.pop_back();
+    return true;
+  }
+
   struct Level {
     bool is_array;
     std::size_t items;
@@ -60,14 +90,10 @@ Json read_json(const std::string& path, std::size_t max_bytes, const std::string
     throw std::invalid_argument(where + ": byte " + std::to_string(zero + 1) +
                                 " is zero, as in UTF-16; save the file as UTF-8");
   }
-  try {
-    return Json::parse(text, KeyChecker(where), /*allow_exceptions=*/true,
-                       /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string message = error.what();
-    throw std::invalid_argument(where +
-                                ": not JSON: " + message.substr(message.find(' ') + 1, 300));
-  }
+  KeyChecker checker(where);
+  Json::sax_parse(text, &checker, Json::input_format_t::json, /*strict=*/true,
+                  /*ignore_comments=*/true);
+  return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 void JsonPlace::refuse(const std::string& cause) const {

@@ -1,5 +1,6 @@
 #include <ReduceX/tuning/Occupancy.hpp>
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
@@ -26,6 +27,18 @@ Occupancy Occupancy::fraction(int numerator, int denominator) {
                                 "; allowed are two positive numbers with a quotient in (0, 1]");
   }
   return Occupancy({Form::fraction, numerator, denominator});
+}
+
+Occupancy Occupancy::fraction(double share) {
+  if (!(share > 0 && share <= 1)) {
+    throw std::invalid_argument("ReduceX::Occupancy::fraction: got " + std::to_string(share) +
+                                "; allowed is a number in (0, 1]");
+  }
+  for (int denominator = 1;; ++denominator) {
+    const double numerator = std::max(1.0, std::round(share * denominator));
+    if (std::abs(numerator - share * denominator) <= 1e-6 * denominator)
+      return fraction(static_cast<int>(numerator), denominator);
+  }
 }
 
 Occupancy Occupancy::blocks(std::int64_t count) {

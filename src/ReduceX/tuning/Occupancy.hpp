@@ -45,6 +45,8 @@ class Occupancy {
   static Occupancy max() { return fraction(1, 1); }
   /// floor(B * numerator / denominator), at least 1. The fraction is above 0 and at most 1.
   static Occupancy fraction(int numerator, int denominator);
+  /// The same for the simplest fraction within 10^-6 of `share`, so that 1.0 / 3 is a third.
+  static Occupancy fraction(double share);
   /// B - 1 where B blocks would fill every thread slot, else B.
   static Occupancy avoid_max() { return Occupancy({Impl::OccupancyRule::Form::avoid_max}); }
   /// Exactly `count` blocks in all.

@@ -32,8 +32,9 @@ inline constexpr Backend backend_of<Kokkos::HIP> = Backend::hip;
 
 template <class ExecutionSpace>
 SpaceDefaults& defaults_of() {
-  static SpaceDefaults defaults(backend_of<ExecutionSpace>);
-  return defaults;
+  // Never destroyed: a static destructor may reduce, or call Kokkos::finalize, whose hooks may.
+  static auto* const defaults = new SpaceDefaults(backend_of<ExecutionSpace>);
+  return *defaults;
 }
 
 }  // namespace Impl

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
@@ -25,7 +26,6 @@ int size_class(std::uint64_t length) { return length == 0 ? 0 : bit_width(length
 
 bool matches(const TuningEntry& entry, const Request& request) {
   return request.length >= entry.min_size && request.length <= entry.max_size &&
-
          entry.rank.value_or(request.rank) == request.rank &&
          entry.value_bytes.value_or(request.value_bytes) == request.value_bytes;
 }
@@ -65,9 +65,11 @@ class Store {
       set_file(read_tuning_file(path, "ReduceX: REDUCEX_TUNING_FILE"), path);
   }
 
-  void warn_of_other_devices(const std::string& device) {
+  void warn_of_other_devices(const std::string& device, const std::string& short_name = {}) {
     if (!has_news.exchange(false)) return;
-    const auto is_foreign = [&](const TuningEntry& entry) { return entry.device != device; };
+    const auto is_foreign = [&](const TuningEntry& entry) {
+      return entry.device != device && entry.device != short_name;
+    };
     const auto& entries = m_file.entries;
     if (const auto first = std::find_if(entries.begin(), entries.end(), is_foreign);
         first != entries.end()) {
@@ -118,17 +120,15 @@ class Store {
 
   TuningFile with_settled_searches() const {
     TuningFile file = m_file;
+    std::set<decltype(conditions(TuningEntry{}))> loaded;
+    for (const TuningEntry& entry : m_file.entries) loaded.insert(conditions(entry));
     for (const auto& [key, search] : m_searches) {
       if (!search->is_settled()) continue;
       const auto& [kind, rank, value_bytes, bits, label, device] = key;
       const std::uint64_t end = std::uint64_t{1} << bits;
       const TuningEntry entry{device,      label,   kind,    rank,
                               value_bytes, end / 2, end - 1, search->best()};
-      if (std::none_of(file.entries.begin(), file.entries.end(), [&](const TuningEntry& old) {
-            return conditions(old) == conditions(entry);
-          })) {
-        file.entries.push_back(entry);
-      }
+      if (loaded.count(conditions(entry)) == 0) file.entries.push_back(entry);
     }
     return file;
   }
@@ -165,19 +165,23 @@ void Trial::report(double microseconds) const {
   m_search->report(m_candidate, microseconds);
 }
 
-ResolvedHints resolve_hints(const Request& request, const std::string& device) {
+ResolvedHints resolve_hints(const Request& request, const std::string& device,
+                            const std::string& short_name) {
   check_label(request);
   ResolvedHints resolved{request.defaults.get(request.workload()), {}};
   Store& all = store();
   const std::lock_guard lock(all.mutex);
   if (all.has_news) {
     all.read_environment();
-    all.warn_of_other_devices(device);
+    all.warn_of_other_devices(device, short_name);
   }
-  all.apply(device, "", request, resolved.hints);
+  const auto apply = [&](std::string_view label) {
+    const bool any = !short_name.empty() && all.apply(short_name, label, request, resolved.hints);
+    return all.apply(device, label, request, resolved.hints) || any;
+  };
+  apply("");
   // What an earlier run has saved for this label is not searched for again.
-  if (!request.label.empty() && !all.apply(device, request.label, request, resolved.hints) &&
-      request.hints.autotune) {
+  if (!request.label.empty() && !apply(request.label) && request.hints.autotune) {
     const auto& search = all.search(device, request);
     const int candidate = search->next_trial();
     resolved.hints.set(candidate == Search::no_trial ? search->best() : search->hints(candidate));

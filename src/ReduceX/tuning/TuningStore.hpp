@@ -29,8 +29,9 @@ struct ResolvedHints {
 };
 
 /// Each hint comes from the first that has it: the code, autotuning, the file, the space's
-/// defaults.
-ResolvedHints resolve_hints(const Request& request, const std::string& device);
+/// defaults. A file's entries for `short_name`, if there is one, apply before those for `device`.
+ResolvedHints resolve_hints(const Request& request, const std::string& device,
+                            const std::string& short_name = {});
 
 /// For kernels that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
 /// `device` is the host's name if the program has no other device, else null.

@@ -45,6 +45,7 @@ class StandInRuntime final : public Gpu::Runtime {
               Gpu::Stream stream, void** arguments) override;
   void* allocate(Gpu::Memory memory, std::size_t bytes) override;
   void free(Gpu::Memory memory, void* pointer) override;
+  bool can_write(const void* /*pointer*/) override { return true; }
   void zero(void* pointer, std::size_t bytes, Gpu::Stream /*stream*/) override {
     std::memset(pointer, 0, bytes);
   }
@@ -109,6 +110,7 @@ struct StandInDevice {
   static unsigned blocks() { return place().blocks; }
   static unsigned warp_size() { return place().warp_size; }
   static char* shared() { return place().shared; }
+  static constexpr bool barrier_awaits_writes = true;
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
   static void reconverge(unsigned /*lanes*/) {}

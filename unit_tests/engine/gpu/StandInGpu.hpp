@@ -28,8 +28,9 @@ struct StandInGpu {
           const auto request =
               reduction.request(label, *defaults, hints, 1, static_cast<std::uint64_t>(count));
           Gpu::reduce<StandInDevice<HoldsResults>, void>(
-              *context, stream, request, Impl::PolicyTraits<Policy>::domain(Policy(0, count)),
-              functor, reduction);
+              *context, stream, request,
+              Impl::PolicyTraits<Policy>::domain<F>(Policy(0, count), Impl::List<>{}), functor,
+              reduction);
         },
         results...);
   }

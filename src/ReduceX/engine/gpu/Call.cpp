@@ -38,7 +38,8 @@ Call::~Call() = default;
 Hints Call::resolve() {
   m_context.runtime().activate();
   if (m_request.hints.autotune) m_context.report_ended_trials();
-  auto [hints, trial] = resolve_hints(m_request, m_context.properties().name);
+  auto [hints, trial] =
+      resolve_hints(m_request, m_context.properties().name, m_context.properties().short_name);
   m_trial = std::move(trial);
   return hints;
 }

@@ -190,6 +190,9 @@ Choice choose_reduction(Context& context, const Request& request, const Hints& h
     lay_out_block(context, request, shape, hints.block_size.value(), choice);
     choose_grid(context, request, hints, choice.kernel, choice.shared_bytes, launch);
   }
+  // Over nothing, Kokkos calls a user's init and final, and never their join.
+  if (request.length == 0 && shape.value_bytes != 0 && !request.host_may_join)
+    launch.grid = launch.block = 1;
   choose_route(request, shape, choice);
   return choice;
 }

@@ -10,7 +10,7 @@ struct LoopKernel {
   REDUCEX_IMPL_DEVICE static void run(const Plan& /*plan*/, const WalkType& walk,
                                       const Functor& functor, const Nothing& /*reduction*/) {
     const auto call = [&](const auto& next) REDUCEX_IMPL_INLINE_LAMBDA {
-      next([&](const auto&... indices)
+      next([&](auto&&... indices)
                REDUCEX_IMPL_INLINE_LAMBDA { Gpu::unstage(functor)(indices...); });
     };
     walk.template run<Device>(call, call);

@@ -17,6 +17,8 @@ struct DeviceProperties {
   std::size_t shared_per_block;  ///< The most that a kernel can ask for.
   std::size_t shared_per_multiprocessor;
   bool integrated;  ///< The host can read the device's memory in place.
+  /// The vendor's own name, where `name` says more. Tuning entries under either apply.
+  std::string short_name = {};
 };
 
 struct KernelProperties {
@@ -44,6 +46,8 @@ class Runtime {
   /// Pinned and unified memory are coherent: the host sees a running kernel's stores.
   virtual void* allocate(Memory memory, std::size_t bytes) = 0;
   virtual void free(Memory memory, void* pointer) = 0;
+  /// False for ordinary host memory, unless this device can reach that too.
+  virtual bool can_write(const void* pointer) = 0;
   virtual void zero(void* pointer, std::size_t bytes, Stream stream) = 0;
   /// These two are ordered in the stream, and their host side is pinned.
   virtual void copy_to_device(void* to, const void* from, std::size_t bytes, Stream stream) = 0;

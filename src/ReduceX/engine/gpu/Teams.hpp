@@ -39,9 +39,15 @@ void reduce_teams(Context& context, Stream stream, const std::string& label, con
   // Hints do not steer Kokkos's kernel. The length only bounds the number of terms.
   constexpr std::uint64_t max_team_size = 1024;
   const Hints none;
-  const Request request{
-      asked.label,      asked.defaults, none, asked.kind, 1, asked.length * max_team_size,
-      asked.value_bytes};
+  const Request request{asked.label,
+                        asked.defaults,
+                        none,
+                        asked.kind,
+                        1,
+                        asked.length * max_team_size,
+                        asked.value_bytes,
+                        asked.order_matters,
+                        asked.host_may_join};
   Call call(
       context, stream, request,
       Gpu::shape_of<Device>(

@@ -28,6 +28,7 @@ class BatchSum {
 
   /// Pads `terms` with zeros, so it needs room up to a multiple of `batch_granule`.
   void add(T* terms, std::size_t count);
+  void add(const FixedPoint<Span<T>>& sum) { m_total.add(sum); }
 
   FixedPoint<Span<T>>& total();
 

@@ -12,6 +12,7 @@ class ProductBatchSum {
 
   /// Any number of products a[i] * b[i].
   void add(const T* a, const T* b, std::size_t count);
+  void add(const FixedPoint<Span<T, 2>>& sum) { m_total.add(sum); }
 
   FixedPoint<Span<T, 2>>& total();
 

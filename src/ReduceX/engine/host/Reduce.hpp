@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/engine/host/BatchBuffer.hpp>
-#include <ReduceX/engine/host/Scratch.hpp>
+#include <ReduceX/engine/host/Local.hpp>
 #include <ReduceX/engine/host/Sweep.hpp>
 #include <ReduceX/engine/host/Workers.hpp>
 #include <ReduceX/engine/parts/Hooks.hpp>
@@ -19,7 +19,7 @@ template <class F>
 using FactorArraysCall = decltype(std::declval<const F&>().impl_factor_arrays());
 
 /// One reduction on host threads. The range is cut into contiguous chunks. Each has a slot: its
-/// ordinary values, then a BatchSum for each exact lane.
+/// ordinary values, a BatchSum for each exact lane, and what is too large for its stack.
 template <class Domain, class F, class Reduction>
 class Job {
  public:
@@ -29,7 +29,8 @@ class Job {
         m_reduction(reduction),
         m_chunks(static_cast<std::size_t>(chunks)),
         m_value_bytes(round_up(reduction.value_bytes() + 1, slot_alignment)),
-        m_slot_bytes(m_value_bytes + reduction.lanes() * lane_bytes),
+        m_slot_bytes(m_value_bytes + reduction.lanes() * lane_bytes + Kept::room_bytes +
+                     Buffers::room_bytes),
         m_scratch(m_slot_bytes * m_chunks),
         m_slots(m_scratch.data()) {}
 
@@ -61,6 +62,8 @@ class Job {
 
  private:
   using Values = typename Reduction::Values;
+  using Kept = Local<typename Reduction::Kept>;
+  using Buffers = Local<typename Reduction::template ForEachPart<BatchBufferOf>>;
   static constexpr std::size_t lane_bytes =
       round_up(sizeof(ProductBatchSum<double>), slot_alignment);
 
@@ -79,11 +82,13 @@ class Job {
     const std::uint64_t first = share * chunk + std::min<std::uint64_t>(chunk, longer);
     const std::uint64_t count = share + (chunk < longer ? 1 : 0);
 
-    Values values;
+    Local<Values> local(slot(chunk));
+    Values& values = local.value;
     if constexpr (Reduction::is_array) values = Reduction::values_at(slot(chunk));
     m_reduction.init(m_functor, values);
     reduce(chunk, count == 0 ? typename Domain::Point{} : m_domain.point(first), count, values);
-    if constexpr (!Reduction::is_array) new (slot(chunk)) Values(values);
+    if constexpr (!Reduction::is_array && Local<Values>::room_bytes == 0)
+      new (slot(chunk)) Values(values);
   }
 
   __attribute__((always_inline)) void reduce(std::size_t chunk, typename Domain::Point point,
@@ -94,11 +99,13 @@ class Job {
     const Reduction& reduction = m_reduction;
 
     // A minimum or maximum instruction is slow to give its result, so two values take turns.
-    [[maybe_unused]] Values other;
+    [[maybe_unused]] std::conditional_t<Reduction::only_extremes, Values, Nothing> other;
     if constexpr (Reduction::only_extremes) other = values;
 
-    typename Reduction::Kept kept;
-    typename Reduction::template ForEachPart<BatchBufferOf> buffers;
+    Kept local_kept(slot(chunk + 1) - Kept::room_bytes);
+    Buffers local_buffers(slot(chunk + 1) - Kept::room_bytes - Buffers::room_bytes);
+    auto& kept = local_kept.value;
+    auto& buffers = local_buffers.value;
     std::uint64_t batch = Reduction::has_exact ? max_batch : count;
     reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
       batch = std::min<std::uint64_t>(batch, batch_length(part.lanes()));
@@ -118,22 +125,24 @@ class Job {
     while (count != 0) {
       const auto length = static_cast<std::size_t>(std::min(count, batch));
       count -= length;
-      Host::sweep(domain, point, length,
-                  [&](std::size_t k, const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
-                    typename Reduction::Terms terms;
-                    reduction.evaluate(values, kept, terms,
-                                       [&](auto&&... results) REDUCEX_IMPL_INLINE_LAMBDA {
-                                         functor(indices..., results...);
-                                       });
-                    if constexpr (Reduction::only_extremes) std::swap(values, other);
-                    reduction.template for_each<true>(
-                        [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
-                          for (int c = 0; c < part.lanes(); ++c) {
-                            Impl::get<decltype(i)::value>(buffers).put(
-                                part, c, k, part.scalar(Impl::get<decltype(i)::value>(terms), c));
-                          }
-                        });
-                  });
+      Host::sweep(
+          domain, point, length, [&](std::size_t k, auto&&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+            typename Reduction::Terms terms;
+            reduction.evaluate(values, kept, terms,
+                               [&](auto&&... results)
+                                   REDUCEX_IMPL_INLINE_LAMBDA { functor(indices..., results...); });
+            if constexpr (Reduction::only_extremes) std::swap(values, other);
+            reduction.for_each_rest(
+                kept, [&](const auto& part, int c, const auto& sum)
+                          REDUCEX_IMPL_INLINE_LAMBDA { lane(chunk, part, c)->add(sum); });
+            reduction.template for_each<true>(
+                [&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+                  for (int c = 0; c < part.lanes(); ++c) {
+                    Impl::get<decltype(i)::value>(buffers).put(
+                        part, c, k, part.scalar(Impl::get<decltype(i)::value>(terms), c));
+                  }
+                });
+          });
       reduction.template for_each<true>([&](auto i, const auto& part) {
         for (int c = 0; c < part.lanes(); ++c)
           Impl::get<decltype(i)::value>(buffers).add_to(*lane(chunk, part, c), part, c, length);
@@ -141,13 +150,9 @@ class Job {
     }
 
     if constexpr (Reduction::only_extremes) reduction.join(functor, values, other);
-    reduction.template for_each<true>([&](auto i, const auto& part) {
-      for (int c = 0; c < part.lanes(); ++c) {
-        [[maybe_unused]] auto& total = lane(chunk, part, c)->total();
-        if constexpr (Plain<decltype(part)>::accumulates) {
-          total.add(Lanes::of(Impl::get<decltype(i)::value>(kept), c));
-        }
-      }
+    // Each thread empties its own bins, which `finish` would do for one after the other.
+    reduction.template for_each<true>([&](auto /*i*/, const auto& part) {
+      for (int c = 0; c < part.lanes(); ++c) lane(chunk, part, c)->total();
     });
   }
 

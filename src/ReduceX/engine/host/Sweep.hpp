@@ -19,7 +19,7 @@ __attribute__((always_inline)) inline void sweep(const Domain& domain,
     const Index first = domain.index(point, 0);
     const auto call = [&](std::size_t k, Index i) REDUCEX_IMPL_INLINE_LAMBDA {
       domain.visit(point, i,
-                   [&](const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA { body(k, indices...); });
+                   [&](auto&&... indices) REDUCEX_IMPL_INLINE_LAMBDA { body(k, indices...); });
     };
 
     // Most functors narrow their index to int. Only from an int counter can the compiler tell that

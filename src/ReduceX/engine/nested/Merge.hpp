@@ -3,7 +3,6 @@
 // Adds up the exact sums of a nested range's threads. Kokkos joins a few words at a time, never
 // whole accumulators.
 
-#include <ReduceX/engine/nested/Range.hpp>
 #include <ReduceX/exact/Destination.hpp>
 
 namespace ReduceX::Impl {
@@ -24,22 +23,12 @@ struct WordWindow {
   }
 };
 
-struct WordWindowSum {
-  using reducer = WordWindowSum;
-  using value_type = WordWindow;
-  using result_view_type =
-      Kokkos::View<WordWindow, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
-
-  WordWindow& result;
-
-  KOKKOS_FUNCTION void init(WordWindow& window) const { window = {}; }
+struct AddWindows {
   // Normalized words are below 2^52, and a team has at most 2^10 threads.
-  KOKKOS_FUNCTION void join(WordWindow& window, const WordWindow& other) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(WordWindow& window, const WordWindow& other) const {
     for (int k = 0; k < WordWindow::size; ++k) window.word[k] += other.word[k];
     window.used |= other.used;
   }
-  KOKKOS_FUNCTION WordWindow& reference() const { return result; }
-  KOKKOS_FUNCTION result_view_type view() const { return result_view_type(&result); }
 };
 
 /// One thread's share of a lane. A lone term stays in registers, since a GPU writes each store to
@@ -89,13 +78,15 @@ class Share {
 };
 
 /// Stores the sum of every thread's `own`. Most sums fit one window, and then take one join.
-template <class Range, class Span, class T>
-KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Span>& own,
+/// `add_across(window)` replaces a window by the sum of every thread's.
+REDUCEX_IMPL_ANY_VISITOR
+template <class AddAcross, class Span, class T>
+KOKKOS_FORCEINLINE_FUNCTION void merge_across(const AddAcross& add_across, FixedPoint<Span>& own,
                                               const Destination<T>& destination, int component) {
   constexpr int size = WordWindow::size;
   const Share<Span> share(own);
-  WordWindow all;
-  Impl::join_across(range, share.window(share.low()), WordWindowSum{all});
+  WordWindow all = share.window(share.low());
+  add_across(all);
   const auto specials = static_cast<unsigned>(all.used >> WordWindow::first_special_bit);
   const std::uint64_t used = all.used << special_kinds >> special_kinds;
   const int low = used == 0 ? 0 : (bit_width(used & (0 - used)) - 1) * Share<Span>::grain;
@@ -113,7 +104,7 @@ KOKKOS_FORCEINLINE_FUNCTION void merge_across(const Range& range, FixedPoint<Spa
   total.add_specials(specials);
   REDUCEX_IMPL_NO_UNROLL
   for (int i = low; i < high; ++i) {
-    if ((i - low) % size == 0) Impl::join_across(range, share.window(i), WordWindowSum{all});
+    if ((i - low) % size == 0) add_across(all = share.window(i));
     total.add_scaled(all.at(i), static_cast<unsigned>(i * word_bits));
   }
   destination.store(component, total);

@@ -18,10 +18,42 @@ inline constexpr bool is_simple_reducer =
     is_instance_of<Reducer, Kokkos::Sum, Kokkos::Prod, Kokkos::Min, Kokkos::Max, Kokkos::LAnd,
                    Kokkos::LOr, Kokkos::BAnd, Kokkos::BOr>;
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return value != value;  // NOLINT(misc-redundant-expression)
+  } else {
+    return false;
+  }
+}
+
+/// For Min, Max and MinMax, whose own joins keep a NaN or drop it as the order happens to be.
+/// `take(value, other)` replaces each extreme of `value` by that of `other`, if that is a NaN.
+template <class Reducer>
+struct NanWins {
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static void take(V& value, const V& other) {
+    if constexpr (is_instance_of<Reducer, Kokkos::MinMax>) {
+      NanWins<Nothing>::take(value.min_val, other.min_val);
+      NanWins<Nothing>::take(value.max_val, other.max_val);
+    } else if (REDUCEX_IMPL_UNLIKELY(Impl::is_nan(other))) {
+      value = other;
+    }
+  }
+};
+
+template <class Reducer>
+inline constexpr bool has_nan_extremes = false;
+template <template <class, class> class Template, class T, class Space>
+inline constexpr bool has_nan_extremes<Template<T, Space>> =
+    std::is_floating_point_v<T> &&
+    is_instance_of<Template<T, Space>, Kokkos::Min, Kokkos::Max, Kokkos::MinMax>;
+
 template <class Location>
 using LessCall = decltype(std::declval<const Location&>() < std::declval<const Location&>());
 
-/// Takes the other extreme if it is lower (or higher), or equal and at a lower location.
+/// Takes the other extreme if it is lower (or higher), or equal and at a lower location. A NaN is
+/// beyond every number, and equal to another NaN.
 template <bool Lowest, class T, class Location>
 KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T& value, Location& location, const T& other_value,
                                               const Location& other_location) {
@@ -31,9 +63,12 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T& value, Location& location, cons
 #if !REDUCEX_IMPL_DEVICE_PASS
   // These two branches are predictable even among many ties. On a GPU they would keep the next
   // indices' loads waiting.
-  if (!REDUCEX_IMPL_UNLIKELY(lower < higher) && !REDUCEX_IMPL_UNLIKELY(wins_tie)) return;
+  if (!REDUCEX_IMPL_UNLIKELY(!(lower >= higher)) && !REDUCEX_IMPL_UNLIKELY(wins_tie)) return;
 #endif
-  if (wins_tie ? lower <= higher : lower < higher) {
+  // With a NaN on either side, the negated comparison holds and the plain one does not.
+  const bool beats = !(lower >= higher) & !Impl::is_nan(value);
+  const bool ties = (lower <= higher) | Impl::is_nan(other_value);
+  if (beats | (ties & wins_tie)) {
     value = other_value;
     location = other_location;
   }

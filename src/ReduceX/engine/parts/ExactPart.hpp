@@ -53,8 +53,7 @@ struct ExactArgument : ExactLanes<SpanOf<Sum>, Layout<T>::count, Space> {
   REDUCEX_IMPL_FORCEINLINE Argument open(V& /*value*/, [[maybe_unused]] K& kept,
                                          [[maybe_unused]] Term& term) const {
     if constexpr (accumulates) {
-      // The fronts are empty already. This tells the compiler.
-      for (int c = 0; c < lanes(); ++c) Lanes::of(kept, c).take_front();
+      for (int c = 0; c < lanes(); ++c) Lanes::of(kept, c).clear();
       return kept;
     } else {
       for (int c = 0; c < lanes(); ++c) Layout<T>::set(term, c, 0);
@@ -88,6 +87,7 @@ struct ExactPart : ExactArgument<T, Sum, Space> {
 
   void* rounded() const { return destination.rounded; }
   void* unrounded() const { return destination.unrounded; }
+  const void* address() const { return unrounded() != nullptr ? unrounded() : rounded(); }
 
   REDUCEX_IMPL_FUNCTION void store(int lane, const FixedPoint<SpanOf<Sum>>& sum) const {
     destination.store(lane, sum);
@@ -111,6 +111,7 @@ struct ExactArrayPart : ExactLanes<Span<T>, max_components, Space> {
   REDUCEX_IMPL_FORCEINLINE int lanes() const { return count; }
   void* rounded() const { return destination; }
   void* unrounded() const { return nullptr; }
+  const void* address() const { return destination; }
 
   template <class V, class K>
   REDUCEX_IMPL_FORCEINLINE T* open(V& /*value*/, K& /*kept*/, Term& term) const {

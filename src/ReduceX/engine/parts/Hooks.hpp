@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/engine/parts/Tuple.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
 #include <new>
 
 namespace ReduceX::Impl {
@@ -13,12 +14,22 @@ inline constexpr bool detect<std::void_t<Expression<Arguments...>>, Expression, 
 template <template <class...> class Expression, class... Arguments>
 inline constexpr bool is_valid = detect<void, Expression, Arguments...>;
 
-template <class Owner, class... A>
-using InitCall = decltype(std::declval<const Owner&>().init(std::declval<A>()...));
+/// `matches` takes what can be a hook of Owner with just these parameters, as in Kokkos. A member
+/// that a call could reach by converting its arguments, such as `init(int)`, is no hook.
+template <class Owner, class... Parameters>
+struct Prototype {
+  static void matches(void (Owner::*)(Parameters...) const);
+  static void matches(void (*)(Parameters...));
+};
+
+template <class Owner, class... P>
+using InitHook = decltype(Prototype<Owner, P...>::matches(&Owner::init));
+template <class Owner, class... P>
+using JoinHook = decltype(Prototype<Owner, P...>::matches(&Owner::join));
+template <class Owner, class... P>
+using FinalHook = decltype(Prototype<Owner, P...>::matches(&Owner::final));
 template <class Owner, class... A>
 using JoinCall = decltype(std::declval<const Owner&>().join(std::declval<A>()...));
-template <class Owner, class... A>
-using FinalCall = decltype(std::declval<const Owner&>().final(std::declval<A>()...));
 template <class Owner>
 using ValueTypeOf = typename Owner::value_type;
 template <class Owner>
@@ -30,12 +41,25 @@ template <class Owner, class V, class... Tag>
 struct Hooks {
   static constexpr bool is_array = std::is_array_v<V>;
   using Element = std::remove_extent_t<V>;
-  using Target = std::conditional_t<is_array, Element*, Element&>;
-  using Source = std::conditional_t<is_array, const Element*, const Element&>;
+  template <class Qualified>
+  using Passed = std::conditional_t<is_array, Qualified*, Qualified&>;
+  using Target = Passed<Element>;
+  using Source = Passed<const Element>;
 
-  static constexpr bool has_init = is_valid<InitCall, Owner, Tag..., Target>;
-  static constexpr bool has_join = is_valid<JoinCall, Owner, Tag..., Target, Source>;
-  static constexpr bool has_final = is_valid<FinalCall, Owner, Tag..., Target>;
+  template <template <class...> class Hook, class... Values>
+  static constexpr bool has_plain = is_valid<Hook, Owner, Tag..., Passed<Values>...> ||
+                                    is_valid<Hook, Owner, const Tag&..., Passed<Values>...>;
+  template <template <class...> class Hook, class... Values>
+  static constexpr bool has =
+      has_plain<Hook, Values...> || (hooks_may_be_volatile && has_plain<Hook, volatile Values...>);
+
+  static constexpr bool has_init = has<InitHook, Element>;
+  static constexpr bool has_final = has<FinalHook, Element>;
+  // A reducer has no default join. A volatile one is never passed over: Kokkos 4 refuses it.
+  static constexpr bool has_join =
+      has_plain<JoinHook, Element, const Element> ||
+      has_plain<JoinHook, volatile Element, const volatile Element> ||
+      (Kokkos::is_reducer<Owner>::value && is_valid<JoinCall, Owner, Target, Source>);
 
   REDUCEX_IMPL_FORCEINLINE static void init([[maybe_unused]] const Owner& owner, Target value) {
     if constexpr (has_init) {

@@ -17,6 +17,7 @@ struct OrdinaryPart {
   static constexpr bool is_array = HooksType::is_array;
   static constexpr bool has_final = HooksType::has_final;
   static constexpr bool breaks_ties = TieBreak<Reducer>::applies;
+  static constexpr bool keeps_nan = has_nan_extremes<Reducer>;
   static constexpr bool is_sum = is_instance_of<Reducer, Kokkos::Sum> ||
                                  !(HooksType::has_init || HooksType::has_join || has_final);
   static constexpr bool is_number =
@@ -31,11 +32,14 @@ struct OrdinaryPart {
   using Argument = typename HooksType::Target;
   using Kept = Nothing;
   // A thread's locations need not rise with its indices, so ties are broken after each call.
-  using Term = std::conditional_t<breaks_ties, Element, Nothing>;
+  // A NaN that one call has left is restored after the next, which might have replaced it.
+  using Term = std::conditional_t<breaks_ties || keeps_nan, Element, Nothing>;
 
   Reducer reducer;
   Element* destination;  ///< Null if the functor's `final` takes the result.
   std::size_t count;
+
+  const void* address() const { return destination; }
 
   template <class F>
   KOKKOS_FORCEINLINE_FUNCTION void init(const F& functor, Value& value) const {
@@ -47,6 +51,11 @@ struct OrdinaryPart {
                                         const Value& other) const {
     if constexpr (breaks_ties) {
       TieBreak<Reducer>::join(value, other);
+    } else if constexpr (keeps_nan) {
+      const Value before = value;
+      reducer.join(value, other);
+      NanWins<Reducer>::take(value, other);
+      NanWins<Reducer>::take(value, before);
     } else {
       HooksType::join(owner(functor), value, other);
     }
@@ -64,6 +73,7 @@ struct OrdinaryPart {
       reducer.init(term);
       return term;
     } else {
+      if constexpr (keeps_nan) term = value;
       return value;
     }
   }
@@ -72,6 +82,7 @@ struct OrdinaryPart {
   KOKKOS_FORCEINLINE_FUNCTION void close([[maybe_unused]] Value& value, K& /*kept*/,
                                          [[maybe_unused]] T& term) const {
     if constexpr (breaks_ties) TieBreak<Reducer>::join(value, term);
+    if constexpr (keeps_nan) NanWins<Reducer>::take(value, term);
   }
 
   KOKKOS_FUNCTION void store(const Value& value) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/engine/parts/Tuple.hpp>
-#include <ReduceX/exact/FixedPoint.hpp>
+#include <ReduceX/exact/ProductAccumulator.hpp>
 #include <ReduceX/tuning/Request.hpp>
 
 namespace ReduceX::Impl {
@@ -13,7 +13,8 @@ class ReductionOf;
 /// each part, any of which may be Nothing:
 ///   Value  an ordinary running value, which engines join in a fixed order;
 ///   Term   what one call of the functor leaves, for an exact part one scalar for each lane;
-///   Kept   an accumulator that the functor adds to, emptied when the thread is done.
+///   Kept   an accumulator that the functor is given. It is cleared before each call, and what
+///          the call leaves behind its front is the engine's to take.
 /// A part's `open` gives the functor's argument, and its `close` follows the call.
 /// The functor stays outside, since it can be large, and copying a CUDA lambda allocates.
 template <std::size_t... I, class... Parts>
@@ -22,6 +23,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   using Values = Tuple<typename Parts::Value...>;
   using Terms = Tuple<typename Parts::Term...>;
   using Kept = Tuple<typename Parts::Kept...>;
+  using Arguments = List<typename Parts::Argument...>;
   template <template <class> class Each>
   using ForEachPart = Tuple<Each<Parts>...>;
   /// Whether `Place::holds<MemorySpace>` is `Holds` for any result.
@@ -71,6 +73,11 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
     return Impl::get<Number>(m_parts);
   }
 
+  template <std::size_t Number>
+  const auto& part() const {
+    return Impl::get<Number>(m_parts);
+  }
+
   /// The exact lanes and rows of all parts together.
   REDUCEX_IMPL_FORCEINLINE unsigned lanes() const { return m_lanes; }
   REDUCEX_IMPL_FORCEINLINE unsigned rows() const { return m_rows; }
@@ -107,6 +114,14 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
                                     Impl::get<I>(terms))...);
     (Impl::get<I>(m_parts).close(Impl::get<I>(values), Impl::get<I>(kept), Impl::get<I>(terms)),
      ...);
+  }
+
+  /// After `evaluate`, calls `take(part, lane, sum)` for each lane of an accumulator that holds
+  /// more than the Term. The compiler drops this for a functor that adds one term.
+  template <class Take>
+  REDUCEX_IMPL_FORCEINLINE void for_each_rest([[maybe_unused]] const Kept& kept,
+                                              [[maybe_unused]] const Take& take) const {
+    (take_rest(Impl::get<I>(m_parts), Impl::get<I>(kept), take), ...);
   }
 
   template <class F>
@@ -146,6 +161,18 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   template <bool Selected, std::size_t Part, class Visitor>
   REDUCEX_IMPL_FORCEINLINE void visit_if([[maybe_unused]] const Visitor& visit) const {
     if constexpr (Selected) visit(Index<Part>{}, Impl::get<Part>(m_parts));
+  }
+
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Part, class Sum, class Take>
+  REDUCEX_IMPL_FORCEINLINE static void take_rest([[maybe_unused]] const Part& part,
+                                                 [[maybe_unused]] const Sum& sum,
+                                                 [[maybe_unused]] const Take& take) {
+    if constexpr (is_accumulator<Sum>) {
+      for (int c = 0; c < part.lanes(); ++c) {
+        if (Lanes::of(sum, c).has_rest()) take(part, c, Lanes::of(sum, c));
+      }
+    }
   }
 
   Tuple<Parts...> m_parts;

@@ -34,7 +34,7 @@ template <class T>
 using ExactOffer = Offer<T&, Superaccumulator<T>&, ProductAccumulator<T>&>;
 
 /// Whether `{}` is accepted between two lists of arguments. It is by a parameter that takes a copy
-/// or a const reference, and is not by a `T&` or an `auto&`.
+/// or a const reference, and is not by a `T&`. That tells nothing of templates or overloads.
 template <class F, class... Before, class... After>
 constexpr auto takes_braces(List<Before...> /*before*/, List<After...> /*after*/, int /*preferred*/)
     -> decltype(std::declval<const F&>()(std::declval<Before>()..., {}, std::declval<After>()...),
@@ -46,16 +46,44 @@ constexpr bool takes_braces(Before /*before*/, After /*after*/, long /*otherwise
   return false;
 }
 
+/// F with one more overload, which is the better for a Rival that is not const. For the argument
+/// that it takes as `const volatile`, a reference that can be written through is the better, so a
+/// call is then ambiguous. Either way no body of F's is compiled, as a generic one would be.
+template <class F, class... Parameters>
+struct Rival : F {
+  using F::operator();
+  Nothing operator()(Parameters...);
+};
+template <class Callable, class... Arguments>
+using MutableCall = decltype(std::declval<Callable&>()(std::declval<Arguments>()...));
+template <class F>
+using OnlyOverload = decltype(&F::operator());
+
+/// Whether the functor gets a copy of the result between two lists of arguments, or cannot write
+/// it.
+template <class F, class Result, class... Before, class... After>
+constexpr bool loses(List<Before...> before, List<After...> after) {
+  using Value = std::remove_reference_t<Result>;
+  if constexpr (!std::is_reference_v<Result>) {
+    return false;
+  } else if constexpr (is_valid<OnlyOverload, F> || !std::is_class_v<F> || std::is_final_v<F>) {
+    return Impl::takes_braces<F>(before, after, 0);
+  } else if constexpr (is_valid<MutableCall, Rival<F, Before..., const volatile Value&, After...>,
+                                Before..., Result, After...>) {
+    return is_valid<FunctorCall, F, Before..., const Value&, After...>;
+  } else {
+    return false;
+  }
+}
+
 template <class F, class... Before>
 constexpr bool takes_a_copy(List<Before...> /*before*/, List<> /*rest*/) {
   return false;
 }
 template <class F, class... Before, class Next, class... After>
 constexpr bool takes_a_copy(List<Before...> before, List<Next, After...> /*rest*/) {
-  if constexpr (std::is_reference_v<Next>) {
-    if (Impl::takes_braces<F>(before, List<After...>{}, 0)) return true;
-  }
-  return Impl::takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
+  return Impl::loses<F, Next>(before, List<After...>{}) ||
+         Impl::takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
 }
 
 template <class T>

@@ -5,21 +5,20 @@
 #include <Kokkos_Core.hpp>
 #include <ReduceX/engine/parts/Tuple.hpp>
 #include <ReduceX/exact/ExactSum.hpp>
-#include <new>
 
 namespace ReduceX::Impl {
 
 /// The private member of a class that holds nothing else. Equal sizes leave it no other place.
 template <class Member, class Holder>
-const Member& only_member(const Holder& holder) {
+KOKKOS_FORCEINLINE_FUNCTION const Member& only_member(const Holder& holder) {
   static_assert(sizeof(Holder) == sizeof(Member),
                 "ReduceX does not know how this Kokkos combines several results; call "
                 "ReduceX::parallel_reduce");
-  return *std::launder(reinterpret_cast<const Member*>(&holder));
+  return *reinterpret_cast<const Member*>(&holder);
 }
 
 template <std::size_t I, class Reducer, class Combined>
-const Reducer& reducer_in(const Combined& combined) {
+KOKKOS_FORCEINLINE_FUNCTION const Reducer& reducer_in(const Combined& combined) {
   using Storage = Kokkos::Impl::CombinedReducerStorageImpl<I, Reducer>;
   static_assert(std::is_base_of_v<Storage, Combined>);
   // Only this kind of cast reaches a private base.
@@ -30,7 +29,7 @@ const Reducer& reducer_in(const Combined& combined) {
 }
 
 /// Kokkos's combined reducer, without its copying of values to Views, which an ExactSum's
-/// accumulator does not fit. Outside kernels the engine has stored the results already.
+/// accumulator does not fit. The engine has stored the results already.
 template <class Space, class... Reducers>
 struct ExactCombinedReducer
     : Kokkos::Impl::CombinedReducerImpl<std::index_sequence_for<Reducers...>, Space, Reducers...> {
@@ -42,22 +41,14 @@ struct ExactCombinedReducer
   KOKKOS_FUNCTION bool references_scalar() const { return false; }
 
   template <class... Arguments>
-  static void write_value_back_to_original_references(const Arguments&... /*arguments*/) {}
+  static void write_value_back_to_original_references(const Arguments&... /*arguments*/) {
+    require_stack_room<Tuple<
+        std::conditional_t<is_exact_sum<Reducers>, typename Reducers::value_type, Nothing>...>>();
+  }
 
+  template <class... Arguments>
   KOKKOS_FUNCTION static void write_value_back_to_original_references_on_device(
-      const typename Base::value_type& values, const Reducers&... reducers) {
-    write(values, std::index_sequence_for<Reducers...>{}, reducers...);
-  }
-
- private:
-  template <std::size_t... I>
-  KOKKOS_FUNCTION static void write(const typename Base::value_type& values,
-                                    std::index_sequence<I...> /*each*/,
-                                    const Reducers&... reducers) {
-    (static_cast<void>(reducers.reference() =
-                           values.template get<I, typename Reducers::value_type>()),
-     ...);
-  }
+      const Arguments&... /*arguments*/) {}
 };
 
 }  // namespace ReduceX::Impl

@@ -7,7 +7,6 @@
 
 #include <ReduceX/engine/Dispatch.hpp>
 #include <ReduceX/engine/Finalize.hpp>
-#include <ReduceX/engine/nested/Reduce.hpp>
 #include <ReduceX/kokkos/entry/Combined.hpp>
 
 namespace ReduceX::Impl {
@@ -82,18 +81,3 @@ struct ParallelReduceFence<ExecutionSpace, ReduceX::ExactSum<T, Space>> {
 };
 
 }  // namespace Kokkos::Impl
-
-namespace Kokkos {
-
-/// A faster nested reduction, which also takes a `T&` lambda. Where this overload is passed over,
-/// Kokkos's own is exact for an accumulator and does not compile for a `T&`.
-template <class Range, class F, class Reducer,
-          std::enable_if_t<ReduceX::Impl::is_nested_range<Range> &&
-                               ReduceX::Impl::is_exact_sum<std::remove_reference_t<Reducer>>,
-                           int> = 0>
-KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const F& functor,
-                                                 Reducer&& reducer) {
-  ReduceX::Impl::reduce_nested(range, functor, std::index_sequence<0>{}, reducer);
-}
-
-}  // namespace Kokkos

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ReduceX/engine/gpu/device/Protocol.hpp>
 #include <ReduceX/engine/gpu/device/Table.hpp>
 #include <ReduceX/engine/parts/Tuple.hpp>
 #include <ReduceX/sparse/ExactRow.hpp>
@@ -47,18 +48,9 @@ class BacklogKernel {
     return reinterpret_cast<std::int64_t*>(Device::shared() + table_bytes);
   }
 
-  /// The last of `expected` blocks sees all that the others did before, and resets the count.
   REDUCEX_IMPL_DEVICE static bool arrives_last(std::uint64_t* arrivals, std::uint64_t expected) {
-    Device::barrier();
-    if (Device::thread() == 0) {
-      Device::device_fence();
-      const bool last = Device::add(arrivals, std::uint64_t{1}) == expected - 1;
-      if (last) Device::store(arrivals, std::uint64_t{0});
-      Device::device_fence();
-      totals()[Span::rows] = last ? 1 : 0;
-    }
-    Device::barrier();
-    return totals()[Span::rows] != 0;
+    return Gpu::arrives_last<Device, Fence::device>(
+        arrivals, expected, *reinterpret_cast<unsigned*>(totals() + Span::rows));
   }
 
   REDUCEX_IMPL_DEVICE static void sum_piece(const Problem<T>& problem, const Backlog& backlog,

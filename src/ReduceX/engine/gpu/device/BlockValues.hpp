@@ -80,7 +80,7 @@ class RegisterValues {
           complete &= place.try_load(std::size_t{i} * stride + w, words.word[w]);
         }
       }
-      join(words);
+      count == 1 ? unpack(words, values) : join(words);
     }
     combine();
   }

@@ -89,9 +89,8 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
 }
 
 template <class Sink, class Span>
-REDUCEX_IMPL_DEVICE void deposit_sum(const Sink& sink, unsigned first_row, FixedPoint<Span>& sum) {
-  if (sum.low() == sum.high() && sum.specials() == 0) return;
-  sum.normalize();
+REDUCEX_IMPL_DEVICE void deposit_sum(const Sink& sink, unsigned first_row,
+                                     const FixedPoint<Span>& sum) {
   REDUCEX_IMPL_NO_UNROLL
   for (int i = sum.low(); i < sum.high(); ++i) {
     const std::int64_t word = sum.word(i);
@@ -99,21 +98,18 @@ REDUCEX_IMPL_DEVICE void deposit_sum(const Sink& sink, unsigned first_row, Fixed
                     static_cast<unsigned>(i * word_bits));
   }
   REDUCEX_IMPL_NO_UNROLL
-  for (unsigned kind = 0; kind < special_kinds; ++kind) {
+  for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
     if ((sum.specials() >> kind & 1) != 0) sink.flag(first_row + Span::digits + kind);
   }
 }
 
+/// What the last call of the functor left in its accumulators, other than their fronts.
 template <class Sink, class Reduction>
 REDUCEX_IMPL_DEVICE void deposit_kept(const Sink& sink, const Reduction& reduction,
-                                      typename Reduction::Kept& kept) {
-  reduction.template for_each<true>([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
-    if constexpr (Plain<decltype(part)>::accumulates) {
-      for (int c = 0; c < part.lanes(); ++c) {
-        Gpu::deposit_sum(sink, part.row_of(c), Lanes::of(Impl::get<decltype(i)::value>(kept), c));
-      }
-    }
-  });
+                                      const typename Reduction::Kept& kept) {
+  reduction.for_each_rest(
+      kept, [&](const auto& part, int c, const auto& sum)
+                REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_sum(sink, part.row_of(c), sum); });
 }
 
 }  // namespace ReduceX::Impl::Gpu

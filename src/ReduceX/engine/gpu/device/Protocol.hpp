@@ -14,22 +14,32 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// Whether this block is the last to get here. All its threads call this.
-template <class Device, Fence fence>
-REDUCEX_IMPL_DEVICE bool take_ticket(const Plan& plan) {
-  auto& is_last = *reinterpret_cast<unsigned*>(Device::shared() + plan.flag_offset);
-  if constexpr (fence == Fence::device) Device::barrier();
+/// Whether this block is the last of `expected` to get here. That one resets `arrivals`, and under
+/// Fence::device sees all that the others wrote before. All the block's threads call this.
+/// `is_last` is a word of shared memory.
+template <class Device, Fence fence, class Count>
+REDUCEX_IMPL_DEVICE bool arrives_last(Count* arrivals, Count expected, unsigned& is_last) {
+  constexpr bool fenced = fence == Fence::device;
+  if constexpr (fenced && !Device::barrier_awaits_writes) Device::device_fence();
+  if constexpr (fenced) Device::barrier();
   if (Device::thread() == 0) {
-    if constexpr (fence == Fence::device) Device::device_fence();
-    const bool last = Device::add(plan.ticket, 1U) == Device::blocks() - 1;
+    if constexpr (fenced) Device::device_fence();
+    const bool last = Device::add(arrivals, Count{1}) == expected - 1;
     if (last) {
-      Device::store(plan.ticket, 0U);
-      if constexpr (fence == Fence::device) Device::device_fence();
+      Device::store(arrivals, Count{0});
+      if constexpr (fenced) Device::device_fence();
     }
     is_last = last ? 1 : 0;
   }
   Device::barrier();
   return is_last != 0;
+}
+
+template <class Device, Fence fence>
+REDUCEX_IMPL_DEVICE bool take_ticket(const Plan& plan) {
+  return arrives_last<Device, fence>(
+      plan.ticket, Device::blocks(),
+      *reinterpret_cast<unsigned*>(Device::shared() + plan.flag_offset));
 }
 
 // The three places for the words of ordinary values. Each has `store(index, word)`, and

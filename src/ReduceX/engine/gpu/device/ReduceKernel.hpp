@@ -89,11 +89,13 @@ class BlockReduction {
     if constexpr (Reduction::has_exact) m_table.clear(has_table() ? m_reduction.rows() : 0);
     typename Reduction::Kept kept;
     const auto call = [&](const auto& next, Terms& terms) REDUCEX_IMPL_INLINE_LAMBDA {
-      next([&](const auto&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+      next([&](auto&&... indices) REDUCEX_IMPL_INLINE_LAMBDA {
         m_reduction.evaluate(m_block.values, kept, terms,
                              [&](auto&&... results)
                                  REDUCEX_IMPL_INLINE_LAMBDA { m_functor(indices..., results...); });
       });
+      with_sink([&](const auto& sink)
+                    REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_kept(sink, m_reduction, kept); });
     };
     const auto deposit = [&](const auto& terms) REDUCEX_IMPL_INLINE_LAMBDA {
       with_sink([&](const auto& sink)
@@ -116,8 +118,6 @@ class BlockReduction {
           call(next, terms[0]);
           deposit(terms);
         });
-    with_sink([&](const auto& sink)
-                  REDUCEX_IMPL_INLINE_LAMBDA { Gpu::deposit_kept(sink, m_reduction, kept); });
   }
 
   /// Either way this has a barrier, after which the table is complete.
