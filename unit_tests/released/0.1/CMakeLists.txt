@@ -1,0 +1,26 @@
+# A user's project. It builds inside ReduceX's own, or alone against an installed ReduceX.
+cmake_minimum_required(VERSION 3.21)
+project(Released LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(ReduceX 0.1 REQUIRED OPTIONAL_COMPONENTS Mpi Sparse)
+  enable_testing()
+endif()
+
+foreach(name Sums Solvers Tuning Scatter Mpi Sparse)
+  set(library ReduceX::ReduceX)
+  if(name MATCHES "^(Mpi|Sparse)$")
+    if(NOT ReduceX_${name}_FOUND)
+      continue()
+    endif()
+    set(library ReduceX::${name})
+  endif()
+  string(TOLOWER released_0_1_${name} program)
+  add_executable(${program} ${name}.cpp)
+  target_link_libraries(${program} PRIVATE ${library} ReduceX::StrictFp)
+  # How to start ranks depends on the machine, so that is left to the project around this one.
+  if(NOT name STREQUAL "Mpi")
+    add_test(NAME ${program} COMMAND ${program} ${CMAKE_CURRENT_SOURCE_DIR}/files)
+  endif()
+endforeach()

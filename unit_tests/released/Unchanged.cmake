@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.21)
+
+# Fails if a file of the folder RELEASE was edited, added or removed.
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/${RELEASE}.sha256 expected)
+file(GLOB_RECURSE paths RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/${RELEASE}/*)
+set(changed)
+foreach(path IN LISTS paths)
+  file(SHA256 ${CMAKE_CURRENT_LIST_DIR}/${path} sum)
+  if(NOT "${sum}  ${path}" IN_LIST expected)
+    list(APPEND changed ${path})
+  endif()
+  list(REMOVE_ITEM expected "${sum}  ${path}")
+endforeach()
+list(TRANSFORM expected REPLACE "^[0-9a-f]+  " "")
+list(APPEND changed ${expected})
+if(changed)
+  list(REMOVE_DUPLICATES changed)
+  list(JOIN changed ", " changed)
+  message(FATAL_ERROR "These files stand for what users of release ${RELEASE} have, and were edited, "
+                      "added or removed: ${changed}. Restore them, and change the library instead.")
+endif()
