@@ -1,24 +1,22 @@
-# One test for each marked line of Misuse.cpp: the file with only that one must fail with its words.
+# The build only writes down its command for Misuse.cpp, in place of the object file. The tests run
+# that command themselves, so they need no build tool and can run at once.
+add_library(misuse OBJECT Misuse.cpp)
+target_link_libraries(misuse PRIVATE ReduceX::ReduceX)
+get_target_property(kokkos_launcher misuse RULE_LAUNCH_COMPILE)
+if(NOT kokkos_launcher)
+  set(kokkos_launcher "")
+endif()
+set_target_properties(misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF CXX_COMPILER_LAUNCHER ""
+                      RULE_LAUNCH_COMPILE "\"${CMAKE_CURRENT_SOURCE_DIR}/record.sh\" ${kokkos_launcher}")
+
+# Each test takes up to 16 of the marked lines, since most of a compiler's time goes to the headers.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Misuse.cpp)
 file(READ Misuse.cpp source)
-string(REPLACE ";" "@semicolon@" source "${source}")
-set(semicolon ";")
-set(marked_line "[^\n]*// error: [^\n]*")
-string(REGEX MATCHALL "${marked_line}" lines "${source}")
-set(number 0)
-foreach(line IN LISTS lines)
-  math(EXPR number "${number} + 1")
-  string(REGEX MATCH "(.*)// error: (.*)" unused "${line}")
-  set(words "${CMAKE_MATCH_2}")
-  string(REPLACE "${line}" "${CMAKE_MATCH_1}" text "${source}")
-  string(REGEX REPLACE "${marked_line}" "" text "${text}")
-  file(CONFIGURE OUTPUT Misuse${number}.cpp CONTENT "${text}" @ONLY)
-
-  add_library(misuse_${number} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/Misuse${number}.cpp)
-  target_link_libraries(misuse_${number} PRIVATE ReduceX::ReduceX)
-  set_target_properties(misuse_${number} PROPERTIES EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
-  add_test(NAME compile_errors_${number}
-           COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target misuse_${number})
-  set_tests_properties(compile_errors_${number} PROPERTIES
-                       PASS_REGULAR_EXPRESSION "error[^\n]*${words}" RESOURCE_LOCK build_folder)
+string(REGEX MATCHALL "// error: " marks "${source}")
+list(LENGTH marks mark_count)
+math(EXPR shares "(${mark_count} + 15) / 16")
+foreach(share RANGE 1 ${shares})
+  add_test(NAME compile_errors_${share}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh $<TARGET_OBJECTS:misuse>
+                   ${CMAKE_CURRENT_SOURCE_DIR}/Misuse.cpp ${share} ${shares})
 endforeach()
