@@ -49,6 +49,7 @@ foreach(component Mpi Sparse)
   message(STATUS "ReduceX::${component}: ${ReduceX_${component}_FOUND}")
 endforeach()
 
+include(cmake/StrictFp.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 

@@ -2,6 +2,7 @@
 add_library(reducex_plain OBJECT
   ReduceX/blas/Checks.cpp
   ReduceX/blas/Overlap.cpp
+  ReduceX/engine/StayLoaded.cpp
   ReduceX/engine/gpu/Call.cpp
   ReduceX/engine/gpu/Choice.cpp
   ReduceX/engine/gpu/Context.cpp
@@ -40,30 +41,11 @@ endif()
 target_include_directories(reducex PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(reducex PUBLIC cxx_std_17)
-target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLIB::ZLIB)
+target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
 reducex_vector_kernels(reducex ReduceX/engine/host/BatchKernel.cpp)
-
-# A Kokkos that is part of the same build does not say which compiler it redirects to.
-set(uses_nvcc FALSE)
-if(Kokkos_ENABLE_CUDA AND (Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA"
-   OR CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$" OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang"))
-  set(uses_nvcc TRUE)
-endif()
-
-# Keeps `a * b + c` in a user's terms from being fused on one machine and not on another.
-add_library(reducex_strict_fp INTERFACE)
-add_library(ReduceX::StrictFp ALIAS reducex_strict_fp)
-set_target_properties(reducex_strict_fp PROPERTIES EXPORT_NAME StrictFp)
-target_compile_options(reducex_strict_fp INTERFACE $<$<COMPILE_LANGUAGE:CXX,HIP>:-ffp-contract=off>)
-if(uses_nvcc)
-  # This flag is nvcc's, which compiles only what links Kokkos.
-  target_link_libraries(reducex_strict_fp INTERFACE Kokkos::kokkos)
-  target_compile_options(reducex_strict_fp INTERFACE --fmad=false
-                         $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>)
-endif()
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
 if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)

@@ -3,7 +3,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-provide git:git ninja-build:ninja "${solver_needs[@]}"
+provide git:git gfortran:gfortran ninja-build:ninja "${solver_needs[@]}"
 configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SPARSE=ON
 cmake --build "$build" --target reducex_mpi reducex_sparse > /dev/null
 out=$work/install
@@ -19,6 +19,7 @@ git -C "$out/repository" init -q -b main
 git -C "$out/repository" add -A
 git -C "$out/repository" -c user.name=ci -c user.email=ci@example.invalid commit -q -m "The working tree"
 
+export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self
 warnings=(-Wall -Wextra -Wpedantic -Werror)
 # consume NAME OPTION...
 consume() {
@@ -27,15 +28,35 @@ consume() {
     -DCMAKE_CXX_FLAGS="${warnings[*]}" "${@:2}" > /dev/null
   cmake --build "$folder" --target consumer first_sum -- --quiet
   [[ $("$folder/first_sum") == *"= 1" ]] || fail "The first sum is wrong."
-  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self "$folder/consumer"
+  "$folder/consumer"
   flags=$(grep '"command".*Consumer[.]cpp' "$folder/compile_commands.json")
   ! grep -E ' -(W|f|m|O|DREDUCEX)' <<< "${flags/${warnings[*]}/}" || fail "A flag of ReduceX reached a user's file."
   echo "$1: the consumer ran"
 }
-consume moved-prefix -DReduceX_ROOT="$out/moved" '-DCOMPONENTS=Mpi;Sparse'
+consume moved-prefix -DReduceX_ROOT="$out/moved" '-DCOMPONENTS=Mpi;Sparse' '-DCHECKS=plugins;languages'
 consume cpack -DReduceX_ROOT="$out/archive"
 consume subdirectory -DREDUCEX_SOURCE="$root" '-DCOMPONENTS=Mpi;Sparse'
-consume fetch-content -DREDUCEX_GIT_URL="file://$out/repository" -DBUILD_SHARED_LIBS=ON
+consume fetch-content -DREDUCEX_GIT_URL="file://$out/repository" -DBUILD_SHARED_LIBS=ON \
+  -DCOMPONENTS=Mpi -DCHECKS=plugins
+
+# Plugins that were closed, with a static ReduceX and with a shared one, and StrictFp in each language.
+cmake --build "$out/moved-prefix" --target check_plugins check_languages -- --quiet
+cmake --build "$out/fetch-content" --target check_plugins -- --quiet
+
+# nvcc_flags KOKKOS_LANGUAGE: the flags against fusing of a C++, a C and a Fortran file, in turn.
+nvcc_flags() {
+  cmake -S unit_tests/consumer/nvcc_flags -B "$out/nvcc-flags" -DKokkos_COMPILE_LANGUAGE="$1" > /dev/null
+  grep '"command"' "$out/nvcc-flags/compile_commands.json" | grep -oE -- '-ffp-contract=off|--fmad=false' | xargs
+}
+unfused=-ffp-contract=off
+[[ $(nvcc_flags CXX) == "$unfused --fmad=false $unfused $unfused" && $(nvcc_flags CUDA) == "$unfused $unfused $unfused" ]] ||
+  fail "nvcc's flag must reach exactly the files that nvcc compiles."
+
+# The release's own project finds the installed package, by every name that it had.
+cmake -S unit_tests/released/0.1 -B "$out/released" -G Ninja -DReduceX_ROOT="$out/moved" > /dev/null
+cmake --build "$out/released" --target released_0_1_{mpi,sparse} -- --quiet
+"$out/released/released_0_1_mpi"
+"$out/released/released_0_1_sparse"
 
 # refuses WORDS SOURCE OPTION...
 refuses() {

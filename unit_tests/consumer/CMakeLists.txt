@@ -23,3 +23,7 @@ foreach(component IN LISTS COMPONENTS)
   target_link_libraries(consumer PRIVATE ReduceX::${component})
   target_compile_definitions(consumer PRIVATE WITH_${component})
 endforeach()
+
+foreach(check IN LISTS CHECKS)
+  add_subdirectory(${check})
+endforeach()

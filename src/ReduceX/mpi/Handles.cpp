@@ -1,3 +1,4 @@
+#include <ReduceX/engine/StayLoaded.hpp>  // MPI_Finalize calls this file's code.
 #include <ReduceX/mpi/Handles.hpp>
 #include <limits>
 
