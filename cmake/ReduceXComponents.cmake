@@ -26,14 +26,21 @@ macro(reducex_find_Sparse)
   set(ReduceX_Sparse_FOUND FALSE)
   if(TARGET Kokkos::kokkoskernels OR KokkosKernels_LIBRARIES)
     set(ReduceX_Sparse_FOUND TRUE)
-    if(NOT TARGET ReduceX::ImplKernels)
-      add_library(ReduceX::ImplKernels INTERFACE IMPORTED)
-      # Trilinos's packages of Kokkos Kernels have only the variable.
-      target_link_libraries(ReduceX::ImplKernels INTERFACE
-                            $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels> ${KokkosKernels_LIBRARIES})
+  endif()
+  # Debian's Kokkos Kernels links these two by their paths, but can be installed without them.
+  foreach(reducex_path IN LISTS KokkosKernels_TPL_LIBRARIES)
+    if(reducex_path MATCHES "^/.*/lib(blas|lapack)[.]so$" AND NOT EXISTS "${reducex_path}")
+      set(ReduceX_Sparse_FOUND FALSE)
     endif()
+  endforeach()
+  if(ReduceX_Sparse_FOUND AND NOT TARGET ReduceX::ImplKernels)
+    add_library(ReduceX::ImplKernels INTERFACE IMPORTED)
+    # Trilinos's packages of Kokkos Kernels have only the variable.
+    target_link_libraries(ReduceX::ImplKernels INTERFACE
+                          $<TARGET_NAME_IF_EXISTS:Kokkos::kokkoskernels> ${KokkosKernels_LIBRARIES})
   endif()
   string(CONCAT ReduceX_Sparse_ADVICE "ReduceX::Sparse needs a Kokkos Kernels that was built with "
                 "this Kokkos. Install it in Kokkos's prefix (Debian and Ubuntu: "
-                "libtrilinos-kokkos-kernels-dev), or set KokkosKernels_ROOT to its own.")
+                "libtrilinos-kokkos-kernels-dev, libblas-dev and liblapack-dev), "
+                "or set KokkosKernels_ROOT to its own.")
 endmacro()

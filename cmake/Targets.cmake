@@ -44,6 +44,19 @@ macro(reducex_require package debian_package)
   endif()
 endmacro()
 
+# Notes a part that this build lacks, and how to get it. scripts/test prints the notes.
+file(WRITE ${PROJECT_BINARY_DIR}/left-out.txt "")
+function(reducex_leave_out part advice)
+  file(APPEND ${PROJECT_BINARY_DIR}/left-out.txt "${part}: ${advice}\n")
+endfunction()
+
+# Stands for a program that cannot be built: building it fails with the advice.
+function(reducex_missing_program name advice)
+  reducex_leave_out(${name} "${advice}")
+  add_custom_target(${name} COMMAND ${CMAKE_COMMAND} -E echo "${name} cannot be built. ${advice}"
+                            COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+endfunction()
+
 # reducex_program(NAME SOURCES file... [LIBRARIES target...])
 function(reducex_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

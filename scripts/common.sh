@@ -23,7 +23,10 @@ install_packages() {
   ((${#missing[@]})) || return 0
   echo "Installing with apt-get: ${missing[*]}" >&2
   if [[ $(id -u) != 0 ]]; then
-    command -v sudo > /dev/null || fail "That needs root, and there is no sudo. Ask for them to be installed."
+    if ! command -v sudo > /dev/null; then
+      echo "That needs root, and there is no sudo." >&2
+      return 1
+    fi
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2 &&
@@ -32,20 +35,25 @@ install_packages() {
 
 has_header() { echo "#include <$1>" | "${CXX:-c++}" -x c++ -E - > /dev/null 2>&1; }
 
-# provide NEED...: makes sure of the tools, Kokkos and each NEED, which is PACKAGE:HEADER,
-# PACKAGE:/FILE or PACKAGE:PROGRAM. What is there already, from whatever source, is not installed again.
+# has NEED: whether it is there, from whatever source. A need is PACKAGE:HEADER, PACKAGE:/FILE or
+# PACKAGE:PROGRAM.
+has() {
+  local what=${1#*:}
+  case $what in
+    /*) [[ -e $what ]] ;;
+    *.h | *.hpp) has_header "$what" ;;
+    *) command -v "$what" > /dev/null ;;
+  esac
+}
+
+# provide NEED...: installs what is missing of the tools, Kokkos and each NEED.
 provide() {
-  local packages=() need what
+  local packages=() need
   command -v "${CXX:-c++}" > /dev/null || packages+=(g++)
   command -v cmake > /dev/null || packages+=(cmake)
   command -v make > /dev/null || packages+=(make)
   for need in nlohmann-json3-dev:nlohmann/json_fwd.hpp zlib1g-dev:zlib.h "$@"; do
-    what=${need#*:}
-    case $what in
-      /*) [[ -e $what ]] ;;
-      *.h | *.hpp) has_header "$what" ;;
-      *) command -v "$what" > /dev/null ;;
-    esac || packages+=("${need%%:*}")
+    has "$need" || packages+=("${need%%:*}")
   done
   if [[ -z ${Kokkos_ROOT:-} && ! -e /usr/include/trilinos/Kokkos_Core.hpp ]]; then
     echo "Kokkos_ROOT is not set, so this uses the distribution's Kokkos, which has no GPU back end." >&2
@@ -56,6 +64,11 @@ provide() {
     echo "Install what Debian calls: ${packages[*]}." >&2
     echo "For another Kokkos (4.5 or later), set Kokkos_ROOT. Trying with what CMake can find." >&2
   fi
+}
+
+# provide_optional NEED: installed on its own, as apt-get installs nothing of a list that it lacks a part of.
+provide_optional() {
+  has "$1" || { has_apt && install_packages "${1%%:*}"; } || echo "Going on without ${1%%:*}." >&2
 }
 
 # configure OPTION...: CMake remembers where it found Kokkos, so a new Kokkos_ROOT starts afresh.
@@ -73,12 +86,20 @@ configure() {
   mkdir -p "$build"
   echo "${Kokkos_ROOT:-}" > "$stamp"
   read -ra extra <<< "${REDUCEX_CMAKE_FLAGS:-}"
-  cmake -S "$root" -B "$build" --log-level=WARNING "$@" "${extra[@]}" >&2
+  # Unlike make, Ninja compiles a program's files without waiting for its libraries. CMake reads
+  # this variable only for a new folder.
+  if command -v ninja > /dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  cmake -S "$root" -B "$build" --log-level=WARNING "$@" "${extra[@]}" >&2 && return
+  # A part that could not be configured must not stay on, and stop the next program too.
+  [[ ! -e $build/CMakeCache.txt ]] || sed -i -E 's/^(ReduceX_ENABLE_(TESTS|BENCHMARKS):BOOL)=.*/\1=OFF/' "$build/CMakeCache.txt"
+  return 1
 }
 
+flags_need=libcli11-dev:CLI/Version.hpp
 # shellcheck disable=SC2034  # For the scripts that source this.
-benchmark_needs=(libbenchmark-dev:benchmark/benchmark.h libcli11-dev:CLI/Version.hpp
-  libjs-chart.js:/usr/share/javascript/chart.js)
+plots_need=libjs-chart.js:/usr/share/javascript/chart.js
+# shellcheck disable=SC2034  # For the scripts that source this.
+benchmark_needs=(libbenchmark-dev:benchmark/benchmark.h "$flags_need")
 
 # A user's own Kokkos needs its own Kokkos Kernels, so the distribution's is only for its Kokkos.
 kernels_needs=()

@@ -12,8 +12,7 @@ if(NOT ReduceX_CHOLMOD_INCLUDE_DIR OR NOT ReduceX_CHOLMOD_LIBRARY)
                        "libsuitesparse-dev), or add its prefix to CMAKE_PREFIX_PATH.")
 endif()
 if(advice)
-  add_custom_target(cg COMMAND ${CMAKE_COMMAND} -E echo "cg cannot be built. ${advice}"
-                       COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+  reducex_missing_program(cg "${advice}")
   return()
 endif()
 

@@ -1,6 +1,8 @@
-#include <KokkosSparse_spmv.hpp>
 #include <ReduceX_Sparse.hpp>
 #include <numeric>
+
+// In Kokkos Kernels 3 this header does not include what it needs, so it comes after those.
+#include <KokkosSparse_spmv.hpp>
 
 #include "Comparison.hpp"
 #include "support/VendorAlgebra.hpp"

@@ -98,15 +98,17 @@ struct AddTerms {
   KOKKOS_FUNCTION void operator()(int i, Sum& sum) const { sum += terms(i); }
 };
 
-/// Sums a flat array as a box in the space's default layout.
-template <class Space, class T, int Rank>
-struct AddBox {
-  using View = Kokkos::View<std::conditional_t<Rank == 2, T**, T***>, typename Space::memory_space>;
-  using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<Rank>>;
+/// Sums a flat array as a box in the space's default layout. It has one call operator, as Kokkos 3
+/// cannot deduce a result's type from several.
+template <class Space, class T, class... Indices>
+struct AddBoxOver {
+  static constexpr int rank = sizeof...(Indices);
+  using View = Kokkos::View<std::conditional_t<rank == 2, T**, T***>, typename Space::memory_space>;
+  using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<rank>>;
   View box;
 
-  static AddBox over(const Array<Space, T>& flat, int edge) {
-    if constexpr (Rank == 2) {
+  static AddBoxOver over(const Array<Space, T>& flat, int edge) {
+    if constexpr (rank == 2) {
       return {View(flat.data(), edge, edge)};
     } else {
       return {View(flat.data(), edge, edge, edge)};
@@ -114,15 +116,14 @@ struct AddBox {
   }
   Policy policy() const {
     typename Policy::point_type upper{};
-    for (int d = 0; d < Rank; ++d) upper[d] = static_cast<std::int64_t>(box.extent(0));
+    for (int d = 0; d < rank; ++d) upper[d] = static_cast<std::int64_t>(box.extent(0));
     return Policy(typename Policy::point_type{}, upper);
   }
-  KOKKOS_FUNCTION void operator()(int i, int j, T& sum) const {
-    if constexpr (Rank == 2) sum += box(i, j);
-  }
-  KOKKOS_FUNCTION void operator()(int i, int j, int k, T& sum) const {
-    if constexpr (Rank == 3) sum += box(i, j, k);
-  }
+  KOKKOS_FUNCTION void operator()(Indices... indices, T& sum) const { sum += box(indices...); }
 };
+
+template <class Space, class T, int Rank>
+using AddBox = std::conditional_t<Rank == 2, AddBoxOver<Space, T, int, int>,
+                                  AddBoxOver<Space, T, int, int, int>>;
 
 }  // namespace Perf

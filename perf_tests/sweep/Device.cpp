@@ -151,8 +151,14 @@ struct Reader {
     }
     if (sum != 6 * each || i % 1000 == 0) sums(i) = static_cast<std::uint32_t>(sum);
   }
+};
+
+/// Counts a Reader's wrong sums, and clears them all.
+struct CheckReader {
+  Array<Space, std::uint32_t> sums;
+
   KOKKOS_FUNCTION void operator()(std::size_t i, int& wrong) const {
-    wrong += sums(i) != (i % 1000 == 0 ? 6 * each : 0) ? 1 : 0;
+    wrong += sums(i) != (i % 1000 == 0 ? 6 * Reader::each : 0) ? 1 : 0;
     sums(i) = 0;
   }
 };
@@ -175,7 +181,7 @@ Contender make_reader(std::uint64_t& bytes) {
           },
           [=] {
             int wrong = 0;
-            Kokkos::parallel_reduce(all, reader, wrong);
+            Kokkos::parallel_reduce(all, CheckReader{reader.sums}, wrong);
             return wrong == 0;
           }};
 }

@@ -109,6 +109,7 @@ void run(const Options& options) {
   std::cout << winners_table(sweep) << "\nReport: " << (folder / "report.html").string()
             << "\nTo use the winners: export REDUCEX_TUNING_FILE="
             << std::filesystem::absolute(folder / "tuning.json") << '\n';
+  if (const std::string lack = what_report_lacks(); !lack.empty()) std::cerr << lack << '\n';
 }
 
 }  // namespace

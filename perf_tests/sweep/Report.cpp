@@ -19,11 +19,21 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 }  // namespace
 
+std::string what_report_lacks() {
+  if (!chart_js.empty()) return {};
+  return "The report has no plots, as this sweep was built without Chart.js. To add them, install "
+         "it "
+         "(Debian and Ubuntu: libjs-chart.js) or set CMake's ReduceX_CHART_JS to its chart.umd.js, "
+         "build again, and run the sweep with --report-only.";
+}
+
 std::string to_html(const Json& sweep) {
   // With no "<" in the data, no name in it can end the script or begin a tag.
   const std::string data =
       replaced(Json{{"sweep", sweep}, {"winners", winners(sweep)}}.dump(), "<", "\\u003c");
-  return replaced(std::string(report_html), "<!-- scripts -->",
+  const std::string page =
+      replaced(std::string(report_html), "<!-- lacks -->", what_report_lacks());
+  return replaced(page, "<!-- scripts -->",
                   "<script>" + std::string(chart_js) + "\n</script>\n<script>const data = " + data +
                       ";</script>\n<script>" + std::string(report_js) + "</script>");
 }

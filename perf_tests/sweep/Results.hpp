@@ -28,5 +28,7 @@ std::string winners_table(const Json& sweep);
 std::string to_csv(const Json& sweep);
 ReduceX::Impl::TuningFile to_tuning_file(const Json& sweep);
 std::string to_html(const Json& sweep);
+/// Empty, or what this build leaves out of that page and how to get it.
+std::string what_report_lacks();
 
 }  // namespace Sweep

@@ -1,8 +1,9 @@
-// Draws report.html from `data`, with Chart.js.
+// Draws report.html from `data`, and its plots with Chart.js if the page has that.
 'use strict';
 
 const {sweep, winners} = data;
 const {limits, settings} = sweep;
+const canPlot = typeof Chart !== 'undefined';
 const colours = {best: '#0b62c4', default: '#58b0f0', Kokkos: '#d9622b', limit: '#535e6e'};
 const vendorColours = ['#2e9160', '#9467bd'];
 const element = (id) => document.getElementById(id);
@@ -121,6 +122,7 @@ function plotFinishes(chosen) {
 }
 
 function draw() {
+  if (!canPlot) return;
   const cases = sweep.cases.filter((c) => c.kernel === element('kernel').value && c.type === element('type').value);
   if (cases.length === 0) return;  // An unfinished sweep lacks some.
   const chosen = cases.find((c) => sizeName(c.size) === element('size').value) ?? cases.at(-1);
@@ -143,6 +145,9 @@ element('machine').textContent = `${machine.device}, Kokkos ${machine.kokkos_ver
 element('configuration').textContent = sweep.kokkos_configuration;
 element('no-hints').hidden = sweep.takes_hints;
 element('hint-plots').style.display = sweep.takes_hints ? '' : 'none';
+if (!canPlot) {
+  for (const part of document.querySelectorAll('.choices, .plots, #click')) part.style.display = 'none';
+}
 
 const axes = ['kernel', 'type', 'size'];
 for (const axis of axes) {

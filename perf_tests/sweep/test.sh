@@ -17,7 +17,6 @@ refused() {
 "$sweep" "${small[@]}" > "$out/table"
 [[ $(grep -c 'ReduceX::tune(policy' "$out/table") == 24 ]]
 [[ $(grep -c ',1$' "$out/sweep.csv") == 24 ]]
-grep -q 'Chart.js' "$out/report.html"
 grep -q '"reducex-tuning"' "$out/tuning.json"
 
 # An interrupted sweep lacks its last cases. It keeps the others as they are.
