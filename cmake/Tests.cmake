@@ -19,3 +19,10 @@ function(reducex_mpi_test name ranks target)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${reducex_mpi_environment}"
                                           PROCESSORS ${ranks} TIMEOUT 300 LABELS mpi)
 endfunction()
+
+# The install lane builds these as a user's project. This target only gives clang-tidy their flags.
+if(ReduceX_ENABLE_TESTS AND ReduceX_Mpi_FOUND AND CMAKE_EXPORT_COMPILE_COMMANDS)
+  add_library(consumer_plugins OBJECT EXCLUDE_FROM_ALL unit_tests/consumer/plugins/Host.cpp
+                                                       unit_tests/consumer/plugins/Plugin.cpp)
+  target_link_libraries(consumer_plugins PRIVATE ReduceX::Mpi)
+endif()
