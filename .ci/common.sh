@@ -21,7 +21,7 @@ skip() {
 apt_private() {
   apt-get -qq -o Dir::Etc::sourcelist="$cache/apt/sources.list" -o Dir::Etc::sourceparts=/nonexistent \
     -o Dir::State::lists="$cache/apt/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$cache/apt" \
-    -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)" "$@"
+    -o APT::Architectures=amd64,arm64 -o Acquire::Languages=none -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
 update_private_lists() {
@@ -34,7 +34,7 @@ update_private_lists() {
     awk -v release="$release" '$1 == release && !found++ { print $2 }')
   mkdir -p "$cache/apt/lists/partial" "$cache/apt/archives/partial"
   for suite in trixie sid; do
-    echo "deb [arch=amd64 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+    echo "deb [arch=amd64,arm64 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
   done > "$cache/apt/sources.list"
   apt_private --error-on=any update
 }
@@ -67,18 +67,24 @@ unpack_kokkos5() {
   for name in algorithms simd; do ar rc "$lib/libkokkos$name.a"; done
 }
 
-# configure_host LANE KOKKOS OPTION...: with an unpacked Kokkos, which needs a newer C library.
+# An unpacked Kokkos needs a newer C library. This sets runtime_flags, which link a program with it.
+unpack_runtime() {
+  local runtime=$cache/runtime/usr/lib/$triplet
+  unpack runtime libc6/trixie libstdc++6/trixie
+  runtime_flags=-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2,--disable-new-dtags,-rpath,$runtime,--allow-shlib-undefined
+}
+
+# configure_host LANE KOKKOS OPTION...: with an unpacked Kokkos.
 configure_host() {
-  local lane=$1 kokkos=$2 runtime=$cache/runtime/usr/lib/$triplet
+  local lane=$1 kokkos=$2
   shift 2
   install_packages g++ cmake ninja-build nlohmann-json3-dev libgtest-dev libboost-dev zlib1g-dev \
     libblas-dev liblapack-dev libopenmpi-dev openmpi-bin libsuitesparse-dev
-  unpack runtime libc6/trixie libstdc++6/trixie
+  unpack_runtime
   "unpack_$kokkos"
   cmake -S "$root" -B "$work/$lane" -G Ninja --log-level=WARNING -DReduceX_ENABLE_WERROR=ON \
     -DKokkos_ROOT="$cache/$kokkos/usr" -DCMAKE_PREFIX_PATH="$cache/$kokkos/usr" \
-    -DCMAKE_EXE_LINKER_FLAGS="-Wl,--dynamic-linker=$runtime/ld-linux-x86-64.so.2,--disable-new-dtags,-rpath,$runtime,--allow-shlib-undefined" \
-    -DReduceX_ENABLE_TESTS=ON "$@"
+    -DCMAKE_EXE_LINKER_FLAGS="$runtime_flags" -DReduceX_ENABLE_TESTS=ON "$@"
 }
 
 # build_and_test LANE CTEST_ARGUMENT...
@@ -87,34 +93,46 @@ build_and_test() {
   ctest --test-dir "$work/$1" --output-on-failure --no-tests=error "${@:2}"
 }
 
-# gpu_config BACKEND DEFINITION...: no distribution has a GPU Kokkos, so this writes the headers
-# that Kokkos's build would generate for one. They are enough to compile, and not to link.
+# update FILE: writes standard input there if it differs, so that nothing is rebuilt needlessly.
+update() {
+  local text
+  text=$(cat)
+  [[ -e $1 && $(< "$1") == "$text" ]] || echo "$text" > "$1"
+}
+
+# gpu_config BACKEND ARCHITECTURE DEFINITION...: no distribution has a GPU Kokkos, so this writes the
+# headers that Kokkos's build would generate for one. They are enough to compile, and not to link.
+# It sets kokkos_flags to what that Kokkos would give its users, and gpu_flags to all that a file needs.
 gpu_config() {
-  local backend=$1 folder=$work/config-$1 from=$cache/kokkos5/usr/include/kokkos kind
+  local backend=$1 folder=$work/config-$2 from=$cache/kokkos5/usr/include/kokkos kind
   shift
   unpack_kokkos5
   mkdir -p "$folder/desul/atomics"
   {
     grep -v 'KOKKOS_ENABLE_OPENMP$' "$from/KokkosCore_config.h"
     printf '#define %s\n' KOKKOS_ENABLE_SERIAL "KOKKOS_ENABLE_$backend" "$@"
-  } > "$folder/KokkosCore_config.h"
+  } | update "$folder/KokkosCore_config.h"
   for kind in Declare:decl Fwd:fwd; do
-    printf "#include <${kind#*:}/Kokkos_${kind%:*}_%s.hpp>\\n" SERIAL "$backend" > "$folder/KokkosCore_Config_${kind%:*}Backend.hpp"
+    printf "#include <${kind#*:}/Kokkos_${kind%:*}_%s.hpp>\\n" SERIAL "$backend" |
+      update "$folder/KokkosCore_Config_${kind%:*}Backend.hpp"
   done
-  echo "#include <setup/Kokkos_Setup_${backend/CUDA/Cuda}.hpp>" > "$folder/KokkosCore_Config_SetupBackend.hpp"
-  echo "#define DESUL_ATOMICS_ENABLE_$backend" > "$folder/desul/atomics/Config.hpp"
-  # shellcheck disable=SC2034  # For the lanes.
-  gpu_flags=(-std=c++20 -O3 -isystem "$folder" -isystem "$from" -Isrc -Iunit_tests -Iperf_tests)
+  echo "#include <setup/Kokkos_Setup_${backend/CUDA/Cuda}.hpp>" | update "$folder/KokkosCore_Config_SetupBackend.hpp"
+  echo "#define DESUL_ATOMICS_ENABLE_$backend" | update "$folder/desul/atomics/Config.hpp"
+  kokkos_flags=(-isystem "$folder" -isystem "$from")
+  gpu_flags=(-std=c++20 -O3 "${kokkos_flags[@]}" -Isrc -Iunit_tests -Iperf_tests)
 }
 
-# hip_config ARCHITECTURE: sets gpu_flags for clang.
+# hip_config ARCHITECTURE: the same for clang. It also sets wave_size.
 hip_config() {
   unpack hip libamdhip64-dev/sid rocm-device-libs-21/sid
   gpu_config HIP "KOKKOS_ARCH_AMD_${1^^}" "KOKKOS_ARCH_AMD_GPU \"$1\""
+  if [[ $1 == gfx9* ]]; then wave_size=64; else wave_size=32; fi
   local bitcode=("$cache"/hip/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode)
-  gpu_flags+=(-x hip --offload-arch="$1" --rocm-path="$cache/hip/usr" --rocm-device-lib-path="${bitcode[0]}"
-    -isystem "$cache/hip/usr/include" -D__AMDGCN_WAVEFRONT_SIZE=64 -Wno-macro-redefined
-    -Wno-unused-command-line-argument -Wall -Wextra -Werror)
+  local hip=(-xhip --offload-arch="$1" --rocm-path="$cache/hip/usr" -isystem "$cache/hip/usr/include"
+    -D__AMDGCN_WAVEFRONT_SIZE="$wave_size" -Wno-macro-redefined)
+  kokkos_flags+=("${hip[@]}")
+  gpu_flags+=("${hip[@]}" --rocm-device-lib-path="${bitcode[0]}" -Wno-unused-command-line-argument
+    -Wall -Wextra -Werror)
 }
 
 # wait_for_all PID...: fails if any of them has.

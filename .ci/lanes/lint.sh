@@ -3,10 +3,10 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-install_packages clang-format-22 clang-tidy-22 shellcheck git "${benchmark_needs[@]%%:*}"
+install_packages clang-format-22 clang-tidy-22 shellcheck git llvm-22-dev "${benchmark_needs[@]%%:*}"
 files() { git ls-files --cached --others --exclude-standard "$@"; }
 
-files '*.sh' .ci/run scripts/{run,sanitize,test} | xargs shellcheck -x
+files '*.sh' .ci/run scripts/{run,sanitize,survey,test} | xargs shellcheck -x
 files '*.cpp' '*.hpp' | xargs clang-format-22 --dry-run -Werror
 files 'src/*pp' | xargs awk -f .ci/layers.awk
 
@@ -19,10 +19,17 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk
 
 configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+emulator=unit_tests/hip_on_cpu
 gpu_sources=(src/ReduceX/engine/gpu/vendor/Runtime.cpp unit_tests/assembly/Kernels.cpp)
-files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' |
+files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' ":!$emulator" |
   xargs -P "$jobs" -n 1 clang-tidy-22 --quiet -p "$work/lint"
 
+# tidy FLAG...: checks the files that standard input names, which are in no compilation database.
+tidy() { xargs -P "$jobs" -I {} clang-tidy-22 --quiet {} -- "$@"; }
+
 hip_config gfx942
-printf '%s\n' "${gpu_sources[@]}" perf_tests/support/Vendor.cpp |
-  xargs -P "$jobs" -I {} clang-tidy-22 --quiet {} -- "${gpu_flags[@]}" --cuda-host-only
+files "${gpu_sources[@]}" perf_tests/support/Vendor.cpp "$emulator"/{kokkos,tests}/*.cpp |
+  tidy "${gpu_flags[@]}" --cuda-host-only
+files "$emulator"/{device,runtime}/*.cpp | tidy -std=c++20 -isystem "$cache/hip/usr/include" \
+  -D__HIP_PLATFORM_AMD__ -DHIP_ON_CPU_WAVE_SIZE=64 -DHIP_ON_CPU_ARCHITECTURE='"gfx942"'
+files "$emulator"/compiler/*.cpp | tidy -std=c++20 -isystem "$(llvm-config-22 --includedir)"

@@ -17,12 +17,28 @@ struct ThroughKokkos {
 };
 
 template <class Space>
-void check_combinations(int block, const Occupancy& occupancy, std::initializer_list<int> counts) {
+Launch launch_with(const Hints& hints) {
+  double sum = 0;
+  ReduceX::parallel_reduce(
+      tune(range<Space>(1 << 22), hints), KOKKOS_LAMBDA(int, double& value) { value += 1; }, sum);
+  EXPECT_EQ(sum, 1 << 22);
+  return last_launch();
+}
+
+template <class Space>
+bool is_integrated() {
+  static const bool answer = launch_with<Space>({}).result_memory == ResultMemory::unified;
+  return answer;
+}
+
+template <class Space>
+void check_combinations(int block, const Occupancy& occupancy, std::initializer_list<int> counts,
+                        bool all_waits = is_gpu<Space>) {
   const auto terms = ill_conditioned<double>(static_cast<std::size_t>(std::max(counts)) + 1, 6);
   const auto view = to_view<Space>(terms);
   for (const int count : counts) {
     const Shapes shapes(ThroughKokkos<Space>{}, terms, view.data(), count);
-    for (Hints hints : hint_combinations(is_gpu<Space>)) {
+    for (Hints hints : hint_combinations(all_waits, is_integrated<Space>())) {
       hints.set(occupancy);
       if (block != 0) hints.set(BlockSize{block});
       SCOPED_TRACE(describe(hints, count));
@@ -46,19 +62,22 @@ SPACE_TEST(Hinted, EdgesOfBlocksAndGridsUnderEveryCombination) {
     if (!is_gpu<Space>) return;
     check_combinations<Space>(b, Occupancy::max(), {b, 2 * b, 5000 * b / 16 + 1});
   }
-  for (const Occupancy& occupancy : {Occupancy::automatic(), Occupancy::fraction(1, 2).offset(1),
-                                     Occupancy::avoid_max(), Occupancy::blocks(9000)}) {
+  for (const Occupancy& occupancy :
+       {Occupancy::automatic(), Occupancy::fraction(1, 2).offset(1), Occupancy::avoid_max()}) {
     check_combinations<Space>(0, occupancy, {600001});
   }
 }
 
-template <class Space>
-Launch launch_with(const Hints& hints) {
-  double sum = 0;
-  ReduceX::parallel_reduce(
-      tune(range<Space>(1 << 22), hints), KOKKOS_LAMBDA(int, double& value) { value += 1; }, sum);
-  EXPECT_EQ(sum, 1 << 22);
-  return last_launch();
+SPACE_TEST(Hinted, ThousandsOfSmallBlocks) {
+  if (!is_gpu<Space>) GTEST_SKIP() << "A host space has no grid.";
+  check_combinations<Space>(2, Occupancy::blocks(9000), {20001}, /*all_waits=*/false);
+}
+
+// Too slow for an emulated GPU.
+TEST(LongRanges, ThousandsOfBlocksUnderEveryCombination) {
+  using Space = Kokkos::DefaultExecutionSpace;
+  if (!is_gpu<Space>) GTEST_SKIP() << "A host space has no grid.";
+  check_combinations<Space>(0, Occupancy::blocks(9000), {600001});
 }
 
 SPACE_TEST(Hinted, OccupancySetsTheGrid) {
@@ -100,7 +119,7 @@ SPACE_TEST(Hinted, InvalidHintsThrowBeforeAnythingRuns) {
                       {"custom", "returned 0", "allowed"}));
   if (is_gpu<Space>) {
     EXPECT_TRUE(refuses(run(BlockSize{2048}), {"\"bad\"", "2048", "1 to 1024"}));
-    if (launch_with<Space>({}).result_memory != ResultMemory::unified) {
+    if (!is_integrated<Space>()) {
       EXPECT_TRUE(refuses(run(ResultMemory::unified), {"unified", "allowed"}));
     }
   }

@@ -12,21 +12,22 @@
 namespace Testing {
 
 /// Every finish with every fence, and with every result memory and wait if `all_waits`.
-inline std::vector<ReduceX::Hints> hint_combinations(bool all_waits) {
+/// Only an `integrated` device has unified memory.
+inline std::vector<ReduceX::Hints> hint_combinations(bool all_waits, bool integrated = false) {
   using namespace ReduceX;
+  std::vector memories{ResultMemory::pinned, ResultMemory::device_copy};
+  if (integrated) memories.push_back(ResultMemory::unified);
   std::vector<Hints> all;
   for (const auto finish :
        {Finish::last_block, Finish::host, Finish::atomic_device_init, Finish::atomic_host_init}) {
     for (const auto fence : {Fence::device, Fence::block}) {
-      for (const auto memory : {ResultMemory::pinned, ResultMemory::device_copy}) {
+      std::vector<Hints> waits;
+      for (const auto memory : memories) {
         for (const auto wait : {Wait::stream, Wait::poll})
-          all.push_back({{}, {}, finish, fence, memory, wait});
+          waits.push_back({{}, {}, finish, fence, memory, wait});
       }
-      if (!all_waits) {
-        const auto first = all.end() - 4;
-        *first = first[static_cast<int>(all.size()) % 4];
-        all.erase(first + 1, all.end());
-      }
+      if (!all_waits) waits = {waits[all.size() % waits.size()]};
+      all.insert(all.end(), waits.begin(), waits.end());
     }
   }
   return all;
