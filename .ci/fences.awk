@@ -1,10 +1,9 @@
 # Reads PTX or AMD assembly. Of ReduceX's functions, the Fence::device kernels must each have a line
 # that matches `fence`, and no other may. A kernel's mangled name holds its Fence as a number.
-# The kernel that only collects a team's result, over a walk of Nothing, needs no fence.
 /^(\.visible |\.weak )?\.(entry|func) / || /^_Z[^ ]*:/ {
   name = $0
   ours = name ~ /ReduceX/ && name !~ /_ZN6Kokkos4ImplL?[0-9]+(cuda|hip)_parallel_launch/
-  if (ours && name ~ /ReduceKernel.*5FenceE0E/ && name !~ /4PlanENS0_7NothingE/) fenced[name] = 0
+  if (ours && name ~ /ReduceKernel.*5FenceE0E/) fenced[name] = 0
   if (ours && name ~ /ReduceKernel.*5FenceE1E/) unfenced++
   next
 }

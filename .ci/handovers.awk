@@ -8,7 +8,7 @@ BEGIN {
 /^_Z[^ ]*:/ {
   name = ""
   for (words in wanted) {
-    if ($0 ~ words && $0 !~ /4PlanENS0_7NothingE/) { name = $1; missing[name] = wanted[words]; seen[words]++ }
+    if ($0 ~ words) { name = $1; missing[name] = wanted[words]; seen[words]++ }
   }
 }
 /^[._A-Za-z0-9]+:/ || /s_c?branch|exec/ { fenced = 0 }

@@ -1,42 +1,34 @@
 # What includes no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(reducex_plain OBJECT
-  ReduceX/blas/Checks.cpp
-  ReduceX/blas/Overlap.cpp
-  ReduceX/engine/StayLoaded.cpp
-  ReduceX/engine/gpu/Call.cpp
-  ReduceX/engine/gpu/Choice.cpp
-  ReduceX/engine/gpu/Context.cpp
-  ReduceX/engine/gpu/Workspace.cpp
-  ReduceX/engine/host/BatchSum.cpp
-  ReduceX/engine/host/InstructionSet.cpp
-  ReduceX/engine/host/Processor.cpp
-  ReduceX/engine/host/ProductBatchSum.cpp
-  ReduceX/engine/host/Scratch.cpp
-  ReduceX/exact/Checkpoint.cpp
+  ReduceX/algorithm/reduce/gpu/Plan.cpp
+  ReduceX/backend/gpu/Context.cpp
+  ReduceX/backend/gpu/Launcher.cpp
+  ReduceX/backend/gpu/Workspace.cpp
+  ReduceX/backend/host/BatchSum.cpp
+  ReduceX/backend/host/Processor.cpp
+  ReduceX/backend/host/Scratch.cpp
+  ReduceX/linalg/Vectors.cpp
+  ReduceX/reducer/Checkpoint.cpp
+  ReduceX/tuning/Defaults.cpp
   ReduceX/tuning/Files.cpp
-  ReduceX/tuning/HintText.cpp
   ReduceX/tuning/Hints.cpp
   ReduceX/tuning/JsonReader.cpp
   ReduceX/tuning/LastLaunch.cpp
   ReduceX/tuning/Occupancy.cpp
-  ReduceX/tuning/Request.cpp
   ReduceX/tuning/Search.cpp
-  ReduceX/tuning/SpaceDefaults.cpp
   ReduceX/tuning/TuningFile.cpp
-  ReduceX/tuning/TuningStore.cpp
-  ReduceX/tuning/VendorTraits.cpp)
+  ReduceX/tuning/TuningStore.cpp)
 reducex_object_library(reducex_plain)
 target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 reducex_library(reducex ReduceX
   $<TARGET_OBJECTS:reducex_plain>
-  ReduceX/engine/Finalize.cpp
-  ReduceX/engine/PolicyTraits.cpp
-  ReduceX/engine/host/Workers.cpp
-  ReduceX/engine/parts/MakePart.cpp
-  ReduceX/scatter/Faults.cpp)
+  ReduceX/algorithm/scatter/Faults.cpp
+  ReduceX/backend/host/Workers.cpp
+  ReduceX/call/Limits.cpp
+  ReduceX/kokkos/Lifetime.cpp)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-  target_sources(reducex PRIVATE ReduceX/engine/gpu/vendor/Runtime.cpp)
+  target_sources(reducex PRIVATE ReduceX/backend/gpu/vendor/VendorRuntime.cpp)
 endif()
 target_include_directories(reducex PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -45,15 +37,15 @@ target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLI
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
-reducex_vector_kernels(reducex ReduceX/engine/host/BatchKernel.cpp)
+reducex_vector_kernels(reducex ReduceX/backend/host/BatchKernel.cpp)
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
 if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
-  add_library(reducex_sparse_plain OBJECT ReduceX/sparse/Checks.cpp ReduceX/sparse/host/Multiply.cpp)
+  add_library(reducex_sparse_plain OBJECT ReduceX/linalg/sparse/host/Multiply.cpp)
   reducex_object_library(reducex_sparse_plain)
-  reducex_library(reducex_sparse Sparse ReduceX/sparse/Multiply.cpp
+  reducex_library(reducex_sparse Sparse ReduceX/linalg/sparse/Spmv.cpp
                   $<TARGET_OBJECTS:reducex_sparse_plain>)
-  reducex_vector_kernels(reducex_sparse ReduceX/sparse/host/RowKernel.cpp)
+  reducex_vector_kernels(reducex_sparse ReduceX/linalg/sparse/host/RowKernel.cpp)
   target_link_libraries(reducex_sparse PUBLIC reducex PRIVATE $<BUILD_INTERFACE:reducex_strict_fp>)
   target_compile_options(reducex_sparse_plain PRIVATE -fno-fast-math -ffp-contract=off)
   target_compile_options(reducex_sparse PRIVATE -fno-fast-math)
@@ -66,6 +58,6 @@ if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
 endif()
 
 if(ReduceX_Mpi_FOUND)
-  reducex_library(reducex_mpi Mpi ReduceX/mpi/Cells.cpp ReduceX/mpi/Handles.cpp)
+  reducex_library(reducex_mpi Mpi ReduceX/mpi/ScatterMerge.cpp ReduceX/mpi/Handles.cpp)
   target_link_libraries(reducex_mpi PUBLIC reducex MPI::MPI_CXX)
 endif()

@@ -3,4 +3,4 @@
 #include <ReduceX.hpp>
 #include <ReduceX/mpi/Accumulators.hpp>
 #include <ReduceX/mpi/Reductions.hpp>
-#include <ReduceX/mpi/Scatter.hpp>
+#include <ReduceX/mpi/ScatterMerge.hpp>

@@ -2,7 +2,7 @@
 
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <ReduceX.hpp>
-#include <ReduceX/sparse/Spmv.hpp>
+#include <ReduceX/linalg/sparse/Spmv.hpp>
 
 namespace ReduceX::Impl::Sparse {
 

@@ -81,10 +81,12 @@ add_test(NAME docs COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/
 
 add_subdirectory(compile_errors)
 
-# The GPU engine on host threads. A GPU compiler would make its kernels device-only.
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+  target_sources(unit_tests PRIVATE collective/TestCollectives.cpp)
+elseif(NOT Kokkos_ENABLE_SYCL)
+  # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
-    engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
+    collective/TestCollectives.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
     engine/gpu/TestKernels.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 

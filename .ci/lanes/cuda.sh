@@ -17,8 +17,8 @@ compile -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" --keep --keep-dir
 first=$!
 {
   compile -ptx unit_tests/assembly/Kernels.cpp -o "$out/portable.ptx" -DREDUCEX_NO_VENDOR_BUILTINS
-  compile -c src/ReduceX/engine/gpu/vendor/Runtime.cpp -o "$out/Runtime.o"
-  compile -ptx src/ReduceX/sparse/Multiply.cpp -o "$out/sparse.ptx" --fmad=false
+  compile -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp -o "$out/Runtime.o"
+  compile -ptx src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/sparse.ptx" --fmad=false
 } &
 wait_for_all "$first" $!
 
@@ -29,9 +29,10 @@ grep -q 'ld[.]relaxed[.]gpu' "$out/Kernels.ptx" || fail "The inline PTX is missi
 ! grep -q 'ld[.]relaxed[.]gpu' "$out/portable.ptx" || fail "The inline PTX was not compiled out."
 
 # This nvcc no longer compiles for a card that lacks the inline PTX, so the preprocessor stands in.
+headers=$(dirname "$(command -v nvcc)")/../include
 old_card() {
-  g++ -E -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$(dirname "$(command -v nvcc)")/../include" \
-    "${gpu_flags[@]}" src/ReduceX/engine/gpu/vendor/Cuda.hpp "$@" 2>&1 > /dev/null || true
+  g++ -E -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$headers" -isystem "$headers/cccl" \
+    "${gpu_flags[@]}" src/ReduceX/backend/gpu/vendor/Cuda.hpp "$@" 2>&1 > /dev/null || true
 }
 [[ $(old_card) == *"needs sm_70"* ]] || fail "An older card is not refused."
 [[ $(old_card -DREDUCEX_NO_VENDOR_BUILTINS) != *"needs sm_70"* ]] || fail "An older card is refused needlessly."

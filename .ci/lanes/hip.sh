@@ -19,11 +19,11 @@ for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
   first=$!
   assemble portable -DREDUCEX_NO_VENDOR_BUILTINS &
   wait_for_all "$first" $!
-  clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/sparse/Multiply.cpp -o "$out/$architecture-sparse.s"
+  clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/$architecture-sparse.s"
   awk -v fence="${target#*:}" -v expected=BacklogKernel=2 -f .ci/handovers.awk "$out/$architecture-sparse.s"
 done
 
 clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" &
 first=$!
-clang++-22 "${gpu_flags[@]}" -c src/ReduceX/engine/gpu/vendor/Runtime.cpp -o "$out/Runtime.o" &
+clang++-22 "${gpu_flags[@]}" -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp -o "$out/Runtime.o" &
 wait_for_all "$first" $!

@@ -8,7 +8,7 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 
 files '*.sh' .ci/run scripts/{run,sanitize,survey,test} | xargs shellcheck -x
 files '*.cpp' '*.hpp' | xargs clang-format-22 --dry-run -Werror
-files 'src/*pp' | xargs awk -f .ci/layers.awk
+files 'src/*pp' | xargs awk -f .ci/layers.awk docs/architecture.md
 
 [[ -x $cache/python/bin/mypy ]] ||
   micromamba create -q -y -p "$cache/python" -c conda-forge 'ruff=0.14' 'mypy=2' ||
@@ -20,7 +20,7 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk
 configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 emulator=unit_tests/hip_on_cpu
-gpu_sources=(src/ReduceX/engine/gpu/vendor/Runtime.cpp unit_tests/assembly/Kernels.cpp)
+gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp unit_tests/assembly/Kernels.cpp)
 files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' ":!$emulator" |
   xargs -P "$jobs" -n 1 clang-tidy-22 --quiet -p "$work/lint"
 

@@ -1,5 +1,5 @@
 #include <benchmark/benchmark.h>
-#include <ReduceX/engine/host/InstructionSet.hpp>
+#include <ReduceX/backend/host/Processor.hpp>
 #include <iomanip>
 #include <map>
 #include <sstream>

@@ -48,8 +48,9 @@ void look_up_hints(benchmark::State& state) {
   const ReduceX::Hints none;
   bool right = true;
   for ([[maybe_unused]] auto iteration : state) {
-    const auto hints =
-        Impl::resolve_hints({"dt", defaults, none, Kind::scalar, 1, 1 << 20, 8}, device).hints;
+    ReduceX::Hints hints;
+    Impl::resolve_hints({{"benchmark", "dt"}, defaults, none, Kind::scalar, 1, 1 << 20, 8}, device,
+                        {}, hints);
     right = right && hints.block_size == 96 && hints.fence == ReduceX::Fence::device;
   }
   if (!right) state.SkipWithError("the look-up gave wrong hints");

@@ -1,9 +1,9 @@
 #include "Measure.hpp"
 
-#include <ReduceX/tuning/HintText.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
+#include <ReduceX/tuning/Occupancy.hpp>
 #include <ReduceX/tuning/Search.hpp>
-#include <ReduceX/tuning/Tuning.hpp>
+#include <ReduceX/tuning/TuningStore.hpp>
 #include <algorithm>
 #include <cmath>
 #include <random>

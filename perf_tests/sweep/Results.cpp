@@ -1,6 +1,6 @@
 #include "Results.hpp"
 
-#include <ReduceX/tuning/HintText.hpp>
+#include <ReduceX/tuning/Occupancy.hpp>
 #include <algorithm>
 #include <cmath>
 #include <iomanip>

@@ -1,7 +1,7 @@
 #include "Settings.hpp"
 
 #include <CLI/CLI.hpp>
-#include <ReduceX/tuning/HintText.hpp>
+#include <ReduceX/tuning/Occupancy.hpp>
 #include <algorithm>
 
 namespace Sweep {

@@ -1,6 +1,7 @@
 // A program of its own, since Kokkos starts and ends once a process.
 
 #include <cstdlib>
+#include <map>
 
 #include "support/Spaces.hpp"
 
@@ -32,13 +33,24 @@ TEST(Lifetime, FromBeforeInitializeToAfterFinalize) {
 
   setenv("REDUCEX_TUNING_FILE", "no-such-file.json", 1);  // NOLINT(concurrency-mt-unsafe)
   Kokkos::initialize();
+  static std::map<const void*, std::string> live;
+  Kokkos::Tools::Experimental::set_allocate_data_callback(
+      [](Kokkos_Profiling_SpaceHandle, const char* label, const void* at, std::uint64_t) {
+        if (std::string(label).rfind("ReduceX::", 0) == 0) live[at] = label;
+      });
+  Kokkos::Tools::Experimental::set_deallocate_data_callback([](Kokkos_Profiling_SpaceHandle,
+                                                               const char*, const void* at,
+                                                               std::uint64_t) { live.erase(at); });
   double in_last_hook = 0;
   Kokkos::push_finalize_hook([&] { in_last_hook = count_to(7); });
   EXPECT_TRUE(refuses<std::runtime_error>(call, {"REDUCEX_TUNING_FILE", "no-such-file.json"}));
   EXPECT_EQ(count_to(9), 9);
   EXPECT_GT(ReduceX::Impl::Host::Scratch::pooled_bytes(), 0U);
 
+  EXPECT_FALSE(live.empty()) << "Kokkos Tools must see the buffers.";
+
   Kokkos::finalize();
+  EXPECT_TRUE(live.empty());
   EXPECT_EQ(in_last_hook, 7);
   EXPECT_EQ(ReduceX::Impl::Host::Scratch::pooled_bytes(), 0U);
   for (const auto& each : std::vector<std::function<void()>>{call, ordinary, blas})

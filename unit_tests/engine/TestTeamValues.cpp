@@ -95,6 +95,7 @@ struct ManyComponents {
     team.team_reduce(ExactSum<Values>(own));
     const Values five = term(5), all = term(static_cast<float>(team.team_size()));
     int wrong = 0;
+
     for (int c = 0; c < Count; ++c)
       wrong += (nested[c] != five[c]) + (earlier[c] != five[c]) + (own[c] != all[c]);
     return wrong;

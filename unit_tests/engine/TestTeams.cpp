@@ -162,11 +162,10 @@ SPACE_TEST(Teams, KokkosKernelGivesTheSameBitsOverARange) {
   namespace Impl = ReduceX::Impl;
   const auto terms = ill_conditioned<double>(20000, 4);
   const Cell<Space, double> sum("sum");
-  const Impl::ExactPart<double, double, typename Space::memory_space> part{{},
-                                                                           {sum.data(), nullptr}};
+  using Part = Impl::ExactPart<double, Impl::Output<typename Space::memory_space>>;
   Impl::reduce_in_kokkos("range", range<Space>(terms.size()),
                          AddTerms<Space, double>{to_view<Space>(terms)},
-                         Impl::make_reduction(part));
+                         Impl::Reduction<Part>(Part{{sum.data()}}));
   EXPECT_TRUE(same_bits(value_of(sum), reference_sum(terms)));
 }
 

@@ -1,4 +1,4 @@
-#include <ReduceX/exact/Checkpoint.hpp>
+#include <ReduceX/reducer/Checkpoint.hpp>
 #include <algorithm>
 #include <boost/crc.hpp>
 

@@ -1,4 +1,4 @@
-#include <ReduceX/exact/ProductAccumulator.hpp>
+#include <ReduceX/reducer/ProductAccumulator.hpp>
 #include <cmath>
 
 #include "support/FloatingPointModes.hpp"

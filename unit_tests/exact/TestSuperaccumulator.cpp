@@ -1,4 +1,4 @@
-#include <ReduceX/exact/Superaccumulator.hpp>
+#include <ReduceX/reducer/Superaccumulator.hpp>
 #include <algorithm>
 #include <cmath>
 #include <random>

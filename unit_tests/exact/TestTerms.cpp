@@ -1,7 +1,7 @@
 // What an accumulator takes: every term, factor and other accumulator that converts without loss.
 
-#include <ReduceX/exact/KokkosComponents.hpp>
-#include <ReduceX/exact/ProductAccumulator.hpp>
+#include <ReduceX/reducer/KokkosComponents.hpp>
+#include <ReduceX/reducer/ProductAccumulator.hpp>
 #include <atomic>
 #include <cmath>
 

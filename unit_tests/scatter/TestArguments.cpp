@@ -1,6 +1,6 @@
 // The indices, terms and instances that scatters and bins take, and what they say of the others.
 
-#include <ReduceX/engine/gpu/Context.hpp>
+#include <ReduceX/backend/gpu/Context.hpp>
 #include <cmath>
 
 #include "support/Spaces.hpp"

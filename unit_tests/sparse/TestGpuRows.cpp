@@ -1,6 +1,6 @@
 // The real sparse kernels, on host threads.
 
-#include <ReduceX/sparse/gpu/Multiply.hpp>
+#include <ReduceX/linalg/sparse/gpu/Multiply.hpp>
 
 #include "engine/gpu/StandIn.hpp"
 #include "support/Matrices.hpp"
@@ -13,7 +13,8 @@ template <class T>
 void check(Gpu::Context& context, const System<T>& system) {
   std::vector<T> y;
   ReduceX::Impl::Sparse::multiply_on_gpu<StandInDevice<true>, void>(
-      context, nullptr, system.problem(y), static_cast<unsigned>(context.properties().warp_size));
+      {context, nullptr, ReduceX::Impl::Caller{"spmv"}}, system.problem(y),
+      static_cast<unsigned>(context.properties().warp_size));
   EXPECT_TRUE(same_bits(y, system.product()));
 }
 

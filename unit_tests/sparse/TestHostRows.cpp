@@ -1,6 +1,5 @@
-#include <ReduceX/sparse/ExactRow.hpp>
-#include <ReduceX/sparse/host/Multiply.hpp>
-#include <ReduceX/sparse/host/RowKernel.hpp>
+#include <ReduceX/linalg/sparse/Problem.hpp>
+#include <ReduceX/linalg/sparse/host/Multiply.hpp>
 
 #include "support/FloatingPointModes.hpp"
 #include "support/InstructionSets.hpp"

@@ -9,7 +9,7 @@
 template <class T, class Ordinal, class Space, class Offset>
 using Crs = KokkosSparse::CrsMatrix<T, Ordinal, typename Space::device_type, void, Offset>;
 #else
-#include <ReduceX/sparse/Spmv.hpp>
+#include <ReduceX/linalg/sparse/Spmv.hpp>
 
 /// What spmv reads of a CrsMatrix, for a Kokkos that comes without Kokkos Kernels.
 template <class T, class Ordinal, class Space, class Offset>

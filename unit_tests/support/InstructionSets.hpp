@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/engine/host/InstructionSet.hpp>
+#include <ReduceX/backend/host/Processor.hpp>
 #include <vector>
 
 namespace Testing {

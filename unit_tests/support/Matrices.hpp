@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/sparse/Problem.hpp>
+#include <ReduceX/linalg/sparse/Problem.hpp>
 
 #include "Inputs.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <ReduceX/tuning/Tuning.hpp>
+#include <ReduceX/tuning/TuningStore.hpp>
 #include <filesystem>
 #include <fstream>
 #include <random>

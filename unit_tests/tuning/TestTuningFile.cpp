@@ -1,5 +1,4 @@
 #include <ReduceX/tuning/Files.hpp>
-#include <ReduceX/tuning/Tuning.hpp>
 #include <ReduceX/tuning/TuningFile.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
 #include <cstdlib>
@@ -25,8 +24,10 @@ class TuningFiles : public Testing::TuningFolder {
 
   Hints hints_for(Kind kind, std::uint64_t length, const char* label = "", const Hints& code = {},
                   bool order_matters = false) {
-    return Impl::resolve_hints({label, defaults, code, kind, 1, length, 8, order_matters}, "X")
-        .hints;
+    Hints hints;
+    Impl::resolve_hints({{"test", label}, defaults, code, kind, 1, length, 8, order_matters}, "X",
+                        "", hints);
+    return hints;
   }
 
   Impl::SpaceDefaults defaults{Impl::Backend::hip};
@@ -82,9 +83,9 @@ TEST_F(TuningFiles, EntriesUnderADevicesShortNameStillApply) {
   load(file_of(R"j({"device": "X (gfx942, 304 CUs)", "hints": {"block_size": 64}},)j" +
                entry("", R"("block_size": 96, "fence": "device")")));
   testing::internal::CaptureStderr();
-  const Hints hints =
-      Impl::resolve_hints({"", defaults, {}, Kind::scalar, 1, 9, 8}, "X (gfx942, 304 CUs)", "X")
-          .hints;
+  Hints hints;
+  Impl::resolve_hints({{"test"}, defaults, {}, Kind::scalar, 1, 9, 8}, "X (gfx942, 304 CUs)", "X",
+                      hints);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   EXPECT_EQ(hints.block_size, 64);
   EXPECT_EQ(hints.fence, Fence::device);

@@ -56,16 +56,6 @@ int desired_occupancy_percent(const Policy& policy) {
   return policy.impl_get_desired_occupancy().value();
 }
 
-/// 1 beyond a View's rank, where Kokkos 5's own `extent` is not defined.
-template <int Dimension, class View>
-std::size_t extent_or_one([[maybe_unused]] const View& view) {
-  if constexpr (Dimension < static_cast<int>(View::rank)) {
-    return view.extent(Dimension);
-  } else {
-    return 1;
-  }
-}
-
 /// The space that a functor runs on when it is given a count and no policy.
 template <class F>
 using DefaultSpaceOf = typename Kokkos::Impl::FunctorPolicyExecutionSpace<F, void>::execution_space;

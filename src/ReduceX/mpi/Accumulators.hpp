@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ReduceX/exact/ProductAccumulator.hpp>
 #include <ReduceX/mpi/Handles.hpp>
+#include <ReduceX/reducer/ProductAccumulator.hpp>
 
 namespace ReduceX {
 

@@ -1,10 +1,9 @@
-#include <ReduceX/engine/StayLoaded.hpp>  // MPI_Finalize calls this file's code.
+#include <ReduceX/Errors.hpp>
+#include <ReduceX/kokkos/Lifetime.hpp>  // MPI_Finalize calls this file's code.
 #include <ReduceX/mpi/Handles.hpp>
 #include <limits>
 
 #include <mutex>
-#include <stdexcept>
-#include <string>
 
 #define REDUCEX_IMPL_CALL(name, ...) check(function, name(__VA_ARGS__), #name)
 
@@ -17,7 +16,7 @@ void check(const char* function, int status, const char* call) {
   char text[MPI_MAX_ERROR_STRING] = {};
   int length = 0;
   MPI_Error_string(status, text, &length);
-  throw std::runtime_error(std::string(function) + ": " + call + " failed: " + text);
+  refuse<std::runtime_error>(function, call + std::string(" failed: ") + text);
 }
 
 // MPI_Finalize begins by deleting MPI_COMM_SELF's attributes. If a program's own callback reduces
@@ -37,8 +36,7 @@ void require_mpi(const char* function) {
   REDUCEX_IMPL_CALL(MPI_Initialized, &begun);
   REDUCEX_IMPL_CALL(MPI_Finalized, &ended);
   if (begun == 0 || ended != 0)
-    throw std::logic_error(std::string(function) +
-                           ": called before MPI_Init or after MPI_Finalize");
+    refuse<std::logic_error>(function, "called before MPI_Init or after MPI_Finalize");
 }
 
 }  // namespace
@@ -72,16 +70,13 @@ int rank_in(const char* function, MPI_Comm comm) {
 
 void allreduce(const char* function, void* items, std::size_t count, Handles handles, MPI_Comm comm,
                MPI_Request* request) {
-  const auto refuse = [&](const std::string& cause) {
-    throw std::invalid_argument(function + (": " + cause));
-  };
-  if (comm == MPI_COMM_NULL) refuse("the communicator is MPI_COMM_NULL");
+  if (comm == MPI_COMM_NULL) refuse(function, "the communicator is MPI_COMM_NULL");
   int is_inter = 0;
   REDUCEX_IMPL_CALL(MPI_Comm_test_inter, comm, &is_inter);
-  if (is_inter != 0) refuse("an intercommunicator cannot merge in place");
+  if (is_inter != 0) refuse(function, "an intercommunicator cannot merge in place");
   if (count > std::size_t{std::numeric_limits<int>::max()})
-    refuse(std::to_string(count) + " sums; allowed in one collective are up to 2^31 - 1");
-  if (items == nullptr && count != 0) refuse("the accumulators are a null pointer");
+    refuse(function, std::to_string(count) + " sums; allowed in one collective are up to 2^31 - 1");
+  if (items == nullptr && count != 0) refuse(function, "the accumulators are a null pointer");
 
   const auto [datatype, operation] = handles;
   const auto length = static_cast<int>(count);

@@ -1,27 +1,23 @@
 #pragma once
 
-#include <ReduceX/blas/Arguments.hpp>
-#include <ReduceX/exact/MergedSum.hpp>
+#include <ReduceX/linalg/blas/Arguments.hpp>
 #include <ReduceX/mpi/Accumulators.hpp>
 
 namespace ReduceX {
 
 namespace Impl::Mpi {
 
-/// The Merge of a communicator.
-class Ranks {
- public:
-  Ranks(MPI_Comm comm) : m_comm(comm) {}  // NOLINT(*-explicit-*): a reducer is given the former.
+/// The ranks of a communicator, for an Output.
+struct Ranks {
+  const char* function;
+  MPI_Comm comm;
 
-  template <class Span>
-  void operator()(const char* function, FixedPoint<Span>* lanes, std::size_t count) const {
-    using Sum = AccumulatorOf<typename Span::Scalar, Span>;
-    static_assert(sizeof(Sum) == sizeof *lanes);
-    Mpi::allreduce(function, lanes, count, handles_of<Sum>(function), m_comm);
+  template <class Fixed>
+  void operator()(FixedPoint<Fixed>* sums, std::size_t count) const {
+    using Sum = AccumulatorOf<typename Fixed::Scalar, Fixed>;
+    static_assert(sizeof(Sum) == sizeof *sums);
+    Mpi::allreduce(function, sums, count, handles_of<Sum>(function), comm);
   }
-
- private:
-  MPI_Comm m_comm;
 };
 
 template <Blas::Operation Op, class Arguments, std::size_t... I>
@@ -29,7 +25,7 @@ auto call_with(const char* function, const Arguments& all, std::index_sequence<I
   const auto& comm = std::get<sizeof...(I)>(all);
   static_assert(std::is_convertible_v<decltype(comm), MPI_Comm>,
                 "ReduceX::Mpi: the last argument is the communicator");
-  return Blas::call<Op>(function, Ranks(comm), std::get<I>(all)...);
+  return Blas::call<Op>(function, Ranks{function, comm}, std::get<I>(all)...);
 }
 
 template <Blas::Operation Op, class First, class... Rest>
@@ -43,8 +39,48 @@ namespace Mpi {
 
 /// Built as `ReduceX::ExactSum` is, with a communicator last. The reduction is a collective: it
 /// merges all ranks' sums before it rounds, and the result is ready on every rank on return.
-template <class T, class Space = Kokkos::HostSpace>
-using ExactSum = ReduceX::ExactSum<T, Impl::Merged<Impl::Mpi::Ranks, Space>>;
+template <class T, class Space>
+class ExactSum {
+  // Not a base: as a plain ExactSum, this would give each process only its own sum.
+  using Local = ReduceX::ExactSum<T, Space>;
+
+ public:
+  using reducer = ExactSum;
+  using value_type = typename Local::value_type;
+  using result_view_type = typename Local::result_view_type;
+
+  template <class Result>
+  ExactSum(Result&& result, MPI_Comm comm) : m_local(std::forward<Result>(result)), m_comm(comm) {}
+  template <class Scalar>
+  ExactSum(Scalar* result, std::size_t count, MPI_Comm comm)
+      : m_local(result, count), m_comm(comm) {}
+  template <class Result,
+            std::enable_if_t<!std::is_base_of_v<ExactSum, Impl::Plain<Result>>, int> = 0>
+  explicit ExactSum(Result&& result) : m_local(std::forward<Result>(result)) {
+    static_assert(Impl::always_false<Result>,
+                  "ReduceX::Mpi::ExactSum takes a communicator after its result");
+  }
+
+  KOKKOS_FUNCTION void init(value_type& sum) const { m_local.init(sum); }
+  template <class U>
+  KOKKOS_FORCEINLINE_FUNCTION void join(value_type& sum, const U& term) const {
+    m_local.join(sum, term);
+  }
+  KOKKOS_FUNCTION auto reference() const { return m_local.reference(); }
+  REDUCEX_IMPL_ANY_VISITOR
+  KOKKOS_FUNCTION result_view_type view() const { return m_local.view(); }
+  REDUCEX_IMPL_ANY_VISITOR
+  KOKKOS_FUNCTION bool references_scalar() const { return m_local.references_scalar(); }
+
+  Impl::Output<typename Space::memory_space, Impl::Mpi::Ranks> impl_output() const {
+    return {
+        m_local.impl_output().data, m_local.impl_output().form, {"ReduceX::Mpi::ExactSum", m_comm}};
+  }
+
+ private:
+  Local m_local;
+  MPI_Comm m_comm{};
+};
 
 // Blas's functions for vectors whose rows are spread over ranks, with a communicator last.
 

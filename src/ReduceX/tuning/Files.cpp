@@ -1,12 +1,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Files.hpp>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <random>
-#include <stdexcept>
 #include <system_error>
 
 namespace ReduceX::Impl {
@@ -22,12 +22,6 @@ using File = std::unique_ptr<std::FILE, Close>;
   throw std::system_error(error, std::generic_category(), what);
 }
 
-/// So that saving through a symbolic link changes its target, and keeps the link.
-std::string resolved(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  return real ? real.get() : path;
-}
-
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t max_bytes, const std::string& where) {
@@ -38,16 +32,16 @@ std::string read_file(const std::string& path, std::size_t max_bytes, const std:
   while (std::feof(file.get()) == 0) {
     text.append(chunk, std::fread(chunk, 1, sizeof chunk, file.get()));
     if (std::ferror(file.get()) != 0) fail(where + ": cannot read it", errno);
-    if (text.size() > max_bytes) {
-      throw std::invalid_argument(where + ": the file is too large; allowed are " +
-                                  std::to_string(max_bytes) + " bytes");
-    }
+    if (text.size() > max_bytes)
+      refuse(where, "the file is too large; allowed are " + std::to_string(max_bytes) + " bytes");
   }
   return text;
 }
 
 void write_atomically(const std::string& path, const std::string& text, const std::string& where) {
-  const std::string target = resolved(path);
+  // Saving through a symbolic link changes its target, and keeps the link.
+  std::error_code is_new;
+  const std::string real = std::filesystem::canonical(path, is_new), target = is_new ? path : real;
   struct stat old{};
   const bool replaces = stat(target.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode))

@@ -1,6 +1,5 @@
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Hints.hpp>
-#include <ReduceX/tuning/Names.hpp>
-#include <stdexcept>
 
 namespace ReduceX {
 
@@ -34,8 +33,8 @@ const char* name(Kind value) { return checked_name(value, "Kind"); }
 
 void Hints::set(BlockSize hint) {
   if (hint.threads < 1) {
-    throw std::invalid_argument("ReduceX::BlockSize: got " + std::to_string(hint.threads) +
-                                "; allowed is a positive number of threads");
+    Impl::refuse("ReduceX::BlockSize", "got " + std::to_string(hint.threads) +
+                                           "; allowed is a positive number of threads");
   }
   block_size = hint.threads;
 }

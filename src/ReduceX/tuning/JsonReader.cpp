@@ -1,3 +1,4 @@
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Files.hpp>
 #include <ReduceX/tuning/JsonReader.hpp>
 #include <cmath>
@@ -11,94 +12,62 @@ constexpr std::size_t max_depth = 16;
 // An object that keeps its keys in order searches them all for each new one.
 constexpr std::size_t max_keys = 256;
 
-/// Reads the text once before it is parsed, to name the place of a key that would silently be
-/// overwritten. A callback of the parser could too, but takes quadratic time over a list of
-/// objects.
-class KeyChecker final : public Json::json_sax_t {
- public:
-  explicit KeyChecker(std::string where) : m_where(std::move(where)) {}
-
-  bool null() override { return item(); }
-  bool boolean(bool /*value*/) override { return item(); }
-  bool number_integer(number_integer_t /*value*/) override { return item(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return item(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return item(); }
-  bool string(string_t& /*value*/) override { return item(); }
-  bool binary(binary_t& /*value*/) override { return item(); }
-  bool start_object(std::size_t /*size*/) override { return open(false); }
-  bool start_array(std::size_t /*size*/) override { return open(true); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-
-  bool key(string_t& key) override {
-    Level& level = m_open.back();
-    level.step = (m_open.size() > 1 ? "." : "") + key;
-    if (!level.keys.insert(key).second) refuse("this key stands twice");
-    if (level.keys.size() > max_keys)
-      refuse("an object has more than " + std::to_string(max_keys) + " keys");
-    return true;
-  }
-
-  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
-    const std::string message = error.what();
-    throw std::invalid_argument(m_where +
-                                ": not JSON: " + message.substr(message.find(' ') + 1, 300));
-  }
-
- private:
-  bool item() {
-    if (!m_open.empty() && m_open.back().is_array)
-      m_open.back().step = "[" + std::to_string(m_open.back().items++) + "]";
-    return true;
-  }
-  bool open(bool is_array) {
-    item();
-    if (m_open.size() > max_depth)
-      refuse("nested more than " + std::to_string(max_depth) + " deep");
-    m_open.push_back({is_array, 0, {}, {}});
-    return true;
-  }
-  bool close() {
-    m_open.pop_back();
-    return true;
-  }
-
+/// Reads the text once before it is kept, to name the place of a key that would silently be
+/// overwritten. It keeps no value, as the parser would then take quadratic time over a list.
+void check_keys(const std::string& text, const std::string& where) {
+  using Event = Json::parse_event_t;
   struct Level {
     bool is_array;
-    std::size_t items;
-    std::set<std::string> keys;
-    std::string step;
+    std::size_t items = 0;
+    std::set<std::string> keys = {};
+    std::string step = {};
   };
-
-  [[noreturn]] void refuse(const std::string& cause) const {
+  std::vector<Level> open;
+  const auto refuse_here = [&](const std::string& cause) {
     std::string path;
-    for (const Level& level : m_open) path += level.step;
-    throw std::invalid_argument(m_where + ": " + path + ": " + cause);
-  }
-
-  std::string m_where;
-  std::vector<Level> m_open;
-};
+    for (const Level& level : open) path += level.step;
+    refuse(where, path + ": " + cause);
+  };
+  const auto check = [&](int /*depth*/, Event event, const Json& parsed) {
+    if (event == Event::key) {
+      Level& level = open.back();
+      level.step = (open.size() > 1 ? "." : "") + parsed.get<std::string>();
+      if (!level.keys.insert(parsed.get<std::string>()).second)
+        refuse_here("this key stands twice");
+      if (level.keys.size() > max_keys)
+        refuse_here("an object has more than " + std::to_string(max_keys) + " keys");
+      return true;
+    }
+    if (event == Event::object_end || event == Event::array_end) return open.pop_back(), false;
+    if (!open.empty() && open.back().is_array)
+      open.back().step = "[" + std::to_string(open.back().items++) + "]";
+    if (event == Event::value) return false;
+    if (open.size() > max_depth)
+      refuse_here("nested more than " + std::to_string(max_depth) + " deep");
+    return open.push_back({event == Event::array_start}), true;
+  };
+  std::ignore = Json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
 
 }  // namespace
 
 Json read_json(const std::string& path, std::size_t max_bytes, const std::string& where) {
   const std::string text = read_file(path, max_bytes, where);
   // The parser would take a zero byte for the end of the file.
-  if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    throw std::invalid_argument(where + ": byte " + std::to_string(zero + 1) +
-                                " is zero, as in UTF-16; save the file as UTF-8");
+  if (const std::size_t zero = text.find('\0'); zero != std::string::npos)
+    refuse(where,
+           "byte " + std::to_string(zero + 1) + " is zero, as in UTF-16; save the file as UTF-8");
+  try {
+    check_keys(text, where);
+  } catch (const Json::exception& error) {
+    const std::string message = error.what();
+    refuse(where, "not JSON: " + message.substr(message.find(' ') + 1, 300));
   }
-  KeyChecker checker(where);
-  Json::sax_parse(text, &checker, Json::input_format_t::json, /*strict=*/true,
-                  /*ignore_comments=*/true);
   return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 void JsonPlace::refuse(const std::string& cause) const {
-  throw std::invalid_argument(m_where + ": " + (m_path.empty() ? "top level" : m_path) + ": " +
-                              cause);
+  Impl::refuse(m_where, (m_path.empty() ? "top level" : m_path) + ": " + cause);
 }
 
 void JsonPlace::expected(const std::string& what) const {

@@ -2,7 +2,7 @@
 
 // Strict reading of JSON that people edit. Only the library's own sources include this.
 
-#include <ReduceX/tuning/Names.hpp>
+#include <ReduceX/tuning/Hints.hpp>
 #include <nlohmann/json.hpp>
 
 namespace ReduceX::Impl {

@@ -1,8 +1,8 @@
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Occupancy.hpp>
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
-#include <string>
+#include <sstream>
 
 namespace ReduceX {
 
@@ -22,17 +22,17 @@ void check_blocks(std::int64_t count, const char* what) {
 
 Occupancy Occupancy::fraction(int numerator, int denominator) {
   if (numerator < 1 || denominator < numerator) {
-    throw std::invalid_argument("ReduceX::Occupancy::fraction: got " + std::to_string(numerator) +
-                                "/" + std::to_string(denominator) +
-                                "; allowed are two positive numbers with a quotient in (0, 1]");
+    Impl::refuse("ReduceX::Occupancy::fraction",
+                 "got " + std::to_string(numerator) + "/" + std::to_string(denominator) +
+                     "; allowed are two positive numbers with a quotient in (0, 1]");
   }
   return Occupancy({Form::fraction, numerator, denominator});
 }
 
 Occupancy Occupancy::fraction(double share) {
   if (!(share > 0 && share <= 1)) {
-    throw std::invalid_argument("ReduceX::Occupancy::fraction: got " + std::to_string(share) +
-                                "; allowed is a number in (0, 1]");
+    Impl::refuse("ReduceX::Occupancy::fraction",
+                 "got " + std::to_string(share) + "; allowed is a number in (0, 1]");
   }
   for (int denominator = 1;; ++denominator) {
     const double numerator = std::max(1.0, std::round(share * denominator));
@@ -47,7 +47,7 @@ Occupancy Occupancy::blocks(std::int64_t count) {
 }
 
 Occupancy Occupancy::custom(std::function<std::int64_t(int, int, int, std::int64_t)> grid) {
-  if (!grid) throw std::invalid_argument("ReduceX::Occupancy::custom: the function is empty");
+  if (!grid) Impl::refuse("ReduceX::Occupancy::custom", "the function is empty");
   return Occupancy({Form::custom, 1, 1, 0,
                     std::make_shared<const Impl::OccupancyRule::Function>(std::move(grid))});
 }
@@ -55,9 +55,9 @@ Occupancy Occupancy::custom(std::function<std::int64_t(int, int, int, std::int64
 Occupancy Occupancy::offset(int blocks) const {
   const std::int64_t total = std::int64_t{m_rule.offset} + blocks;
   if (total < -max_offset || total > max_offset) {
-    throw std::invalid_argument("ReduceX::Occupancy::offset: got " + std::to_string(total) +
-                                "; allowed are up to " + std::to_string(max_offset) +
-                                " blocks either way");
+    Impl::refuse("ReduceX::Occupancy::offset",
+                 "got " + std::to_string(total) + "; allowed are up to " +
+                     std::to_string(max_offset) + " blocks either way");
   }
   Occupancy result = *this;
   result.m_rule.offset = static_cast<int>(total);
@@ -84,6 +84,34 @@ std::int64_t Impl::OccupancyRule::grid(const GridInputs& inputs) const {
   const auto block_size = static_cast<std::uint64_t>(inputs.block_size);
   const auto needed = static_cast<std::int64_t>((inputs.length + block_size - 1) / block_size);
   return std::clamp<std::int64_t>(needed, 1, each * inputs.multiprocessors);
+}
+
+Occupancy Impl::parse_occupancy(const std::string& text) {
+  if (text == "automatic") return Occupancy::automatic();
+  if (text == "max") return Occupancy::max();
+  if (text == "avoid_max") return Occupancy::avoid_max();
+  std::istringstream fields(text);
+  fields.imbue(std::locale::classic());
+  int first = 0;
+  int second = 0;
+  char sign = 0;
+  if (fields >> first) {
+    if (!(fields >> sign) && first <= max_reduction_blocks) return Occupancy::blocks(first);
+    if (sign == '/' && fields >> second && !(fields >> sign))
+      return Occupancy::fraction(first, second);
+  }
+  throw std::invalid_argument("\"" + text +
+                              "\" is no occupancy; allowed are automatic, max, avoid_max, a "
+                              "fraction such as 1/2, or a number of blocks up to " +
+                              std::to_string(max_reduction_blocks));
+}
+
+std::string Impl::occupancy_text(const OccupancyRule& rule) {
+  if (rule.form == Form::automatic) return "automatic";
+  if (rule.form == Form::avoid_max) return "avoid_max";
+  if (rule.form == Form::blocks) return std::to_string(rule.numerator);
+  if (rule.numerator == rule.denominator) return "max";
+  return std::to_string(rule.numerator) + "/" + std::to_string(rule.denominator);
 }
 
 }  // namespace ReduceX

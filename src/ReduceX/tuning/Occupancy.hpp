@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 
 namespace ReduceX {
 
@@ -65,4 +66,14 @@ class Occupancy {
   Impl::OccupancyRule m_rule;
 };
 
+namespace Impl {
+
+/// Reads "automatic", "max", "avoid_max", a fraction such as "1/2", or a number of blocks.
+/// Throws std::invalid_argument.
+Occupancy parse_occupancy(const std::string& text);
+
+/// The reverse, without the offset. Not for `custom`.
+std::string occupancy_text(const OccupancyRule& rule);
+
+}  // namespace Impl
 }  // namespace ReduceX

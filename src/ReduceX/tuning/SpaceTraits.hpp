@@ -1,7 +1,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <ReduceX/tuning/SpaceDefaults.hpp>
+#include <ReduceX/tuning/Defaults.hpp>
 
 namespace ReduceX {
 

@@ -1,7 +1,6 @@
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Files.hpp>
-#include <ReduceX/tuning/HintText.hpp>
 #include <ReduceX/tuning/JsonReader.hpp>
-#include <ReduceX/tuning/Names.hpp>
 #include <ReduceX/tuning/TuningFile.hpp>
 
 namespace ReduceX::Impl {
@@ -142,11 +141,11 @@ void write_tuning_file(const std::string& path, const TuningFile& file) {
   try {
     text = json.dump(2) + "\n";
   } catch (const Json::type_error& error) {
-    throw std::invalid_argument(where + ": a label is not UTF-8: " + error.what());
+    refuse(where, std::string("a label is not UTF-8: ") + error.what());
   }
   if (text.size() > max_tuning_file_bytes) {
-    throw std::invalid_argument(where + ": the file would have " + std::to_string(text.size()) +
-                                " bytes; allowed are " + std::to_string(max_tuning_file_bytes));
+    refuse(where, "the file would have " + std::to_string(text.size()) + " bytes; allowed are " +
+                      std::to_string(max_tuning_file_bytes));
   }
   write_atomically(path, text, where);
 }

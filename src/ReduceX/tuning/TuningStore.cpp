@@ -1,5 +1,4 @@
-#include <ReduceX/exact/FloatFormat.hpp>
-#include <ReduceX/tuning/Tuning.hpp>
+#include <ReduceX/number/FloatFormat.hpp>
 #include <ReduceX/tuning/TuningFile.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
 #include <algorithm>
@@ -9,9 +8,7 @@
 #include <cstdlib>
 #include <map>
 #include <set>
-#include <stdexcept>
 #include <tuple>
-#include <utility>
 
 namespace ReduceX {
 
@@ -105,13 +102,14 @@ class Store {
 
   const std::shared_ptr<Search>& search(const std::string& device, const Request& request) {
     const std::tuple key(request.kind, request.rank, request.value_bytes,
-                         size_class(request.length), request.label, std::string_view(device));
+                         size_class(request.length), request.caller.label,
+                         std::string_view(device));
     if (const auto found = m_searches.find(key); found != m_searches.end()) return found->second;
     if (m_searches.size() == max_searches) {
-      throw std::invalid_argument(request.prefix() + "Autotune is already tuning " +
-                                  std::to_string(max_searches) +
-                                  " labels and size classes, which is all that is allowed; a label "
-                                  "should not change from call to call");
+      refuse(request.caller.name(),
+             "Autotune is already tuning " + std::to_string(max_searches) +
+                 " labels and size classes, which is all that is allowed; a label "
+                 "should not change from call to call");
     }
     return m_searches
         .emplace(Key(key), std::make_shared<Search>(request.hints, request.host_may_join))
@@ -152,9 +150,8 @@ Store& store() {
 }
 
 void check_label(const Request& request) {
-  if (request.hints.autotune && request.label.empty() && request.kind != Kind::loop) {
-    throw std::invalid_argument(request.prefix() +
-                                "Autotune needs a label, to know the calls that belong together");
+  if (request.hints.autotune && request.caller.label.empty() && request.kind != Kind::loop) {
+    refuse(request.caller.name(), "Autotune needs a label, to know the calls that belong together");
   }
 }
 
@@ -165,10 +162,11 @@ void Trial::report(double microseconds) const {
   m_search->report(m_candidate, microseconds);
 }
 
-ResolvedHints resolve_hints(const Request& request, const std::string& device,
-                            const std::string& short_name) {
+Trial resolve_hints(const Request& request, const std::string& device,
+                    const std::string& short_name, Hints& hints) {
   check_label(request);
-  ResolvedHints resolved{request.defaults.get(request.workload()), {}};
+  hints = request.defaults.get(request.workload());
+  Trial trial;
   Store& all = store();
   const std::lock_guard lock(all.mutex);
   if (all.has_news) {
@@ -176,19 +174,19 @@ ResolvedHints resolve_hints(const Request& request, const std::string& device,
     all.warn_of_other_devices(device, short_name);
   }
   const auto apply = [&](std::string_view label) {
-    const bool any = !short_name.empty() && all.apply(short_name, label, request, resolved.hints);
-    return all.apply(device, label, request, resolved.hints) || any;
+    const bool any = !short_name.empty() && all.apply(short_name, label, request, hints);
+    return all.apply(device, label, request, hints) || any;
   };
   apply("");
   // What an earlier run has saved for this label is not searched for again.
-  if (!request.label.empty() && !apply(request.label) && request.hints.autotune) {
+  if (!request.caller.label.empty() && !apply(request.caller.label) && request.hints.autotune) {
     const auto& search = all.search(device, request);
     const int candidate = search->next_trial();
-    resolved.hints.set(candidate == Search::no_trial ? search->best() : search->hints(candidate));
-    if (candidate != Search::no_trial) resolved.trial = Trial(search, candidate);
+    hints.set(candidate == Search::no_trial ? search->best() : search->hints(candidate));
+    if (candidate != Search::no_trial) trial = Trial(search, candidate);
   }
-  resolved.hints.set(request.hints);
-  return resolved;
+  hints.set(request.hints);
+  return trial;
 }
 
 // All other hints were checked when they were set.

@@ -2,9 +2,24 @@
 
 // The loaded tuning file and the running searches, as the engines ask them. Thread-safe.
 
-#include <ReduceX/tuning/Request.hpp>
+#include <ReduceX/tuning/Defaults.hpp>
 #include <ReduceX/tuning/Search.hpp>
 #include <memory>
+
+namespace ReduceX {
+
+/// Replaces the loaded tuning file, the one named by REDUCEX_TUNING_FILE included. A file that
+/// cannot be read throws std::runtime_error, and a faulty one std::invalid_argument; either way
+/// nothing changes. Thread-safe, as are the other two.
+void load_tuning(const std::string& path);
+
+/// Writes the loaded entries and those that autotuning has settled on, atomically.
+void save_tuning(const std::string& path);
+
+/// Forgets the loaded file and all that autotuning has learnt.
+void clear_tuning();
+
+}  // namespace ReduceX
 
 namespace ReduceX::Impl {
 
@@ -23,15 +38,11 @@ class Trial {
   int m_candidate = 0;
 };
 
-struct ResolvedHints {
-  Hints hints;  ///< Has every hint.
-  Trial trial;
-};
-
-/// Each hint comes from the first that has it: the code, autotuning, the file, the space's
-/// defaults. A file's entries for `short_name`, if there is one, apply before those for `device`.
-ResolvedHints resolve_hints(const Request& request, const std::string& device,
-                            const std::string& short_name = {});
+/// Sets every hint in `hints`, from the first that has it: the code, autotuning, the file, the
+/// space's defaults. A file's entries for `short_name`, if there is one, apply before those for
+/// `device`.
+Trial resolve_hints(const Request& request, const std::string& device,
+                    const std::string& short_name, Hints& hints);
 
 /// For kernels that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
 /// `device` is the host's name if the program has no other device, else null.

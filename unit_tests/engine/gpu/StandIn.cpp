@@ -109,9 +109,10 @@ void* StandInRuntime::allocate(Gpu::Memory memory, std::size_t bytes) {
   return pointer;
 }
 
-void StandInRuntime::free(Gpu::Memory memory, void* pointer) {
+void StandInRuntime::free(Gpu::Memory memory, void* pointer, std::size_t bytes) {
   const std::lock_guard lock(m_mutex);
-  if (m_live.at(pointer).first != memory) throw std::runtime_error("freed as the wrong kind");
+  if (m_live.at(pointer) != std::pair(memory, bytes))
+    throw std::runtime_error("freed as something else");
   m_live.erase(pointer);
   delete[] static_cast<char*>(pointer);
 }

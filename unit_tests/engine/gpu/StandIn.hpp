@@ -3,7 +3,7 @@
 // A stand-in for the vendor layer. It runs the real kernels on host threads, one for each GPU
 // thread, with relaxed atomics, so that CI and ThreadSanitizer see the whole GPU engine.
 
-#include <ReduceX/engine/gpu/Context.hpp>
+#include <ReduceX/backend/gpu/Launcher.hpp>
 #include <atomic>
 #include <cstdint>
 #include <cstring>
@@ -44,18 +44,14 @@ class StandInRuntime final : public Gpu::Runtime {
   void launch(Gpu::Kernel kernel, unsigned grid, unsigned block_size, std::size_t shared,
               Gpu::Stream stream, void** arguments) override;
   void* allocate(Gpu::Memory memory, std::size_t bytes) override;
-  void free(Gpu::Memory memory, void* pointer) override;
+  void free(Gpu::Memory memory, void* pointer, std::size_t bytes) override;
   bool can_write(const void* /*pointer*/) override { return true; }
   void zero(void* pointer, std::size_t bytes, Gpu::Stream /*stream*/) override {
     std::memset(pointer, 0, bytes);
   }
-  void copy_to_device(void* to, const void* from, std::size_t bytes,
-                      Gpu::Stream /*stream*/) override {
+  void copy(void* to, const void* from, std::size_t bytes, Gpu::Stream /*stream*/) override {
     ++copies;
     std::memcpy(to, from, bytes);
-  }
-  void copy_to_host(void* to, const void* from, std::size_t bytes, Gpu::Stream stream) override {
-    copy_to_device(to, from, bytes, stream);
   }
   void synchronize(Gpu::Stream stream) override;
   bool is_idle(Gpu::Stream stream) override {
@@ -96,12 +92,14 @@ struct StandInDevice {
   template <class MemorySpace>
   static constexpr bool holds = HoldsResults;
 
-  template <class Bounds, class Body, class A, class B, class C, class D>
+  template <class Bounds, class Body, class... Arguments>
   static Gpu::Kernel kernel_for() {
-    return reinterpret_cast<Gpu::Kernel>(+[](void** arguments) {
-      Body::run(*static_cast<A*>(arguments[0]), *static_cast<B*>(arguments[1]),
-                *static_cast<C*>(arguments[2]), *static_cast<D*>(arguments[3]));
-    });
+    return kernel_for<Body, Arguments...>(std::index_sequence_for<Arguments...>{});
+  }
+  template <class Body, class... Arguments, std::size_t... I>
+  static Gpu::Kernel kernel_for(std::index_sequence<I...> /*each*/) {
+    return reinterpret_cast<Gpu::Kernel>(
+        +[](void** arguments) { Body::run(*static_cast<Arguments*>(arguments[I])...); });
   }
 
   static unsigned thread() { return place().thread; }

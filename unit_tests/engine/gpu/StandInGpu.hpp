@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX.hpp>
-#include <ReduceX/engine/gpu/Reduce.hpp>
+#include <ReduceX/algorithm/reduce/OnGpu.hpp>
 
 #include "StandIn.hpp"
 
@@ -10,8 +10,9 @@ namespace Testing {
 /// The GPU engine on a stand-in device, called as `gpu(hints, count, functor, results...)`.
 template <bool HoldsResults = false>
 struct StandInGpu {
-  explicit StandInGpu(const Gpu::DeviceProperties& device, std::uint32_t last_tag = 0)
-      : context(std::make_shared<Gpu::Context>(std::make_unique<StandInRuntime>(device), last_tag)),
+  explicit StandInGpu(const Gpu::DeviceProperties& device, std::uint32_t last_stamp = 0)
+      : context(
+            std::make_shared<Gpu::Context>(std::make_unique<StandInRuntime>(device), last_stamp)),
         defaults(std::make_shared<ReduceX::Impl::SpaceDefaults>(
             device.warp_size == 32 ? ReduceX::Impl::Backend::cuda : ReduceX::Impl::Backend::hip)) {}
 
@@ -22,13 +23,14 @@ struct StandInGpu {
                   Results&&... results) const {
     namespace Impl = ReduceX::Impl;
     using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<int>>;
-    Impl::with_reduction<Policy>(
+    Impl::with_parts<Policy>(
         functor, std::index_sequence_for<Results...>{},
-        [&](const auto& reduction) {
+        [&](const auto&... parts) {
+          const Impl::Reduction<Impl::Plain<decltype(parts)>...> reduction(parts...);
           const auto request =
               reduction.request(label, *defaults, hints, 1, static_cast<std::uint64_t>(count));
           Gpu::reduce<StandInDevice<HoldsResults>, void>(
-              *context, stream, request,
+              {*context, stream, request},
               Impl::PolicyTraits<Policy>::domain<F>(Policy(0, count), Impl::List<>{}), functor,
               reduction);
         },

@@ -9,9 +9,9 @@ using namespace Testing;
 using namespace ReduceX;
 
 void check_combinations(const Gpu::DeviceProperties& device, int block, int grid, int count,
-                        std::uint32_t last_tag = 0) {
+                        std::uint32_t last_stamp = 0) {
   const auto terms = ill_conditioned<double>(static_cast<std::size_t>(count) + 1, 1);
-  const Shapes shapes(StandInGpu(device, last_tag), terms, terms.data(), count);
+  const Shapes shapes(StandInGpu(device, last_stamp), terms, terms.data(), count);
   for (Hints hints : hint_combinations(false)) {
     Impl::set_hints(hints, BlockSize{block}, Occupancy::blocks(grid));
     SCOPED_TRACE(describe(hints, count));
@@ -40,14 +40,14 @@ TEST(StandInKernels, TheLaunchNumberWraps) {
   StandInRuntime runtime(h100);
   Gpu::Workspace workspace(runtime, ~std::uint32_t{1});
   std::vector<std::uint64_t*> words;
-  for (const auto buffer : {Gpu::Workspace::tagged, Gpu::Workspace::pinned_outbox,
+  for (const auto buffer : {Gpu::Workspace::stamped, Gpu::Workspace::pinned_outbox,
                             Gpu::Workspace::device_outbox, Gpu::Workspace::unified_outbox}) {
     words.push_back(static_cast<std::uint64_t*>(workspace.get(buffer, 8, nullptr)));
-    *words.back() = Gpu::tagged_word(1, 123);
+    *words.back() = Gpu::stamped_word(1, 123);
   }
-  EXPECT_EQ(workspace.next_tag(nullptr), ~std::uint32_t{0});
-  EXPECT_EQ(workspace.next_tag(nullptr), 1U);
-  for (const std::uint64_t* word : words) EXPECT_FALSE(Gpu::has_tag(*word, 1));
+  EXPECT_EQ(workspace.next_stamp(nullptr), ~std::uint32_t{0});
+  EXPECT_EQ(workspace.next_stamp(nullptr), 1U);
+  for (const std::uint64_t* word : words) EXPECT_FALSE(Gpu::has_stamp(*word, 1));
 }
 
 template <class T>

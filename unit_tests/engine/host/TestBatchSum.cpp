@@ -1,5 +1,5 @@
-#include <ReduceX/engine/host/ProductBatchSum.hpp>
-#include <ReduceX/exact/Rounding.hpp>
+#include <ReduceX/backend/host/BatchSum.hpp>
+#include <ReduceX/number/Rounding.hpp>
 #include <algorithm>
 #include <cmath>
 
@@ -76,12 +76,12 @@ TEST_P(EachVariant, StaysExactInEveryFloatingPointMode) {
   }
 }
 
-TEST_P(EachVariant, EmptiesItsBinsBeforeTheyOverflow) {
-  // The largest mantissa at a bin's highest exponent; one far term keeps the batch from slicing.
+TEST_P(EachVariant, EmptiesItsBucketsBeforeTheyOverflow) {
+  // The largest mantissa at a bucket's highest exponent; one far term keeps the batch from slicing.
   std::vector<double> terms(max_batch, std::nextafter(2.0, 0.0));
   terms[0] = 1e-300;
   constexpr int doublings = 14;
-  static_assert((max_batch << doublings) > Bins::capacity);
+  static_assert((max_batch << doublings) > Buckets::capacity);
   EXPECT_TRUE(same_bits(sum_in_batches(GetParam(), terms, max_batch, 1 << doublings),
                         reference_sum(terms, doublings)));
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace ReduceX::Impl {
+
+/// Every message has this form. `where` names the public function, and the label if there is one.
+template <class Error = std::invalid_argument>
+[[noreturn]] void refuse(std::string_view where, const std::string& cause) {
+  throw Error(std::string(where) + ": " + cause);
+}
+
+/// The public call that is being served. Its name is put together only for a message.
+struct Caller {
+  const char* function;
+  std::string_view label = {};
+
+  std::string name() const {
+    return label.empty() ? function : function + (" \"" + std::string(label) + '"');
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <ReduceX/Macros.hpp>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace ReduceX::Impl {
+
+template <class...>
+struct List {};
+
+template <class...>
+inline constexpr bool always_false = false;
+
+template <class Reference>
+using Plain = std::remove_cv_t<std::remove_reference_t<Reference>>;
+
+template <class Void, template <class...> class Expression, class... Arguments>
+inline constexpr bool detect = false;
+template <template <class...> class Expression, class... Types>
+inline constexpr bool detect<std::void_t<Expression<Types...>>, Expression, Types...> = true;
+template <template <class...> class Expression, class... Arguments>
+inline constexpr bool is_valid = detect<void, Expression, Arguments...>;
+
+constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
+}
+
+template <std::size_t I>
+struct At {};
+
+/// A member of a Tuple that takes no room.
+struct Nothing {};
+
+template <std::size_t I, class T>
+struct Leaf {
+  T item;
+  REDUCEX_IMPL_FORCEINLINE T& operator[](At<I> /*place*/) { return item; }
+  REDUCEX_IMPL_FORCEINLINE const T& operator[](At<I> /*place*/) const { return item; }
+};
+template <std::size_t I>
+struct Leaf<I, Nothing> {
+  REDUCEX_IMPL_FORCEINLINE const Leaf& operator[](At<I> /*place*/) const { return *this; }
+};
+
+template <class Indices, class... T>
+struct Leaves;
+template <std::size_t... I, class... T>
+struct Leaves<std::index_sequence<I...>, T...> : Leaf<I, T>... {
+  using Leaf<I, T>::operator[]...;
+};
+
+/// An aggregate that device code can use, and whose bytes may be copied if its members' may.
+/// `tuple[At<i>{}]` is member i.
+template <class... T>
+using Tuple = Leaves<std::index_sequence_for<T...>, T...>;
+
+}  // namespace ReduceX::Impl

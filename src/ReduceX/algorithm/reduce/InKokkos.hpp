@@ -1,0 +1,152 @@
+#pragma once
+
+// A reduction in Kokkos's own kernel: for teams, and for spaces that have no engine.
+
+#include <ReduceX/backend/host/Scratch.hpp>
+#include <ReduceX/call/Hooks.hpp>
+#include <ReduceX/call/PolicyTraits.hpp>
+#include <ReduceX/call/Reduction.hpp>
+#include <ReduceX/kokkos/TeamSize.hpp>
+#include <ReduceX/reducer/ExactSum.hpp>
+
+namespace ReduceX::Impl {
+
+/// Keeps each thread's exact sums in its reduction value, for Kokkos to join.
+struct ValueSink {
+  template <class MemorySpace>
+  static constexpr bool holds = !std::is_same_v<MemorySpace, Kokkos::HostSpace>;
+};
+
+/// Stores the results that the kernel can store, or those in HostSpace.
+template <bool InKernel, class Reduction, class Value>
+KOKKOS_FUNCTION void store_results(const Reduction& reduction, const Value& value) {
+  reduction.template store_values<ValueSink, InKernel>(value.values);
+  reduction.template store_sums<ValueSink, InKernel>(
+      [&](auto i, const auto& /*part*/, int c) -> auto& { return value.totals[i].sum[c]; });
+}
+
+/// The reducer that Kokkos is given. With any other sink than ValueSink, the caller finishes.
+template <class Space, class F, class Reduction, class Sink>
+struct KokkosReducer {
+  static constexpr bool has_totals = std::is_same_v<Sink, ValueSink>;
+  using reducer = KokkosReducer;
+  struct value_type {
+    typename Reduction::Values values;
+    std::conditional_t<has_totals, typename Reduction::Totals, Nothing> totals;
+    // Kokkos's GPU kernels move a value as ints, or as a double if it has that size.
+    alignas(double) int whole_words;
+  };
+  using result_view_type = Kokkos::View<value_type, Space, Kokkos::MemoryUnmanaged>;
+
+  F functor;
+  Reduction reduction;
+  value_type* result;
+
+  KOKKOS_FUNCTION void init(value_type& value) const {
+    value.whole_words = 0;
+    reduction.init(functor, value.values);
+    if constexpr (has_totals) {
+      reduction.for_exact([&](auto i, const auto& part) {
+        for (int c = 0; c < part.components(); ++c) value.totals[i].sum[c].clear();
+      });
+    }
+  }
+
+  KOKKOS_FUNCTION void join(value_type& value, const value_type& other) const {
+    reduction.join(functor, value.values, other.values);
+    if constexpr (has_totals) {
+      reduction.for_exact([&](auto i, const auto& part) {
+        for (int c = 0; c < part.components(); ++c)
+          value.totals[i].sum[c].add(other.totals[i].sum[c]);
+      });
+    }
+  }
+
+  // Kokkos 3 looks for this one, on host spaces, where nothing is really volatile.
+  KOKKOS_FUNCTION void join(volatile value_type& value, const volatile value_type& other) const {
+    join(const_cast<value_type&>(value), const_cast<const value_type&>(other));
+  }
+
+  KOKKOS_FUNCTION void final([[maybe_unused]] value_type& value) const {
+    if constexpr (has_totals) {
+      reduction.final(functor, value.values);
+      Impl::store_results<true>(reduction, value);
+    }
+  }
+
+  KOKKOS_FUNCTION value_type& reference() const { return *result; }
+  KOKKOS_FUNCTION result_view_type view() const { return result_view_type(result); }
+  KOKKOS_FUNCTION bool references_scalar() const {
+    return std::is_same_v<Space, Kokkos::HostSpace>;
+  }
+};
+
+template <class F>
+using TeamSharedCall = decltype(std::declval<const F&>().team_shmem_size(0));
+template <class F>
+using SharedCall = decltype(std::declval<const F&>().shmem_size(0));
+
+/// Kokkos may pass a const index, which the user's functor gets as a variable.
+template <class Leading>
+using Passed = std::conditional_t<std::is_arithmetic_v<Plain<Leading>>, Plain<Leading>, Leading>;
+
+/// The functor that Kokkos is given.
+template <class F, class Reduction, class Sink, class Value, class Leading,
+          class Results = typename Reduction::EachResult>
+struct KokkosFunctor;
+
+template <class F, class Reduction, class Sink, class Value, class... Leading, std::size_t... R>
+struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_sequence<R...>> {
+  using value_type = Value;
+
+  F functor;
+  Reduction reduction;
+  Sink sink;
+
+  KOKKOS_FUNCTION void operator()(Passed<Leading>... leading, Value& value) const {
+    require_stack_room<Tuple<typename Reduction::Kept, decltype(value.totals)>>();
+    typename Reduction::Kept kept;
+    typename Reduction::Terms terms[1];
+    functor(leading..., reduction.open(At<R>{}, value.values, kept, terms[0])...);
+    reduction.close(value.values, kept, terms[0]);
+    if constexpr (std::is_same_v<Sink, ValueSink>) {
+      reduction.add_to(value.totals, kept, terms[0]);
+    } else {
+      sink.add(reduction, kept, terms, leading...);
+    }
+  }
+
+  std::size_t team_shmem_size([[maybe_unused]] int team_size) const {
+    if constexpr (is_valid<TeamSharedCall, F>) {
+      return static_cast<std::size_t>(functor.team_shmem_size(team_size));
+    } else if constexpr (is_valid<SharedCall, F>) {
+      return static_cast<std::size_t>(functor.shmem_size(team_size));
+    } else {
+      return 0;
+    }
+  }
+};
+
+/// Leaves the reducer's value at `result`, which is in `Space`. Waits if that is the host's.
+template <class Space, class Policy, class F, class Reduction, class Sink>
+void run_kokkos_kernel(const std::string& label, const Policy& policy, const F& functor,
+                       const Reduction& reduction, const Sink& sink, void* result) {
+  using Reducer = KokkosReducer<Space, F, Reduction, Sink>;
+  using Value = typename Reducer::value_type;
+  using Functor = KokkosFunctor<F, Reduction, Sink, Value, typename PolicyTraits<Policy>::Leading>;
+  Impl::reduce_at_any_team_size(label, policy, Functor{functor, reduction, sink},
+                                Reducer{functor, reduction, static_cast<Value*>(result)});
+}
+
+/// The whole reduction. It always waits.
+template <class Policy, class F, class Reduction>
+void reduce_in_kokkos(const std::string& label, const Policy& policy, const F& functor,
+                      const Reduction& reduction) {
+  using Value = typename KokkosReducer<Kokkos::HostSpace, F, Reduction, ValueSink>::value_type;
+  Host::Scratch scratch(sizeof(Value));
+  auto* const value = new (scratch.data()) Value;
+  Impl::run_kokkos_kernel<Kokkos::HostSpace>(label, policy, functor, reduction, ValueSink{}, value);
+  Impl::store_results<false>(reduction, *value);
+}
+
+}  // namespace ReduceX::Impl

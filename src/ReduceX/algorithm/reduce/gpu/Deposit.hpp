@@ -1,0 +1,50 @@
+#pragma once
+
+// Moves what a functor left into a sink: a BlockSum, or a GridSum where there is none.
+
+#include <ReduceX/call/Reduction.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+template <class Sink, class Reduction, int Count>
+REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduction,
+                                       const typename Reduction::Terms (&terms)[Count]) {
+  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    using Part = Plain<decltype(part)>;
+    const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
+      typename Part::Fixed::Term own[Count];
+      REDUCEX_IMPL_UNROLL
+      for (int k = 0; k < Count; ++k) own[k] = part.bits(terms[k][i], c);
+      sink.template add_terms<typename Part::Fixed>(part.digit_of(c), own);
+    };
+    // Unrolled, the terms stay in registers; many would not, and would only swell the code.
+    if constexpr (Part::capacity <= 32) {
+      REDUCEX_IMPL_UNROLL
+      for (int c = 0; c < Part::capacity; ++c) add(c);
+    } else {
+      REDUCEX_IMPL_NO_UNROLL
+      for (int c = 0; c < part.components(); ++c) add(c);
+    }
+  });
+}
+
+/// What the last call of the functor left in its accumulators, other than their fronts.
+template <class Sink, class Reduction>
+REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, const Reduction& reduction,
+                                      const typename Reduction::Kept& kept) {
+  reduction.for_each_rest(
+      kept, [&](auto /*i*/, const auto& part, int c, const auto& sum) REDUCEX_IMPL_INLINE_LAMBDA {
+        REDUCEX_IMPL_NO_UNROLL
+        for (int w = sum.low(); w < sum.high(); ++w) {
+          sink.add_scaled(part.digit_of(c), sum.word(w) < 0, sum.magnitude_of(sum.word(w)),
+                          static_cast<unsigned>(w * word_bits));
+        }
+        REDUCEX_IMPL_NO_UNROLL
+        for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
+          if ((sum.specials() >> kind & 1) != 0)
+            sink.flag(part.digit_of(c) + Plain<decltype(sum)>::Fixed::first_special + kind);
+        }
+      });
+}
+
+}  // namespace ReduceX::Impl::Gpu

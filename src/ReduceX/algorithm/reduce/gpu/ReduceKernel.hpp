@@ -1,0 +1,116 @@
+#pragma once
+
+#include <ReduceX/algorithm/reduce/gpu/Partial.hpp>
+#include <ReduceX/backend/gpu/Walk.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// How many indices a thread evaluates before it combines them. About 64 bytes of loads in flight
+/// for each thread fill the memory bus.
+template <class Reduction>
+constexpr int unroll_for() {
+  constexpr std::size_t value_bytes = sizeof(typename Reduction::Values);
+  if constexpr (Reduction::max_term_bytes > 32) {
+    return 1;
+  } else if constexpr (Reduction::is_array || value_bytes > 128) {
+    return 2;
+  } else if constexpr (Reduction::has_exact) {
+    return static_cast<int>(64 / Reduction::max_term_bytes);
+  } else {
+    return value_bytes <= 4 ? 16 : 8;
+  }
+}
+
+template <class Device, Fence fence, class F, class Reduction>
+class ReduceKernel {
+ public:
+  template <class WalkType>
+  REDUCEX_IMPL_DEVICE static void run(const Plan& plan,
+                                      const FunctorArgument<F, Reduction>& argument,
+                                      const Reduction& reduction, const WalkType& walk) {
+    const F& functor = Gpu::unstage(argument);
+    Own partial(plan, functor, reduction);
+    if (Reduction::has_values && Reduction::has_atomics && plan.pass == Pass::prepare)
+      return partial.reset_replicas();
+
+    if (plan.pass == Pass::reduce) {
+      // Evaluate.
+      partial.clear();
+      Kept kept;
+      if constexpr (WalkType::may_have_slabs) {
+        if (walk.slab_depth != 0)
+          evaluate(Cursor<Device, Stretch::slabs, WalkType>(walk), functor, reduction, partial,
+                   kept);
+      }
+      if constexpr (WalkType::unroll > 1) {
+        if (!WalkType::may_have_slabs || walk.slab_depth == 0)
+          evaluate(Cursor<Device, Stretch::tiles, WalkType>(walk), functor, reduction, partial,
+                   kept);
+      }
+      evaluate(Cursor<Device, Stretch::rest, WalkType>(walk), functor, reduction, partial, kept);
+
+      // Combine in the block, and publish. Handover.hpp says why that needs no fence.
+      partial.combine();
+      if (plan.hands_over()) {
+        partial.publish();
+        if (plan.route == Route::next_launch || !partial.is_last_block()) return;
+      }
+    }
+
+    // Finish.
+    if (plan.hands_over()) partial.collect();
+    partial.deliver();
+  }
+
+ private:
+  using Own = Partial<Device, fence, F, Reduction>;
+  using Kept = typename Reduction::Kept;
+  using Terms = typename Reduction::Terms;
+
+  /// A round's functor calls all come before its atomics, so that their loads overlap.
+  template <class CursorType>
+  REDUCEX_IMPL_DEVICE static void evaluate(CursorType cursor, const F& functor,
+                                           const Reduction& reduction, Own& partial, Kept& kept) {
+    constexpr bool in_step = Reduction::has_exact && CursorType::unroll > 1;
+    [[maybe_unused]] const unsigned lanes = lanes_in_warp<Device>();
+    REDUCEX_IMPL_NO_UNROLL
+    for (; cursor.has_round(); cursor.next_round()) {
+      Terms terms[CursorType::unroll];
+      REDUCEX_IMPL_UNROLL
+      for (Terms& each : terms)
+        call(functor, cursor.take(), reduction, typename Reduction::EachResult{}, partial, kept,
+             each);
+      // This keeps the compiler from saving registers by moving loads down among the atomics.
+      if constexpr (in_step) Device::reconverge(lanes);
+      partial.add(terms);
+      // One rippling carry could otherwise leave the warp split for good.
+      if constexpr (in_step) Device::reconverge(lanes);
+    }
+  }
+
+  /// The one place where a GPU reduction calls the user's functor.
+  template <std::size_t... A, class... Indices, std::size_t... R>
+  REDUCEX_IMPL_DEVICE static void call(const F& functor,
+                                       Leaves<std::index_sequence<A...>, Indices...> indices,
+                                       const Reduction& reduction,
+                                       std::index_sequence<R...> /*results*/, Own& partial,
+                                       Kept& kept, Terms& terms) {
+    functor(indices[At<A>{}]..., reduction.open(At<R>{}, partial.values(), kept, terms)...);
+    reduction.close(partial.values(), kept, terms);
+    partial.add_rest(kept);
+  }
+};
+
+/// The last step alone, after Kokkos's kernel has run a TeamPolicy.
+template <class Device, class F, class Reduction>
+struct CollectKernel {
+  REDUCEX_IMPL_DEVICE static void run(const Plan& plan,
+                                      const FunctorArgument<F, Reduction>& argument,
+                                      const Reduction& reduction) {
+    Partial<Device, Fence::device, F, Reduction> partial(plan, Gpu::unstage(argument), reduction);
+    partial.collect();
+    partial.deliver();
+  }
+};
+
+}  // namespace ReduceX::Impl::Gpu

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <ReduceX/backend/gpu/Context.hpp>
+#include <ReduceX/tuning/LastLaunch.hpp>
+#include <chrono>
+
+namespace ReduceX::Impl::Gpu {
+
+/// A kernel, and the size of its launch.
+struct Grid {
+  Kernel kernel;
+  std::uint64_t blocks, threads;
+  std::size_t shared_bytes = 0;
+};
+
+/// Every device takes 4 KB of kernel arguments. The rest is left for those that are ours.
+inline constexpr std::size_t argument_bytes = 3584;
+
+/// Where a functor is that is too large to be an argument.
+template <class F>
+struct Staged {
+  const F* functor;
+};
+
+/// How a kernel takes F, beside other arguments of the user's.
+template <class F, class Others = Nothing>
+using FunctorArgument =
+    std::conditional_t<sizeof(F) + sizeof(Others) <= argument_bytes, F, Staged<F>>;
+
+template <class F>
+REDUCEX_IMPL_DEVICE const F& unstage(const F& functor) {
+  return functor;  // NOLINT(*-return-const-ref-from-parameter): a kernel argument.
+}
+template <class F>
+REDUCEX_IMPL_DEVICE const F& unstage(const Staged<F>& staged) {
+  return *staged.functor;
+}
+
+/// The host's side of one call on a GPU, for any algorithm. Its members are used in the order in
+/// which they stand here. Whatever refuses a hint comes before anything is put into the stream.
+/// If it ends by an exception, its workspace is in an unknown state, and is freed.
+class Launcher {
+ public:
+  /// For kernels that no hint steers.
+  Launcher(Context& context, Stream stream, const Caller& caller);
+  /// Gathers the hints from the code, autotuning, the tuning file and the defaults.
+  Launcher(Context& context, Stream stream, const Request& request);
+
+  Context& context() const { return m_context; }
+  const Request& request() const { return *m_request; }
+  Hints hints;    ///< Has every hint, if there is a request.
+  Launch launch;  ///< What `last_launch` will tell.
+
+  /// Throws std::invalid_argument.
+  [[noreturn]] void refuse(const std::string& cause) const { Impl::refuse(m_caller.name(), cause); }
+
+  /// A block size from the code must be met. A default is cut to what the kernel can have.
+  int block_size(int largest) const;
+  /// As many blocks as the Occupancy asks for.
+  Grid choose_grid(Kernel kernel, int threads, std::size_t shared_bytes);
+
+  /// Makes this a call that waits, for so many stamped words. Returns where kernels store them.
+  std::uint64_t* open_outbox(std::size_t words);
+  /// The number under which this call's words go.
+  std::uint32_t stamp();
+
+  /// At least `bytes`, which are this call's until its kernels have ended.
+  template <class T = char>
+  T* buffer(Workspace::Buffer which, std::size_t bytes) {
+    return static_cast<T*>(workspace().get(which, bytes, m_stream));
+  }
+  bool has_replicas(std::string_view content) {
+    return workspace().has_replicas(content, m_stream);
+  }
+  void* upload(Workspace::Buffer which, const void* from, std::size_t bytes);
+
+  /// `functor` as a FunctorArgument.
+  template <class Others = Nothing, class F>
+  decltype(auto) stage(const F& functor) {
+    if constexpr (std::is_same_v<FunctorArgument<F, Others>, F>) {
+      return functor;
+    } else {
+      return Staged<F>{static_cast<const F*>(upload(Workspace::functor, &functor, sizeof functor))};
+    }
+  }
+
+  /// Launches a kernel, given its arguments' addresses.
+  void run(const Grid& grid, std::initializer_list<const void*> arguments);
+  /// Follows the last `run`. `only_outbox` says that the kernels write no other buffer.
+  void submit(bool only_outbox = false);
+
+  /// The outbox's next word, once it is there. Throws std::runtime_error if it never will be.
+  std::uint32_t receive() {
+    if (m_received == 0) wait();
+    const std::uint64_t word = __atomic_load_n(m_inbox + m_received++, __ATOMIC_RELAXED);
+    return static_cast<std::uint32_t>(has_stamp(word, m_stamp) ? word
+                                                               : poll(m_inbox + m_received - 1));
+  }
+
+  /// Ends a call that succeeded.
+  void end();
+
+ private:
+  Workspace& workspace();
+  void wait();
+  std::uint64_t poll(const std::uint64_t* place);
+
+  Context& m_context;
+  Stream m_stream;
+  Caller m_caller;
+  const Request* m_request = nullptr;
+  std::unique_ptr<Workspace> m_workspace;
+  std::uint32_t m_stamp = 0;
+  std::uint64_t *m_outbox = nullptr,
+                *m_inbox = nullptr;  ///< The second is where the host reads it.
+  std::size_t m_words = 0, m_received = 0;
+  bool m_uploaded = false, m_started = false;
+  Trial m_trial;
+  Event m_first_event = nullptr;
+  std::chrono::steady_clock::time_point m_start;
+};
+
+}  // namespace ReduceX::Impl::Gpu

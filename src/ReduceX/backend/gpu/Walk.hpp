@@ -1,0 +1,96 @@
+#pragma once
+
+#include <ReduceX/call/Domain.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// How a grid covers a domain. A stripe is a block's width of indices, and a tile `Unroll` stripes.
+/// Blocks take whole tiles in turn, with no bounds checks, and then the remaining stripes in turn.
+///
+/// A kernel with little time to spare for index arithmetic takes `Slabs`: where a box divides well,
+/// a tile's stripes then lie in equal slabs of it, and differ in the slowest index alone.
+template <class DomainType, int Unroll, bool Slabs = false>
+struct Walk {
+  using Domain = DomainType;
+  static constexpr int unroll = Unroll;
+  static constexpr bool may_have_slabs = Slabs;
+
+  Domain domain;
+  typename Domain::Point next_stripe{}, next_tile{}, next_round{};
+  typename Domain::Offset slab_depth = 0;  ///< 0 unless the tiles lie in slabs.
+  unsigned first_free_block = 0;           ///< Whose turn it is after the last tile.
+  std::uint64_t tiles = 0;
+
+  Walk(const Domain& box, std::uint64_t blocks, std::uint64_t threads) : domain(box) {
+    if (box.length == 0) return;
+    // A short range is spread by stripes over all blocks, in case the functor is slow.
+    if (Unroll > 1 && box.length > 2 * blocks * threads) tiles = box.length / (Unroll * threads);
+    if constexpr (Slabs) {
+      const std::uint64_t depth = box.extent[Domain::rank - 1];
+      const std::uint64_t slab_length = box.length / depth * (depth / Unroll);
+      if (tiles != 0 && slab_length % threads == 0 && depth % Unroll <= depth / 16) {
+        slab_depth = static_cast<typename Domain::Offset>(depth / Unroll);
+        tiles = slab_length / threads;
+      }
+    }
+    first_free_block = static_cast<unsigned>(tiles % blocks);
+    next_stripe = box.point(threads);
+    next_tile = box.point((blocks - 1) * Unroll * threads);
+    next_round = box.point(blocks * threads);
+  }
+};
+
+/// A walk is either its `tiles` or its `slabs`, and then its `rest`.
+enum class Stretch { tiles, slabs, rest };
+
+/// The calling thread's way through one stretch: for each round, `take` gives `unroll` indices.
+template <class Device, Stretch stretch, class WalkType>
+class Cursor {
+  static constexpr bool is_rest = stretch == Stretch::rest;
+
+ public:
+  static constexpr int unroll = is_rest ? 1 : WalkType::unroll;
+
+  REDUCEX_IMPL_DEVICE explicit Cursor(const WalkType& walk) : m_walk(walk) {
+    const std::uint64_t width = Device::threads();
+    const unsigned block = Device::block();
+    const unsigned turn =
+        block - walk.first_free_block + (block < walk.first_free_block ? Device::blocks() : 0);
+    const std::uint64_t stripe =
+        is_rest ? walk.tiles * WalkType::unroll + turn
+                : std::uint64_t{block} * (stretch == Stretch::tiles ? unroll : 1);
+    const std::uint64_t first = stripe * width + Device::thread();
+    m_round = is_rest ? first : block;
+    if (has_round()) m_point = m_first = walk.domain.point(first);
+  }
+
+  REDUCEX_IMPL_DEVICE bool has_round() const {
+    return m_round < (is_rest ? m_walk.domain.length : m_walk.tiles);
+  }
+
+  /// See `Domain::arguments`.
+  REDUCEX_IMPL_DEVICE auto take() {
+    const auto arguments = m_walk.domain.arguments(m_point);
+    if constexpr (stretch == Stretch::tiles) m_walk.domain.advance(m_point, m_walk.next_stripe);
+    if constexpr (stretch == Stretch::slabs)
+      m_point.offset[WalkType::Domain::rank - 1] += m_walk.slab_depth;
+    return arguments;
+  }
+
+  REDUCEX_IMPL_DEVICE void next_round() {
+    m_round += std::uint64_t{Device::blocks()} * (is_rest ? Device::threads() : 1);
+    if constexpr (stretch == Stretch::tiles) {
+      m_walk.domain.advance(m_point, m_walk.next_tile);
+    } else {
+      m_walk.domain.advance(m_first, m_walk.next_round);
+      m_point = m_first;
+    }
+  }
+
+ private:
+  const WalkType& m_walk;
+  std::uint64_t m_round;
+  typename WalkType::Domain::Point m_point{}, m_first{};
+};
+
+}  // namespace ReduceX::Impl::Gpu

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <ReduceX/number/FixedFormat.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+inline constexpr unsigned max_banks = 32;  // Of shared memory, on both vendors.
+
+/// A block's exact sums, at the start of its shared memory: for each digit and sign, 32 bits in
+/// each bank. A thread's bank is its lane's, so with all 32 no two lanes meet. The signs are apart
+/// because a sum that crossed zero would borrow through every digit. A sum is named by its `first`
+/// digit. `KnownBanks` is the number of banks if the compiler knows it, else 0.
+template <class Device, unsigned KnownBanks>
+class BlockSum {
+ public:
+  REDUCEX_IMPL_DEVICE explicit BlockSum(unsigned banks = KnownBanks)
+      : m_banks(banks), m_own((Device::thread() & (this->banks() - 1)) * digit_bytes) {}
+
+  /// All threads call this.
+  REDUCEX_IMPL_DEVICE void clear(unsigned digits) const {
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = Device::thread(); i < digits * banks(); i += Device::threads())
+      table()[i] = table()[i + digits * banks()] = 0;
+    Device::barrier();
+  }
+
+  /// Adds terms, at a cost that does not depend on them. What is rare waits for one branch at the
+  /// end, so that the terms' atomics overlap.
+  template <class Fixed, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(unsigned first,
+                                     const typename Fixed::Term (&terms)[Count]) const {
+    using Term = Decoded<Fixed>;
+    constexpr int length = Term::width <= digit_bits ? 2 : Term::width <= 64 ? 3 : 5;
+    std::uint32_t carries = 0;
+    unsigned top = 0;
+    REDUCEX_IMPL_UNROLL
+    for (const auto bits : terms) {
+      // A special term's digits are added too, harmlessly: its flag overrides them.
+      const Term term(bits);
+      carries += carries + add<length>(own(first, term.position, term.negative), term.low,
+                                       term.high, term.position);
+      top = Term::top(bits) > top ? Term::top(bits) : top;
+    }
+    if (REDUCEX_IMPL_UNLIKELY(carries != 0 || top == Fixed::Format::special_exponent)) {
+      REDUCEX_IMPL_UNROLL
+      for (int k = 0; k < Count; ++k) {
+        if (Term::is_special(terms[k])) {
+          flag(first + Fixed::first_special + Term::special_kind(terms[k]));
+        } else if ((carries >> (Count - 1 - k) & 1) != 0) {
+          const Term term(terms[k]);
+          ripple(own(first + length, term.position, term.negative));
+        }
+      }
+    }
+  }
+
+  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first, bool negative, std::uint64_t magnitude,
+                                      unsigned position) const {
+    std::uint32_t* const digit = own(first, position, negative);
+    if (add<3>(digit, magnitude, 0, position) != 0) ripple(digit + 3 * stride());
+  }
+
+  REDUCEX_IMPL_DEVICE void flag(unsigned digit) const {
+    Device::compare_exchange(own(digit, 0, false), 0U, 1U);
+  }
+
+  /// After a barrier. Below 2^37 in magnitude.
+  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit) const {
+    const std::uint32_t* const positive = table() + digit * stride();
+    std::int64_t sum = 0;
+    for (unsigned i = 0; i < banks(); ++i) {
+      const unsigned bank = (i + digit) & (banks() - 1);  // Neighbours start in other banks.
+      sum += std::int64_t{positive[bank]} - positive[banks() + bank];
+    }
+    return sum;
+  }
+
+ private:
+  static constexpr unsigned digit_bytes = sizeof(std::uint32_t);
+
+  REDUCEX_IMPL_DEVICE static std::uint32_t* table() {
+    return reinterpret_cast<std::uint32_t*>(Device::shared());
+  }
+  REDUCEX_IMPL_DEVICE unsigned banks() const { return KnownBanks != 0 ? KnownBanks : m_banks; }
+  REDUCEX_IMPL_DEVICE unsigned stride() const { return 2 * banks(); }
+
+  // Summed in bytes and in this order, which takes half the instructions of an index.
+  REDUCEX_IMPL_DEVICE std::uint32_t* own(unsigned first, unsigned position, bool negative) const {
+    const unsigned half = banks() * digit_bytes;
+    const unsigned sum = m_own + first * 2 * half;
+    return reinterpret_cast<std::uint32_t*>(
+        Device::shared() +
+        (sum + position / digit_bits * 2 * half + static_cast<unsigned>(negative) * half));
+  }
+
+  /// The old value that the atomic returns tells the carry.
+  REDUCEX_IMPL_DEVICE static std::uint32_t add_digit(std::uint32_t* digit, std::uint64_t value) {
+    return static_cast<std::uint32_t>(
+        (value + Device::add(digit, static_cast<std::uint32_t>(value))) >> digit_bits);
+  }
+
+  /// Returns the carry out of the last digit, which is rare because that digit is short.
+  template <int Length>
+  REDUCEX_IMPL_DEVICE std::uint32_t add(std::uint32_t* first, std::uint64_t low,
+                                        [[maybe_unused]] std::uint64_t high,
+                                        unsigned position) const {
+    const Digits digits(low, position);
+    std::uint32_t carry = add_digit(first, digits.low);
+    if constexpr (Length == 2) {
+      return add_digit(first + stride(), digits.middle + carry);
+    } else if constexpr (Length == 3) {
+      const std::uint64_t rest = (std::uint64_t{digits.high} << digit_bits | digits.middle) + carry;
+      carry = add_digit(first + stride(), static_cast<std::uint32_t>(rest));
+      return add_digit(first + 2 * stride(),
+                       static_cast<std::uint32_t>(rest >> digit_bits) + carry);
+    } else {
+      const Digits upper(high, position);
+      const std::uint32_t rest[] = {
+          digits.middle,
+          shift_in(static_cast<std::uint32_t>(high), static_cast<std::uint32_t>(low >> digit_bits),
+                   position),
+          upper.middle, upper.high};
+      REDUCEX_IMPL_UNROLL
+      for (unsigned k = 0; k < 4; ++k)
+        carry = add_digit(first + (k + 1) * stride(), std::uint64_t{rest[k]} + carry);
+      return carry;
+    }
+  }
+
+  // Ends within the sum, whose digits outnumber the bits of any that a block can reach.
+  REDUCEX_IMPL_DEVICE void ripple(std::uint32_t* digit) const {
+    REDUCEX_IMPL_NO_UNROLL
+    while (add_digit(digit, 1) != 0) digit += stride();
+  }
+
+  unsigned m_banks;
+  unsigned m_own;  ///< In bytes.
+};
+
+}  // namespace ReduceX::Impl::Gpu

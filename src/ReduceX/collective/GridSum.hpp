@@ -1,0 +1,113 @@
+#pragma once
+
+#include <ReduceX/number/FixedFormat.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// A counted word keeps the number of blocks that have added to it in its low bits. A block adds
+/// less than 2^37 in magnitude, so the rest of the word holds any such total.
+inline constexpr int count_bits = 13;
+inline constexpr unsigned max_counted_blocks = 1U << (count_bits - 1);
+
+/// The memory of a GridSum. All of it is zero between calls.
+struct GridWords {
+  std::uint64_t* words;   ///< For each replica, a word for each digit, and one more.
+  std::uint64_t* folded;  ///< As many as a replica has, where several are added up.
+  unsigned replicas, stride;
+};
+
+/// Exact sums of a whole grid, as 64-bit words in global memory. They are fed either by each
+/// block's totals, or by any thread's terms. One block then takes them, in the same launch (see
+/// Handover.hpp) or a later one. Only totals can be `counted`, which lets it do without a fence.
+template <class Device>
+class GridSum {
+ public:
+  /// What is added through this object goes to the replica whose `turn` it is.
+  REDUCEX_IMPL_DEVICE GridSum(const GridWords& memory, bool counted, unsigned turn)
+      : m_memory(memory), m_counted(counted), m_turn(turn) {}
+
+  /// Each block calls this once for each digit, with its number as its turn.
+  REDUCEX_IMPL_DEVICE void add_total(unsigned digit, std::int64_t total) const {
+    const auto word = static_cast<std::uint64_t>(total);
+    add(own(digit), m_counted ? (word << count_bits) + 1 : word);
+  }
+
+  // These three are as a BlockSum's, and wait for nothing. A replica takes 2^30 terms.
+  template <class Fixed, int Count>
+  REDUCEX_IMPL_DEVICE void add_terms(unsigned first,
+                                     const typename Fixed::Term (&terms)[Count]) const {
+    for (const auto bits : terms) {
+      const Decoded<Fixed> term(bits);
+      if (term.is_special(bits)) {
+        flag(first + Fixed::first_special + term.special_kind(bits));
+      } else if (!term.is_zero(bits)) {
+        add_scaled(first, term.negative, term.low, term.position);
+        if (term.width > 64) add_scaled(first, term.negative, term.high, term.position + 64);
+      }
+    }
+  }
+
+  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first, bool negative, std::uint64_t magnitude,
+                                      unsigned position) const {
+    const Digits digits(magnitude, position);
+    std::uint64_t* word = own(first + digits.first);
+    const std::uint64_t all[] = {digits.low, digits.middle, digits.high};
+    for (const std::uint64_t digit : all) add(word++, negative ? 0 - digit : digit);
+  }
+
+  REDUCEX_IMPL_DEVICE void flag(unsigned digit) const {
+    Device::store(own(digit), std::uint64_t{1});
+  }
+
+  /// The block that takes the sums calls this with all its threads, then `total` once for each
+  /// digit.
+  REDUCEX_IMPL_DEVICE void fold(unsigned digits) const {
+    if (m_memory.replicas == 1) return;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = Device::thread(); i < m_memory.replicas * digits; i += Device::threads()) {
+      // Replicas may be nearly full, so carry while adding them. A small total has no carry, which
+      // keeps a sum's top digit and its counts of specials apart.
+      Carry<digit_bits, true> carry;
+      add(m_memory.folded + i % digits,
+          static_cast<std::uint64_t>(carry(take(i / digits, i % digits))));
+      add(m_memory.folded + i % digits + 1, static_cast<std::uint64_t>(carry.rest));
+    }
+    Device::barrier();
+  }
+
+  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit) const {
+    if (m_memory.replicas == 1) return take(0, digit);
+    const std::uint64_t word = Device::load(m_memory.folded + digit);
+    Device::store(m_memory.folded + digit, std::uint64_t{0});
+    return static_cast<std::int64_t>(word);
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE std::uint64_t* place(unsigned replica, unsigned digit) const {
+    return m_memory.words + std::size_t{replica} * m_memory.stride + digit;
+  }
+  REDUCEX_IMPL_DEVICE std::uint64_t* own(unsigned digit) const {
+    return place(m_turn % m_memory.replicas, digit);
+  }
+  REDUCEX_IMPL_DEVICE static void add(std::uint64_t* word, std::uint64_t value) {
+    if (value != 0) Device::add(word, value);
+  }
+
+  /// Waits until a word is complete, and leaves zero there for the next call.
+  REDUCEX_IMPL_DEVICE std::int64_t take(unsigned replica, unsigned digit) const {
+    std::uint64_t word = Device::load(place(replica, digit));
+    if (m_counted) {
+      const unsigned arrivals = (Device::blocks() - 1 - replica) / m_memory.replicas + 1;
+      for (; word % (1U << count_bits) != arrivals; word = Device::load(place(replica, digit)))
+        Device::pause();
+    }
+    if (word != 0) Device::store(place(replica, digit), std::uint64_t{0});
+    return static_cast<std::int64_t>(word) >> (m_counted ? count_bits : 0);
+  }
+
+  const GridWords& m_memory;
+  bool m_counted;
+  unsigned m_turn;
+};
+
+}  // namespace ReduceX::Impl::Gpu

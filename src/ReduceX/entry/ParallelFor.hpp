@@ -1,0 +1,77 @@
+#pragma once
+
+// Lets a tuned policy go wherever else a Kokkos policy goes.
+
+#include <ReduceX/algorithm/Loop.hpp>
+#include <ReduceX/backend/Devices.hpp>
+#include <ReduceX/call/PolicyTraits.hpp>
+
+namespace ReduceX::Impl {
+
+/// parallel_for on the GPU engine, or else in Kokkos's kernel, where the hints are only checked.
+/// Kokkos calls the Tools hooks around it.
+template <class F, class Policy>
+class Loop {
+ public:
+  // Both outlive this, which is a temporary of Kokkos::parallel_for.
+  Loop(const F& functor, const TunedPolicy<Policy>& policy)
+      : m_functor(functor), m_policy(policy) {}
+
+  void execute() const {
+    using Space = typename Policy::execution_space;
+    const Hints hints = Impl::hints_of(m_policy);
+    const auto domain = PolicyTraits<Policy>::template domain<F>(m_policy, List<>{});
+    const Request request{{"ReduceX: parallel_for"},
+                          defaults_of<Space>(),
+                          hints,
+                          Kind::loop,
+                          domain.rank,
+                          domain.length,
+                          0};
+    if constexpr (SpaceTraits<Space>::is_gpu && !PolicyTraits<Policy>::is_team) {
+      Gpu::loop<DeviceOf<Space>, typename Policy::launch_bounds>(
+          DeviceOf<Space>::launcher(m_policy.space(), request), domain, m_functor);
+    } else {
+      check_unused_hints(request, m_policy.space().concurrency());
+      Kokkos::Impl::ParallelFor<F, Policy, Space>(m_functor, m_policy).execute();
+      record_launch(Kind::loop, {Engine::kokkos});
+    }
+  }
+
+ private:
+  const F& m_functor;
+  const TunedPolicy<Policy>& m_policy;
+};
+
+}  // namespace ReduceX::Impl
+
+namespace Kokkos::Impl {
+
+template <class F, class Policy, class Space>
+class ParallelFor<F, ReduceX::TunedPolicy<Policy>, Space> : public ReduceX::Impl::Loop<F, Policy> {
+ public:
+  ParallelFor(const F& functor, const ReduceX::TunedPolicy<Policy>& policy)
+      : ReduceX::Impl::Loop<F, Policy>(functor, policy) {}
+};
+
+#define REDUCEX_IMPL_NO_SCAN                    \
+  static_assert(ReduceX::Impl::always_false<F>, \
+                "ReduceX::tune: hints do not steer parallel_scan; give it the untuned policy")
+template <class F, class Policy, class Space>
+class ParallelScan<F, ReduceX::TunedPolicy<Policy>, Space> {
+  REDUCEX_IMPL_NO_SCAN;
+};
+template <class F, class Policy, class Total, class Space>
+class ParallelScanWithTotal<F, ReduceX::TunedPolicy<Policy>, Total, Space> {
+  REDUCEX_IMPL_NO_SCAN;
+};
+#undef REDUCEX_IMPL_NO_SCAN
+
+/// `require` and `prefer` keep the hints.
+template <class Specification, class Policy, class Trait>
+struct PolicyTraitAdaptor<Specification, ReduceX::TunedPolicy<Policy>, Trait> {
+  using type =
+      ReduceX::TunedPolicy<typename PolicyTraitAdaptor<Specification, Policy, Trait>::type>;
+};
+
+}  // namespace Kokkos::Impl

@@ -1,0 +1,79 @@
+#include <ReduceX/Errors.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
+#include <cstdint>
+#include <utility>
+
+namespace ReduceX::Impl {
+
+namespace {
+
+struct Column {
+  std::uintptr_t first;
+  std::size_t bytes, count, step;
+
+  Column(const Vectors& all, std::size_t number)
+      : first(reinterpret_cast<std::uintptr_t>(all.column<char>(number))),
+        bytes(all.element_bytes),
+        count(all.rows),
+        step(all.row_stride * all.element_bytes) {}
+
+  std::uintptr_t end() const { return first + (count - 1) * step + bytes; }
+
+  bool meets(std::uintptr_t from, std::uintptr_t to) const {
+    if (to <= first || end() <= from) return false;
+    return from < first + bytes || first + ((from - first - bytes) / step + 1) * step < to;
+  }
+};
+
+bool overlap(Column a, Column b) {
+  if (a.end() <= b.first || b.end() <= a.first) return false;
+  // With equal steps, every element of the later one lies as its first does.
+  if (a.step == b.step) {
+    if (b.first < a.first) std::swap(a, b);
+    return a.meets(b.first, b.first + b.bytes);
+  }
+  if (a.count < b.count) std::swap(a, b);
+  for (std::size_t i = 0; i < b.count; ++i) {
+    if (a.meets(b.first + i * b.step, b.first + i * b.step + b.bytes)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool overlap(const Vectors& a, const Vectors& b) {
+  if (a.rows == 0 || b.rows == 0 || a.columns == 0 || b.columns == 0) return false;
+  if (Column(a, a.columns - 1).end() <= Column(b, 0).first ||
+      Column(b, b.columns - 1).end() <= Column(a, 0).first) {
+    return false;
+  }
+  // With equal steps between columns, every pair lies as one with a first column does.
+  const bool alike = a.column_stride * a.element_bytes == b.column_stride * b.element_bytes;
+  for (std::size_t i = 0; i < a.columns; ++i) {
+    for (std::size_t j = 0; j < (alike && i != 0 ? 1 : b.columns); ++j) {
+      if (overlap(Column(a, i), Column(b, j))) return true;
+    }
+  }
+  return false;
+}
+
+void check_arguments(const char* function, const Vectors& result, const Vectors& x,
+                     const Vectors& y) {
+  const std::size_t results = result.rows;
+  const auto text = [](const Vectors& extents) {
+    return std::to_string(extents.rows) + " x " + std::to_string(extents.columns);
+  };
+  if (x.rows != y.rows || (x.columns != y.columns && x.columns != 1 && y.columns != 1))
+    refuse(function, "the extents do not match: x is " + text(x) + " and y is " + text(y));
+  const std::size_t columns = x.columns == 1 ? y.columns : x.columns;
+  if (results != columns) {
+    refuse(function, "the extents do not match: the input has " + std::to_string(columns) +
+                         " columns, and the result's extent is " + std::to_string(results));
+  }
+  if (results != 0 && result.data == nullptr) refuse(function, "the result View is not allocated");
+  // One result is written after all is read; several are not.
+  if (results > 1 && (overlap(result, x) || overlap(result, y)))
+    refuse(function, "the result View overlaps the input");
+}
+
+}  // namespace ReduceX::Impl

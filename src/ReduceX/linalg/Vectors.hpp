@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+
+namespace ReduceX::Impl {
+
+/// The memory of a vector or multivector, of any layout. The strides count elements.
+struct Vectors {
+  const void* data;
+  std::size_t element_bytes, rows = 1, columns = 1, row_stride = 1;
+  std::size_t column_stride = 0;  ///< 0 if there is one column, which can then stand for all.
+
+  template <class View>
+  static Vectors of(const View& view) {
+    Vectors found{view.data(), sizeof(typename View::value_type)};
+    if constexpr (unsigned{View::rank} >= 1)
+      found.rows = view.extent(0), found.row_stride = view.stride(0);
+    if constexpr (unsigned{View::rank} >= 2) {
+      found.columns = view.extent(1);
+      if (found.columns != 1 && found.rows != 0) found.column_stride = view.stride(1);
+    }
+    return found;
+  }
+
+  template <class T>
+  T* column(std::size_t j) const {
+    return reinterpret_cast<T*>(static_cast<char*>(const_cast<void*>(data)) +
+                                j * column_stride * element_bytes);
+  }
+};
+
+/// Whether the two share a byte. Columns of one row-major View lie between each other, and do not.
+bool overlap(const Vectors& a, const Vectors& b);
+
+/// Throws std::invalid_argument unless x and y fit each other, and `result` can take their columns.
+void check_arguments(const char* function, const Vectors& result, const Vectors& x,
+                     const Vectors& y);
+
+}  // namespace ReduceX::Impl

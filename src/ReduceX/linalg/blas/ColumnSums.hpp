@@ -1,0 +1,105 @@
+#pragma once
+
+// Runs a Blas reduction over every column, on the engine. Its functor sees pointers and strides, so
+// all layouts share kernels.
+
+#include <ReduceX/algorithm/reduce/Dispatch.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
+
+namespace ReduceX::Impl::Blas {
+
+enum class Operation { sum, nrm1, dot, nrm2, nrm2_squared };
+
+/// Columns of real or complex numbers. The strides count scalars.
+template <class Scalar>
+struct Columns {
+  const Scalar* data;
+  std::int64_t row_stride;
+  std::int64_t column_stride;  ///< 0 if one column stands for all.
+
+  static Columns of(const Vectors& all, std::size_t first) {
+    const auto scalars = static_cast<std::int64_t>(all.element_bytes / sizeof(Scalar));
+    return {all.column<const Scalar>(first), static_cast<std::int64_t>(all.row_stride) * scalars,
+            static_cast<std::int64_t>(all.column_stride) * scalars};
+  }
+};
+
+/// What an operation makes of each column, whose numbers have `Scalars` scalars.
+template <Operation Op, class ScalarType, int Scalars>
+struct Recipe {
+  using Scalar = ScalarType;
+  using Fixed = Impl::FixedFormat<Scalar, Op == Operation::sum || Op == Operation::nrm1 ? 1 : 2>;
+  static constexpr Operation operation = Op;
+  static constexpr int scalars = Scalars;
+  static constexpr int components = Op == Operation::sum || Op == Operation::dot ? Scalars : 1;
+  /// A row takes so many calls, so that a call gives each sum one term, which is the fast case.
+  static constexpr int calls = Op == Operation::sum ? 1 : Scalars;
+};
+
+/// Sums `Width` columns at once.
+template <class Recipe, int Width, class X, class Y>
+struct ColumnTerms {
+  using Scalar = typename Recipe::Scalar;
+  using Format = FloatFormat<Scalar>;
+  using Value = Kokkos::Array<Scalar, Width * Recipe::components>;
+  using Sum = AccumulatorOf<Value, typename Recipe::Fixed>;
+
+  Columns<X> x;
+  Columns<Y> y;
+
+  /// Lets the host engine read contiguous vectors in place.
+  template <bool Products = Recipe::Fixed::of_products,
+            class = std::enable_if_t<Products && Width * Recipe::components == 1 &&
+                                     std::is_same_v<X, Scalar> && std::is_same_v<Y, Scalar>>>
+  Factors<const Scalar*> impl_factor_arrays() const {
+    if (x.row_stride != Recipe::scalars || y.row_stride != Recipe::scalars) return {};
+    return {x.data, y.data};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, Sum& sums) const {
+    const std::int64_t row = Recipe::calls == 2 ? call >> 1 : call;
+    const int which = Recipe::calls == 2 ? static_cast<int>(call & 1) : 0;
+    REDUCEX_IMPL_UNROLL
+    for (int column = 0; column < Width; ++column) {
+      const auto bits = [&](const auto& from, int offset) REDUCEX_IMPL_INLINE_LAMBDA {
+        return bit_cast<typename Format::Bits>(exactly<Scalar>(
+            from.data[row * from.row_stride + column * from.column_stride + offset]));
+      };
+      const auto own = bits(x, which);
+      auto* const sum = &Sums::of(sums, column * Recipe::components);
+      if constexpr (Recipe::operation == Operation::nrm1) {
+        sum->add_term(own & ~Format::sign_bit);
+      } else if constexpr (Recipe::operation == Operation::nrm2 ||
+                           Recipe::operation == Operation::nrm2_squared) {
+        sum->add_term({own, own});
+      } else if constexpr (Recipe::operation == Operation::sum) {
+        sum->add_term(own);
+        if constexpr (Recipe::scalars == 2) sum[1].add_term(bits(x, 1));
+      } else {
+        sum->add_term({own, bits(y, which)});
+        if constexpr (Recipe::scalars == 2)
+          sum[1].add_term({which == 1 ? own ^ Format::sign_bit : own, bits(y, 1 - which)});
+      }
+    }
+  }
+};
+
+/// Sums the columns from `first`, `Width` at a time, while there are so many. Returns where it
+/// stopped.
+template <class Recipe, int Width, class X, class Y, class Space, class Output>
+std::size_t sum_columns(const char* label, const Space& space, const Vectors& x, const Vectors& y,
+                        const Output& output, std::size_t first, std::size_t end) {
+  using Terms = ColumnTerms<Recipe, Width, X, Y>;
+  using Part = ExactPart<typename Terms::Sum, Output>;
+  const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> calls(
+      space, 0, static_cast<std::int64_t>(x.rows) * Recipe::calls);
+  for (; first + Width <= end; first += Width) {
+    const Part part{output.template from<typename Recipe::Fixed>(static_cast<std::int64_t>(first) *
+                                                                 Recipe::components)};
+    Impl::dispatch(label, calls, Hints{}, Terms{Columns<X>::of(x, first), Columns<Y>::of(y, first)},
+                   Reduction<Part>(part));
+  }
+  return first;
+}
+
+}  // namespace ReduceX::Impl::Blas

@@ -1,0 +1,90 @@
+#include <ReduceX/backend/Devices.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/linalg/sparse/Spmv.hpp>
+#include <ReduceX/linalg/sparse/Transpose.hpp>
+#include <ReduceX/linalg/sparse/gpu/Multiply.hpp>
+#include <ReduceX/linalg/sparse/host/Multiply.hpp>
+#include <optional>
+
+namespace ReduceX::Impl::Sparse {
+
+namespace {
+
+// As in Kokkos Kernels, only the first letter counts.
+bool is_transposed(const char* mode) {
+  const std::string text = mode != nullptr ? mode : "";
+  if (text[0] == 'N' || text[0] == 'C') return false;
+  if (text[0] == 'T' || text[0] == 'H') return true;
+  refuse(spmv_name,
+         "the mode is \"" + text + "\"; it must begin with N or T, or C or H for the same");
+}
+
+/// Cuts the vectors to the rows that the product uses. Refuses them if they are short, or overlap.
+template <class T>
+void fit_vectors(bool transposed, const Matrix<T>& matrix, Vectors& x, Vectors& y) {
+  const auto text = [](std::uint64_t rows, std::uint64_t columns) {
+    return std::to_string(rows) + " x " + std::to_string(columns);
+  };
+  const std::uint64_t read = transposed ? matrix.rows : matrix.columns;
+  const std::uint64_t written = transposed ? matrix.columns : matrix.rows;
+  if (x.rows < read || y.rows < written || x.columns != y.columns) {
+    refuse(spmv_name, "the extents do not match: A is " + text(matrix.rows, matrix.columns) +
+                          (transposed ? " and transposed" : "") + ", x is " +
+                          text(x.rows, x.columns) + " and y is " + text(y.rows, y.columns));
+  }
+  x.rows = read;
+  y.rows = written;
+  if (overlap(x, y)) refuse(spmv_name, "x and y overlap");
+}
+
+template <class Space, class T>
+void multiply_column(const Space& space, const Problem<T>& problem) {
+  const std::string label = tools_label(spmv_name, "");
+  if constexpr (SpaceTraits<Space>::is_gpu) {
+    constexpr unsigned block_size = 256;
+    const ToolsScope tools(label, space);
+    multiply_on_gpu<DeviceOf<Space>, Kokkos::LaunchBounds<block_size>>(
+        DeviceOf<Space>::launcher(space, Caller{spmv_name}), problem, block_size);
+  } else if constexpr (SpaceTraits<Space>::has_engine) {
+    const int chunks = space.concurrency();
+    multiply_on_host(problem, chunks, [&](Host::ChunkFunction work, const void* job) {
+      Host::run_chunks(label, space, chunks, /*dynamic=*/false, work, job);
+    });
+  } else {
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(space, 0, problem.rows),
+                         ExactRow<T>{problem});
+  }
+}
+
+}  // namespace
+
+template <class Space, class T>
+void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix, Vectors x,
+              T beta, Vectors y) {
+  require_kokkos(spmv_name);
+  const bool transposed = is_transposed(mode);
+  fit_vectors(transposed, matrix, x, y);
+  if (y.rows == 0 || y.columns == 0) return;
+
+  std::optional<Transpose<Space, T>> transpose;
+  if (transposed) {
+    constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+    transpose.emplace(space, matrix, on_host ? 1024 : 1);
+  }
+  for (std::uint64_t j = 0; j < y.columns; ++j) {
+    multiply_column(space,
+                    Problem<T>{transposed ? transpose->matrix : matrix, alpha, beta,
+                               x.column<const T>(j), y.column<T>(j), x.row_stride, y.row_stride});
+  }
+  if (transposed) space.fence();
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T) \
+  template void multiply(const Space&, const char*, T, const Matrix<T>&, Vectors, T, Vectors);
+// NOLINTEND(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_INSTANTIATE(Space) \
+  REDUCEX_IMPL_INSTANTIATE_FOR(Space, float) REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)
+REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_INSTANTIATE)
+
+}  // namespace ReduceX::Impl::Sparse

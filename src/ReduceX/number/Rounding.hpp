@@ -1,0 +1,135 @@
+#pragma once
+
+#include <ReduceX/number/FixedPoint.hpp>
+
+namespace ReduceX::Impl {
+
+/// `value` / 2^bits, to nearest with ties to even. `bits` is positive.
+REDUCEX_IMPL_FORCEINLINE std::uint64_t round_off(std::uint64_t value, int bits) {
+  if (bits > 64) return 0;
+  const std::uint64_t halves = value >> (bits - 1);
+  const bool above_tie = halves << (bits - 1) != value;
+  return (halves >> 1) + (halves & (halves >> 1 | (above_tie ? 1 : 0)) & 1);
+}
+
+/// The bits of the positive T nearest to `leading` * 2^exponent, ties to even. `leading` has more
+/// bits than T's precision and one more; its lowest is set if any was cut off below it.
+template <class T>
+REDUCEX_IMPL_FUNCTION typename FloatFormat<T>::Bits nearest(std::uint64_t leading, int exponent) {
+  using Format = FloatFormat<T>;
+  using Bits = typename Format::Bits;
+  const int lowest = exponent - Format::unit_exponent;
+  const int normal_last = lowest + bit_width(leading) - Format::precision;
+  const int last = normal_last > 1 ? normal_last : 1;
+  if (last >= int{Format::special_exponent}) return Format::infinity;
+  // The hidden bit adds one to the exponent field, and so does a carry out of the mantissa.
+  return (static_cast<Bits>(last - 1) << Format::fraction_bits) +
+         static_cast<Bits>(round_off(leading, last - lowest));
+}
+
+/// A sum as sign and magnitude: the one form that all equal sums share.
+template <class Fixed>
+class Settled {
+ public:
+  using Format = typename Fixed::Format;
+  using Bits = typename Format::Bits;
+
+  REDUCEX_IMPL_FUNCTION explicit Settled(const FixedPoint<Fixed>& sum) {
+    m_magnitude.add(sum);
+    m_negative = m_magnitude.settle();
+  }
+
+  /// The bits of the infinity or NaN that this sum is, or 0 if it is finite.
+  REDUCEX_IMPL_FUNCTION Bits special() const {
+    const unsigned kinds = m_magnitude.specials();
+    if (kinds == 0) return 0;
+    if (kinds == 1U << plus_infinity) return Format::infinity;
+    if (kinds == 1U << minus_infinity) return Format::infinity | Format::sign_bit;
+    return Format::quiet_nan;
+  }
+
+  REDUCEX_IMPL_FUNCTION bool negative() const { return m_negative; }
+  /// The number of bits of a finite sum's magnitude.
+  REDUCEX_IMPL_FUNCTION int width() const {
+    const int top = m_magnitude.high() - 1;
+    return top < 0 ? 0 : top * word_bits + bit_width(word(top));
+  }
+
+  /// The magnitude's 64 bits from `position` up. The position may be as low as -128.
+  REDUCEX_IMPL_FUNCTION std::uint64_t bits_from(int position) const {
+    const int i = (position + 3 * word_bits) / word_bits - 3;
+    const int shift = position - i * word_bits;
+    const std::uint64_t bits = word(i) >> shift | word(i + 1) << (word_bits - shift);
+    return 2 * word_bits - shift < 64 ? bits | word(i + 2) << (2 * word_bits - shift) : bits;
+  }
+
+  /// The position of the lowest bit that is set, in a magnitude that is not zero.
+  REDUCEX_IMPL_FUNCTION int lowest_bit() const {
+    const std::uint64_t lowest = word(m_magnitude.low());
+    return m_magnitude.low() * word_bits + bit_width(lowest & (0 - lowest)) - 1;
+  }
+
+  /// The bits of the nearest value, ties to even.
+  REDUCEX_IMPL_FUNCTION Bits round() const {
+    if (special() != 0 || width() == 0) return special();
+    const int cut = width() - 64;
+    const std::uint64_t leading = bits_from(cut) | (lowest_bit() < cut ? 1 : 0);
+    return (m_negative ? Format::sign_bit : 0) |
+           nearest<typename Fixed::Scalar>(leading, cut + Fixed::unit_exponent);
+  }
+
+  /// The bits of the value nearest to the square root.
+  REDUCEX_IMPL_FUNCTION Bits round_sqrt() const {
+    static_assert(Fixed::unit_exponent % 2 == 0);
+    if (special() != 0) return special() == Format::infinity ? special() : Format::quiet_nan;
+    if (m_negative) return Format::quiet_nan;
+    if (width() == 0) return 0;
+
+    // Longhand: two bits of the sum give one of the root, and rest <= 2 * root throughout.
+    constexpr int root_bits = Format::precision + 2;
+    int cut = width() + width() % 2;
+    std::uint64_t root = 0;
+    std::uint64_t rest = 0;
+    std::uint64_t next = 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (int bit = 0; bit < root_bits; ++bit, cut -= 2, next <<= 2) {
+      if (bit % 32 == 0) next = bits_from(cut - 64);
+      rest = rest << 2 | next >> 62;
+      const std::uint64_t step = 4 * root + 1;
+      root = 2 * root + (rest >= step ? 1 : 0);
+      rest -= rest >= step ? step : 0;
+    }
+    const bool inexact = rest != 0 || lowest_bit() < cut;
+    return nearest<typename Fixed::Scalar>(root | (inexact ? 1 : 0),
+                                           (cut + Fixed::unit_exponent) / 2);
+  }
+
+  REDUCEX_IMPL_FUNCTION bool operator==(const Settled& other) const {
+    if (special() != 0 || other.special() != 0) return special() == other.special();
+    if (m_negative != other.m_negative) return false;
+    for (int i = 0; i < Fixed::words; ++i) {
+      if (word(i) != other.word(i)) return false;
+    }
+    return true;
+  }
+
+ private:
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t word(int i) const {
+    return static_cast<std::uint64_t>(m_magnitude.word(i));
+  }
+
+  FixedPoint<Fixed> m_magnitude;
+  bool m_negative;
+};
+
+template <class Fixed>
+REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round_sum(const FixedPoint<Fixed>& sum) {
+  return bit_cast<typename Fixed::Scalar>(Settled<Fixed>(sum).round());
+}
+
+template <class Fixed>
+REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round_sqrt(const FixedPoint<Fixed>& sum) {
+  return bit_cast<typename Fixed::Scalar>(Settled<Fixed>(sum).round_sqrt());
+}
+
+}  // namespace ReduceX::Impl

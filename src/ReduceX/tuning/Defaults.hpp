@@ -1,0 +1,70 @@
+#pragma once
+
+#include <ReduceX/Errors.hpp>
+#include <ReduceX/tuning/Hints.hpp>
+#include <mutex>
+
+namespace ReduceX::Impl {
+
+/// Which engine an execution space has.
+enum class Backend { none, host, cuda, hip };
+
+/// What a default may depend on.
+struct Workload {
+  Kind kind;
+  std::uint64_t length;
+  int rank = 1;
+  std::size_t value_bytes = sizeof(double);
+};
+
+/// A back end's tuning for one workload.
+struct VendorTraits {
+  int block_size;
+  /// `Occupancy::automatic()`, as a multiple of the blocks that fit. Above 1 it queues more.
+  int occupancy_numerator;
+  int occupancy_denominator;
+  Finish finish;
+  Fence fence;
+  int atomic_replicas;
+  /// If not 0, `Occupancy::automatic()` takes no more than this, on average.
+  double max_blocks_per_multiprocessor = 0;
+
+  static VendorTraits of(Backend backend, const Workload& work);
+  Hints hints() const;
+};
+
+/// One execution space's defaults: its vendor's, under whatever the user has set. Thread-safe.
+class SpaceDefaults {
+ public:
+  explicit SpaceDefaults(Backend backend) : m_backend(backend) {}
+
+  Backend backend() const { return m_backend; }
+  /// Has every hint.
+  Hints get(const Workload& work) const;
+  /// With no kind, for every kind of reduction.
+  void set(std::optional<Kind> kind, const Hints& hints);
+  void reset();
+
+ private:
+  Backend m_backend;
+  mutable std::mutex m_mutex;
+  Hints m_changes[kind_count];
+};
+
+/// What the choice of hints may depend on in one call.
+struct Request {
+  Caller caller;
+  const SpaceDefaults& defaults;
+  const Hints& hints;  ///< Those in the code.
+  Kind kind;
+  int rank;
+  std::uint64_t length;
+  std::size_t value_bytes;
+  bool order_matters = false;  ///< Some result is rounded at each join.
+  bool host_may_join = false;  ///< No join is a user's, which might read device memory.
+
+  Workload workload() const { return {kind, length, rank, value_bytes}; }
+  VendorTraits traits() const { return VendorTraits::of(defaults.backend(), workload()); }
+};
+
+}  // namespace ReduceX::Impl
