@@ -23,6 +23,8 @@ function(reducex_unfused)
   endforeach()
 endfunction()
 
+# Intel's compiler also reorders arithmetic and flushes subnormals, unless it is told not to.
+reducex_unfused(LANGUAGES CXX COMPILERS IntelLLVM FLAGS -fno-fast-math)
 target_compile_options(reducex_strict_fp INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 reducex_unfused(LANGUAGES C Fortran CUDA HIP FLAGS -ffp-contract=off
                 COMPILERS GNU Clang AppleClang ARMClang CrayClang IBMClang Flang LLVMFlang)

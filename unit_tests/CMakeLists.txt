@@ -3,13 +3,15 @@ find_path(ReduceX_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 # What needs no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(test_support STATIC 
-  support/Inputs.cpp support/Matrices.cpp support/ProductInputs.cpp support/Reference.cpp)
+  support/Inputs.cpp support/Matrices.cpp support/ProductInputs.cpp support/Reference.cpp
+  support/SeamInputs.cpp)
 target_include_directories(test_support PUBLIC . ../src)
 target_include_directories(test_support SYSTEM PUBLIC ${ReduceX_BOOST_INCLUDE_DIR})
 target_compile_features(test_support PUBLIC cxx_std_17)
 target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${reducex_test_data}")
 target_link_libraries(test_support PUBLIC GTest::gtest)
 target_compile_options(test_support PRIVATE -O1) # Big numbers are too slow without.
+target_compile_options(test_support PRIVATE -fno-fast-math) # Intel's compiler has it on by default.
 reducex_warnings(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
@@ -23,6 +25,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   engine/TestFunctors.cpp
   engine/TestHardCalls.cpp
   engine/TestHints.cpp
+  engine/TestInnerSums.cpp
   engine/TestProducts.cpp
   engine/TestRanges.cpp
   engine/TestReducers.cpp
@@ -32,6 +35,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   engine/host/TestBatchSum.cpp
   exact/TestCheckpoint.cpp
   exact/TestProductAccumulator.cpp
+  exact/TestShortSum.cpp
   exact/TestSuperaccumulator.cpp
   exact/TestTerms.cpp
   kokkos/TestTools.cpp

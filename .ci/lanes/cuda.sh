@@ -27,12 +27,16 @@ for ptx in "$out/Kernels.ptx" "$out/portable.ptx"; do
 done
 grep -q 'ld[.]relaxed[.]gpu' "$out/Kernels.ptx" || fail "The inline PTX is missing."
 ! grep -q 'ld[.]relaxed[.]gpu' "$out/portable.ptx" || fail "The inline PTX was not compiled out."
+awk '/[.]entry / { dot = /ReduceKernel.*Blas/; seen += dot } dot && /st[.]local/ { kept = 1 } END { exit kept || !seen }' \
+  "$out/Kernels.ptx" || fail "A dot product keeps an accumulator in local memory, which triples its time."
+grep -q 'layouts agree' "$out/Kernels.ptx" || fail "The check of layouts is missing."
+! grep -q 'layouts differ' "$out/Kernels.ptx" || fail "Device code lays out an accumulator unlike the host's."
 
 # This nvcc no longer compiles for a card that lacks the inline PTX, so the preprocessor stands in.
 headers=$(dirname "$(command -v nvcc)")/../include
 old_card() {
-  g++ -E -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$headers" -isystem "$headers/cccl" \
-    "${gpu_flags[@]}" src/ReduceX/backend/gpu/vendor/Cuda.hpp "$@" 2>&1 > /dev/null || true
+  g++ -E -o /dev/null -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$headers" -isystem "$headers/cccl" \
+    "${gpu_flags[@]}" src/ReduceX/backend/gpu/vendor/Cuda.hpp "$@" 2>&1 || true
 }
 [[ $(old_card) == *"needs sm_70"* ]] || fail "An older card is not refused."
 [[ $(old_card -DREDUCEX_NO_VENDOR_BUILTINS) != *"needs sm_70"* ]] || fail "An older card is refused needlessly."

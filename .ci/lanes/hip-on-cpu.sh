@@ -51,18 +51,16 @@ prepare gfx942
 cmake --build "$out/gfx942" -- --quiet
 emulate 1 1 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error \
   --label-exclude long --exclude-regex '^(unit_tests$|compile_errors)'
-run_unit_tests gfx942 1 1 '*/Serial.*' &
+# The two slowest tests run once each.
+run_unit_tests gfx942 1 1 'Hinted/HIP.Edges*' &
 first=$!
-{
-  run_unit_tests gfx942 0 0
-  run_unit_tests gfx942 2 0 '*/Serial.*:Hinted/HIP.Edges*:Hinted/HIP.Thousands*'
-} &
+run_unit_tests gfx942 0 0 'Hinted/HIP.Thousands*' &
 wait_for_all "$first" $!
 
 # Waves of 32 get the files whose kernels shuffle.
-prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestReducers|TestSpmv'
+prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestReducers|TestSpmv'
 cmake --build "$out/gfx1100" --target unit_tests -- --quiet
-run_unit_tests gfx1100 3 0 '*/Serial.*' &
+run_unit_tests gfx1100 3 0 &
 first=$!
-run_unit_tests gfx1100 4 1 '*/Serial.*' &
+run_unit_tests gfx1100 4 1 &
 wait_for_all "$first" $!

@@ -83,6 +83,13 @@ refuses "no component MPI" "${installed[@]}" -DCOMPONENTS=MPI
 rm "$out"/archive/lib/cmake/ReduceX/ReduceXSparseTargets*.cmake
 refuses "ReduceX_ENABLE_SPARSE=ON" "${installed[@]}" -DCOMPONENTS=Sparse
 
+# The headers are quiet under -Wconversion. The frozen programs use them all, and need not be.
+for program in Sums Solvers Scatter Tuning; do
+  report=$("${CXX:-c++}" -std=c++17 -fsyntax-only -Wconversion -I "$out/moved/include" -isystem /usr/include/trilinos \
+    "unit_tests/released/0.1/$program.cpp" 2>&1) || fail "$report"
+  ! grep '/include/ReduceX.*warning:' <<< "$report" || fail "A header warns under -Wconversion."
+done
+
 # Each installed header alone, and twice. The GPU lanes compile the vendors' own.
 read -ra mpi_folders <<< "$(mpicxx --showme:incdirs)"
 alone() { printf '#include <%s>\n' "$1" "$1" | "${CXX:-c++}" -x c++ -std=c++17 -fsyntax-only "${@:2}" - || exit 255; }

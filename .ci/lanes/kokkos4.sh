@@ -4,5 +4,5 @@
 source "$(dirname "$0")/../common.sh"
 
 configure_host kokkos4 kokkos4 -DReduceX_ENABLE_BENCHMARKS=OFF -DReduceX_ENABLE_SPARSE=ON -DReduceX_ENABLE_MPI=ON \
-  -DCMAKE_CXX_FLAGS_RELEASE=-O1
+  -DCMAKE_CXX_FLAGS_RELEASE=-O0
 build_and_test kokkos4 --label-exclude long --exclude-regex compile_errors

@@ -46,7 +46,7 @@ struct AddFields {
 template <class Space, int Count>
 void add_struct(double limit) {
   compare(title<Space>("struct of " + std::to_string(Count), two_to_the(power<Space>)),
-          {{"exact", "Kokkos", is_gpu<Space> ? limit : 0}}, [] {
+          {{"exact", "Kokkos", is_gpu<Space> ? limit : 1.3}}, [] {
             const auto pattern = spread_pattern<double>(20);
             const AddFields<Space, Count> functor{repeat<Space>(pattern, Count * size<Space>)};
             Totals<Count> expected;

@@ -28,7 +28,7 @@ template <class Space, class T>
 void add_flat(int binades, int power) {
   const bool narrow = binades == 20;
   const double host_limit = power < 16 ? 0 : narrow ? 0.9 : 1.6;
-  const double vendor_limit = power < 28 ? 0 : sizeof(T) == 8 ? 1.03 : 1.15;
+  const double vendor_limit = power == 10 ? 1.05 : power < 28 ? 0 : sizeof(T) == 8 ? 1.03 : 1.15;
   compare(title<Space>(
               std::string("exact/") + type_name<T> + "/" + std::to_string(binades) + " binades",
               two_to_the(power)),

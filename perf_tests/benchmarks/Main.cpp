@@ -68,6 +68,7 @@ int main(int argc, char** argv) {
   Perf::add_exact_sums();
   Perf::add_tuned_reductions();
   Perf::add_composite_sums();
+  Perf::add_applications();
   Perf::add_scatters();
   Perf::add_tuning_costs();
 #ifdef PERF_HAS_KERNELS

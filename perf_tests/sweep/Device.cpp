@@ -74,6 +74,33 @@ struct StencilWork {
   }
 };
 
+/// A loop over neighbours, as in a particle code. A long range has fewer, to bound its time.
+template <class T>
+struct CostlyWork {
+  static constexpr std::size_t most_neighbours = 64, step = 33;
+  Array<Space, T> x;
+  int neighbours;
+  double expected = 0;
+
+  explicit CostlyWork(const WholeNumbers<Space, T>& data)
+      : x(data.terms),
+        neighbours(static_cast<int>(std::clamp<std::size_t>(
+            (std::size_t{1} << (on_gpu ? 26 : 22)) / data.size, 2, most_neighbours))) {
+    for (int k = 0; k < neighbours; ++k) expected += (k % 2 == 0 ? 1 : -1) * data.sum(k * step);
+  }
+  KOKKOS_FUNCTION void operator()(int i, T& sum) const {
+    T own = 0;
+    for (int k = 0; k < neighbours; ++k) own += k % 2 == 0 ? x(i + k * step) : -x(i + k * step);
+    sum += own;
+  }
+  template <class Policy>
+  double run(const Policy& policy) const {
+    T sum;
+    Kokkos::parallel_reduce("timed", policy, *this, Kokkos::Sum<T>(sum));
+    return sum;
+  }
+};
+
 template <class Work, class Policy>
 Workload workload_of(const Work& work, const Policy& policy, std::uint64_t bytes) {
   return {bytes, {contender("Kokkos", work, policy)}, [=](const ReduceX::Hints& hints) {
@@ -118,9 +145,11 @@ Workload make_workload(const std::string& kernel, std::size_t size) {
                                                                {edge + 1, edge + 1, edge + 1});
     return workload_of(StencilWork<T>(data, edge), inside, data.size * sizeof(T));
   }
-  const WholeNumbers<Space, T> data(size, kernel == "dot" ? size : 0);
+  const std::size_t reach = CostlyWork<T>::most_neighbours * CostlyWork<T>::step;
+  const WholeNumbers<Space, T> data(size, kernel == "dot" ? size : kernel == "costly" ? reach : 0);
   const std::uint64_t bytes = data.terms.size() * sizeof(T);
   if (kernel == "dot") return workload_of(DotWork<T>(data), data.range(), bytes);
+  if (kernel == "costly") return workload_of(CostlyWork<T>(data), data.range(), bytes);
   if (kernel == "minloc") return workload_of(MinLocWork<Space, T>(data), data.range(), bytes);
   if (kernel == "sum+min+max")
     return workload_of(SumMinMaxWork<Space, T>(data), data.range(), bytes);

@@ -40,6 +40,12 @@ Json begin_sweep(const Options& options, const std::string& path) {
   }
 
   Json old = read_sweep(path);
+  // A sweep of all kernels from before there was a costly one goes on with that too.
+  Names all_before = Settings().kernels;
+  all_before.pop_back();
+  if (old["settings"]["kernel"] == Json(all_before) &&
+      options.settings.kernels == Settings().kernels)
+    old["settings"]["kernel"] = options.settings.kernels;
   for (const char* part : {"machine", "settings"}) {
     for (const auto& item : fresh[part].items()) {
       if (old[part][item.key()] == item.value()) continue;

@@ -55,7 +55,8 @@ std::string code_for(const Json& point) {
   return code + ")";
 }
 
-/// Sets the conditions that tell this kernel from the others. Only its label marks a dot product.
+/// Sets the conditions that tell this kernel from the others. Only a label marks a dot product, or
+/// a costly functor.
 void describe_kernel(const std::string& kernel, std::size_t scalar,
                      ReduceX::Impl::TuningEntry& entry) {
   entry.kind = kernel == "exact"         ? Kind::exact
@@ -66,7 +67,7 @@ void describe_kernel(const std::string& kernel, std::size_t scalar,
   entry.value_bytes = scalar * (entry.kind == Kind::several    ? 3
                                 : entry.kind == Kind::location ? 2
                                                                : 1);
-  if (kernel == "dot") entry.label = "dot";
+  if (kernel == "dot" || kernel == "costly") entry.label = kernel;
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ using Names = std::vector<std::string>;
 
 /// What is swept. A sweep resumes only with the same settings.
 struct Settings {
-  Names kernels{"sum", "dot", "minloc", "sum+min+max", "stencil", "exact"};
+  Names kernels{"sum", "dot", "minloc", "sum+min+max", "stencil", "exact", "costly"};
   Names types{"double", "float"};
   std::vector<std::uint64_t> sizes;
   Names occupancies{"automatic", "1/4", "1/2", "avoid_max", "max"};

@@ -4,7 +4,8 @@ set -euo pipefail
 sweep=$1
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
-small=(--out "$out" --size '1000,2^14' --block-size 256 --occupancy '1/2,max' --kernel 'sum,dot,minloc,sum+min+max,stencil,exact')
+kernels=(--kernel 'sum,dot,minloc,sum+min+max,stencil,costly,exact')
+small=(--out "$out" --size '1000,2^14' --block-size 256 --occupancy '1/2,max' "${kernels[@]}")
 
 # refused WORDS ARGUMENT...
 refused() {
@@ -15,18 +16,18 @@ refused() {
 }
 
 "$sweep" "${small[@]}" > "$out/table"
-[[ $(grep -c 'ReduceX::tune(policy' "$out/table") == 24 ]]
-[[ $(grep -c ',1$' "$out/sweep.csv") == 24 ]]
+[[ $(grep -c 'ReduceX::tune(policy' "$out/table") == 28 ]]
+[[ $(grep -c ',1$' "$out/sweep.csv") == 28 ]]
 grep -q '"reducex-tuning"' "$out/tuning.json"
 
 # An interrupted sweep lacks its last cases. It keeps the others as they are.
 sed -i 's/,{"kernel":"exact".*/]}/' "$out/sweep.json"
 grep -v '^exact' "$out/sweep.csv" > "$out/before.csv"
-"$sweep" "${small[@]}" 2>&1 | tee "$out/log" | grep -c 'ReduceX::tune(policy' | grep -qx 24
-grep -q 'Resuming after 20 finished' "$out/log"
+"$sweep" "${small[@]}" 2>&1 | tee "$out/log" | grep -c 'ReduceX::tune(policy' | grep -qx 28
+grep -q 'Resuming after 24 finished' "$out/log"
 grep -v '^exact' "$out/sweep.csv" | cmp - "$out/before.csv"
 
-refused 'holds another sweep: its size' --out "$out" --size 2^12
+refused 'holds another sweep: its size' --out "$out" --size 2^12 "${kernels[@]}"
 refused 'no occupancy' --out "$out" --occupancy half
 refused '--size' --out "$out" --size 2^40
 sed -i 's/"version":1/"version":2/' "$out/sweep.json"

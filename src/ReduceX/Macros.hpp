@@ -25,6 +25,12 @@
 #define REDUCEX_IMPL_NO_UNROLL
 #endif
 
+#if defined(__SIZEOF_INT128__) && !REDUCEX_IMPL_DEVICE_PASS && !defined(__SYCL_DEVICE_ONLY__)
+#define REDUCEX_IMPL_HAS_INT128 1
+#else
+#define REDUCEX_IMPL_HAS_INT128 0
+#endif
+
 #define REDUCEX_IMPL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
 // Stands before a template that calls a visitor of ours, which may be host-only or device-only.
@@ -36,3 +42,8 @@
 #endif
 
 #define REDUCEX_IMPL_INLINE_LAMBDA __attribute__((always_inline))
+
+// Around a call of a user's functor, which may take a narrower index than its policy has.
+#define REDUCEX_IMPL_MAY_NARROW \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"")
+#define REDUCEX_IMPL_END_NARROW _Pragma("GCC diagnostic pop")

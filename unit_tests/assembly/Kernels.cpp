@@ -62,3 +62,25 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
           all, KOKKOS_LAMBDA(int i, const ReduceX::Bins<Exact>& bins) { bins.add(i / 2, x(i)); },
           x);
 }
+
+#ifdef __NVCC__
+template <class T>
+struct AfterAWord {
+  std::int64_t word;
+  ReduceX::Superaccumulator<T> sum;
+  ReduceX::ProductAccumulator<T> products;
+};
+
+/// `sizeof` is the front end's opinion, and an array's step is the code generator's.
+template <class T>
+__global__ void compare_layouts(const AfterAWord<T>* array) {
+  if (reinterpret_cast<const char*>(array + 1) - reinterpret_cast<const char*>(array) ==
+      sizeof *array) {
+    asm volatile("// layouts agree");
+  } else {
+    asm volatile("// layouts differ");
+  }
+}
+template __global__ void compare_layouts(const AfterAWord<float>*);
+template __global__ void compare_layouts(const AfterAWord<double>*);
+#endif

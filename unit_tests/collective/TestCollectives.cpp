@@ -37,7 +37,7 @@ std::vector<std::uint32_t> words_from(Launcher& launcher, std::size_t count, std
   const Outbox outbox{launcher.open_outbox(count), launcher.stamp()};
   const Kernel kernel = Device::kernel_for<Kokkos::LaunchBounds<>, Body, Outbox, Arguments...>();
   launcher.run({kernel, blocks, threads, Fixed::digits * 8 * max_banks + 16},
-               {&outbox, &arguments...});
+               {&outbox, static_cast<const void*>(&arguments)...});
   launcher.submit();
   std::vector<std::uint32_t> words(count);
   for (std::uint32_t& word : words) word = launcher.receive();

@@ -1,6 +1,6 @@
-// CMake compiles this file with -ffast-math, and nvcc's --use_fast_math.
+// CMake compiles this file with -ffast-math and fused products, and nvcc's --use_fast_math.
 
-#include "support/Spaces.hpp"
+#include "support/InnerSums.hpp"
 
 namespace {
 
@@ -27,6 +27,12 @@ void check_normal_numbers() {
 SPACE_TEST(FastMath, SumsOfNormalNumbersStayExact) {
   check_normal_numbers<Space, float>();
   check_normal_numbers<Space, double>();
+}
+
+struct FastFlags;
+
+TEST(FastMathInKernels, InnerSumsStayExactAtEverySeam) {
+  check_inner_sums<Kokkos::DefaultExecutionSpace, FastFlags>();
 }
 
 SPACE_TEST(FastMath, AScatterKeepsSubnormalsOfEitherSign) {

@@ -143,7 +143,7 @@ SPACE_TEST(Functors, BoundsThatTheIndexTypeCannotHoldArriveWhole) {
 struct Histogram {
   static constexpr int size = 1200000;
   double bin[size];
-  void operator+=(const Histogram& other) {
+  KOKKOS_FUNCTION void operator+=(const Histogram& other) {
     for (int i = 0; i < size; ++i) bin[i] += other.bin[i];
   }
 };

@@ -27,7 +27,7 @@ TEST(Terms, AnAccumulatorStartsAsTheNumberThatItReplaces) {
   EXPECT_EQ((sum += 1.5).round(), 1.5);
   EXPECT_EQ((sum = 7).round(), 7);
   EXPECT_TRUE(sum == 7.0 && sum != 0);
-  const Superaccumulator<float> narrow = 0;
+  const Superaccumulator<float> narrow = 0;  // NOLINT(modernize-use-nullptr): users write this.
   const ProductAccumulator<double> products = 2.5F;
   const Superaccumulator<Complex> pair = 3.0;
   const Superaccumulator<Kokkos::Array<float, 2>> both = Kokkos::Array<float, 2>{1, 2};

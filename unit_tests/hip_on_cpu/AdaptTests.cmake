@@ -8,6 +8,9 @@ function(hip_on_cpu_adapt_tests)
   list(APPEND sources hip_on_cpu/tests/TestKokkos.cpp hip_on_cpu/tests/TestResultPath.cpp)
   set_target_properties(unit_tests PROPERTIES SOURCES "${sources}")
 
+  # Other lanes have the host spaces.
+  target_compile_definitions(unit_tests PRIVATE TESTING_ONLY_DEFAULT_SPACE)
+
   # Both passes over each file would spend half their time on these.
   target_precompile_headers(reducex PRIVATE <Kokkos_Core.hpp>)
   target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <Kokkos_Core.hpp>)

@@ -31,6 +31,10 @@ const std::vector<Input<T>>& hard_inputs();
 template <class T>
 const std::vector<Input<T>>& hard_products();
 
+/// Many short sums, or sums of `products`, that a few doubles or a window just do or do not hold.
+template <class T>
+const std::vector<Input<T>>& seam_inputs(bool products);
+
 /// Every second of `factors`, from number `first`.
 template <class T>
 std::vector<T> every_second(const std::vector<T>& factors, std::size_t first) {

@@ -21,8 +21,12 @@ using SerialSpace = Kokkos::Serial;
 using SerialSpace = Kokkos::DefaultHostExecutionSpace;
 #endif
 
+#ifdef TESTING_ONLY_DEFAULT_SPACE
+using Spaces = testing::Types<Kokkos::DefaultExecutionSpace>;
+#else
 using Spaces = Distinct<Kokkos::DefaultExecutionSpace>::With<
     Kokkos::DefaultHostExecutionSpace>::With<SerialSpace>::type;
+#endif
 
 struct SpaceName {
   template <class Space>

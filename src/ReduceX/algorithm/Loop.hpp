@@ -10,7 +10,7 @@ struct LoopKernel {
   template <class Argument, class WalkType>
   REDUCEX_IMPL_DEVICE static void run(const Argument& functor, const WalkType& walk) {
     REDUCEX_IMPL_NO_UNROLL
-    for (Cursor<Device, Stretch::rest, WalkType> cursor(walk); cursor.has_round();
+    for (Cursor<Device, Stretch::stripes, WalkType> cursor(walk); cursor.has_round();
          cursor.next_round())
       call(Gpu::unstage(functor), cursor.take());
   }
@@ -18,7 +18,9 @@ struct LoopKernel {
   template <class F, std::size_t... A, class... Indices>
   REDUCEX_IMPL_DEVICE static void call(const F& functor,
                                        Leaves<std::index_sequence<A...>, Indices...> indices) {
+    REDUCEX_IMPL_MAY_NARROW
     functor(indices[At<A>{}]...);
+    REDUCEX_IMPL_END_NARROW
   }
 };
 

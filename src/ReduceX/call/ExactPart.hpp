@@ -15,10 +15,9 @@ struct ExactPart {
       is_counted ? max_components : component_count<std::remove_pointer_t<Sum>>;
   using Space = typename OutputType::Space;
   using Fixed = FixedOf<std::remove_pointer_t<Sum>>;
-  using Scalar = typename Fixed::Value;
 
   struct Scalars {
-    Scalar scalar[capacity];
+    typename Fixed::Value scalar[capacity];
   };
   struct Total {
     FixedPoint<Fixed> sum[capacity];
@@ -30,7 +29,8 @@ struct ExactPart {
 
   static constexpr std::size_t max_digits = std::size_t{capacity} * Fixed::digits;
   static constexpr std::size_t max_term_bytes = sizeof(Scalars);
-  static constexpr std::size_t element_bytes = is_counted ? sizeof(Scalar) : sizeof(Scalars);
+  static constexpr std::size_t element_bytes =
+      is_counted ? sizeof(typename Fixed::Value) : sizeof(Scalars);
   static constexpr bool exact = true, has_atomic = true, joins_anywhere = true;
   static constexpr bool is_array = false, has_final = false, is_extreme = false,
                         order_matters = false;
@@ -41,7 +41,7 @@ struct ExactPart {
   /// Where this part begins among the components of all exact parts, and among their digits.
   unsigned first_component = 0, first_digit = 0;
 
-  const void* address() const { return output.data; }
+  const void* address() const { return output.data(); }
   REDUCEX_IMPL_FORCEINLINE int components() const { return is_counted ? count : capacity; }
   REDUCEX_IMPL_FORCEINLINE unsigned digit_of(int c) const {
     return first_digit + static_cast<unsigned>(c * Fixed::digits);
@@ -59,7 +59,7 @@ struct ExactPart {
   REDUCEX_IMPL_FORCEINLINE Argument open(V& /*value*/, [[maybe_unused]] K& kept,
                                          [[maybe_unused]] Term& term) const {
     if constexpr (accumulates) {
-      for (int c = 0; c < capacity; ++c) Sums::of(kept, c).clear();
+      for (int c = 0; c < capacity; ++c) Sums::of(kept, c).open_front();
       return kept;
     } else if constexpr (is_counted) {
       for (int c = 0; c < count; ++c) term.scalar[c] = 0;
@@ -75,11 +75,11 @@ struct ExactPart {
                                       [[maybe_unused]] Term& term) const {
     if constexpr (accumulates) {
       for (int c = 0; c < capacity; ++c)
-        term.scalar[c] = bit_cast<Scalar>(Sums::of(kept, c).take_front());
+        term.scalar[c] = bit_cast<typename Fixed::Value>(Sums::of(kept, c).take_front());
     }
   }
 
-  REDUCEX_IMPL_FORCEINLINE static Scalar scalar(const Term& term, int c) {
+  REDUCEX_IMPL_FORCEINLINE static typename Fixed::Value scalar(const Term& term, int c) {
     if constexpr (std::is_same_v<Term, Scalars>) {
       return term.scalar[c];
     } else {

@@ -170,7 +170,7 @@ struct PartMaker<F, Tags, Exact<T, Space>, std::enable_if_t<is_exact_sum<Exact<T
       check_array_result(count, max_components, only_pointer ? unlimited : view.extent(0), true);
       part.count = static_cast<int>(count);
     }
-    if (part.count != 0) Impl::check_result_exists(part.output.data);
+    if (part.count != 0) Impl::check_result_exists(part.output.data());
     if (!part.output.template takes<typename decltype(part)::Fixed>())
       refuse_result(REDUCEX_IMPL_OTHER_ACCUMULATOR);
     return part;

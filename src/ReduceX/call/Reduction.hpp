@@ -198,8 +198,8 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   }
 
   REDUCEX_IMPL_ANY_VISITOR
-  template <class Place, class Sum, class Take>
-  REDUCEX_IMPL_FORCEINLINE void take_rest([[maybe_unused]] Place i, [[maybe_unused]] const Sum& sum,
+  template <std::size_t N, class Sum, class Take>
+  REDUCEX_IMPL_FORCEINLINE void take_rest([[maybe_unused]] At<N> i, [[maybe_unused]] const Sum& sum,
                                           [[maybe_unused]] const Take& take) const {
     if constexpr (is_accumulator<Sum>) {
       for (int c = 0; c < component_count<Sum>; ++c) {

@@ -59,31 +59,52 @@ using MutableCall = decltype(std::declval<Callable&>()(std::declval<Arguments>()
 template <class F>
 using OnlyOverload = decltype(&F::operator());
 
-/// Whether the functor gets a copy of the result between two lists of arguments, or cannot write
-/// it.
+template <class Index, class Argument>
+using WithIndex = std::conditional_t<std::is_integral_v<std::decay_t<Argument>>, Index&, Argument>;
+
 template <class F, class Result, class... Before, class... After>
-constexpr bool loses(List<Before...> before, List<After...> after) {
-  using Value = std::remove_reference_t<Result>;
-  if constexpr (!std::is_reference_v<Result>) {
-    return false;
-  } else if constexpr (is_valid<OnlyOverload, F> || !std::is_class_v<F> || std::is_final_v<F>) {
-    return Impl::takes_braces<F>(before, after, 0);
-  } else if constexpr (is_valid<MutableCall, Rival<F, Before..., const volatile Value&, After...>,
-                                Before..., Result, After...>) {
-    return is_valid<FunctorCall, F, Before..., const Value&, After...>;
-  } else {
-    return false;
-  }
+constexpr bool rival_wins(List<Before...> /*before*/, List<After...> /*after*/) {
+  using Unwritable = const volatile std::remove_reference_t<Result>&;
+  return is_valid<MutableCall, Rival<F, Before..., Unwritable, After...>, Before..., Result,
+                  After...>;
 }
 
-template <class F, class... Before>
+/// nvcc settles an ambiguous call for the overload that converts no index. So the Rival must win
+/// with indices of each type, one of which F takes as they are.
+template <class F, class Result, class Index, class... Leading, class... Before, class After>
+constexpr bool rival_wins(List<Leading...> /*leading*/, List<Before...> /*before*/, After after) {
+  return Impl::rival_wins<F, Result>(List<WithIndex<Index, Leading>..., Before...>{}, after);
+}
+template <class F, class Result, class Leading, class Before, class After, class... Indices>
+constexpr bool rival_always_wins(List<Indices...> /*indices*/) {
+  return (Impl::rival_wins<F, Result, Indices>(Leading{}, Before{}, After{}) && ...);
+}
+using IndexTypes = List<int, unsigned, long, unsigned long, long long, unsigned long long>;
+
+/// Whether the functor gets a copy of the result between two lists of results, or cannot write it.
+template <class F, class Result, class... Leading, class... Before, class... After>
+constexpr bool loses(List<Leading...> /*leading*/, List<Before...> /*before*/,
+                     List<After...> /*after*/) {
+  using Value = std::remove_reference_t<Result>;
+  if constexpr (std::is_reference_v<Result>) {
+    if constexpr (is_valid<OnlyOverload, F> || !std::is_class_v<F> || std::is_final_v<F>) {
+      return Impl::takes_braces<F>(List<Leading..., Before...>{}, List<After...>{}, 0);
+    } else if constexpr (Impl::rival_always_wins<F, Result, List<Leading...>, List<Before...>,
+                                                 List<After...>>(IndexTypes{})) {
+      return is_valid<FunctorCall, F, Leading..., Before..., const Value&, After...>;
+    }
+  }
+  return false;
+}
+
+template <class F, class Leading, class... Before>
 constexpr bool takes_a_copy(List<Before...> /*before*/, List<> /*rest*/) {
   return false;
 }
-template <class F, class... Before, class Next, class... After>
+template <class F, class Leading, class... Before, class Next, class... After>
 constexpr bool takes_a_copy(List<Before...> before, List<Next, After...> /*rest*/) {
-  return Impl::loses<F, Next>(before, List<After...>{}) ||
-         Impl::takes_a_copy<F>(List<Before..., Next>{}, List<After...>{});
+  return Impl::loses<F, Next>(Leading{}, before, List<After...>{}) ||
+         Impl::takes_a_copy<F, Leading>(List<Before..., Next>{}, List<After...>{});
 }
 
 template <class T>
@@ -131,7 +152,7 @@ struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
                   "for each result. For ExactSum<T> that is T&, Superaccumulator<T>& or "
                   "ProductAccumulator<T>&");
     if constexpr (callable) {
-      static_assert(!Impl::takes_a_copy<F>(List<Leading...>{}, List<Arguments...>{}),
+      static_assert(!Impl::takes_a_copy<F, List<Leading...>>(List<>{}, List<Arguments...>{}),
                     "ReduceX::parallel_reduce: the functor takes a result by value or by const "
                     "reference, so what it adds would be lost");
     }

@@ -55,7 +55,24 @@ KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(
                                         std::index_sequence_for<Reducers...>{});
 }
 
-#if KOKKOS_VERSION < 40000
+#if KOKKOS_VERSION >= 40000
+// Kokkos's own take only a plain variable, which these leave to it.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_OVERLOAD(Box, Qualifier)                      \
+  template <class Rank, class Team, class F, class T, class Space> \
+  KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(                \
+      const Box<Rank, Team>& box, const F& functor,                \
+      Qualifier ReduceX::ExactSum<T, Space>& reducer) {            \
+    ReduceX::Impl::ParallelReduce{}(box, functor, reducer);        \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_OVERLOADS(Box) REDUCEX_IMPL_OVERLOAD(Box, const) REDUCEX_IMPL_OVERLOAD(Box, )
+REDUCEX_IMPL_OVERLOADS(TeamThreadMDRange)
+REDUCEX_IMPL_OVERLOADS(ThreadVectorMDRange)
+REDUCEX_IMPL_OVERLOADS(TeamVectorMDRange)
+#undef REDUCEX_IMPL_OVERLOADS
+#undef REDUCEX_IMPL_OVERLOAD
+#else
 /// Kokkos 3 has no nested reduction with several results.
 template <class Range, class F, class First, class Second, class... Rest,
           std::enable_if_t<ReduceX::Impl::is_nested_range<Range>, int> = 0>

@@ -45,7 +45,8 @@ class ParallelReduce {
     if constexpr (sizeof...(Results) > 1 || (Kokkos::is_reducer<Plain<Results>>::value && ...)) {
       Impl::reduce_nested(range, functor, std::index_sequence_for<Results...>{},
                           Impl::as_reducer(results)...);
-    } else if constexpr (((sizeof(Results) >= host_team_buffer_bytes) && ...)) {
+    } else if constexpr (is_nested_box<Range> ||
+                         ((sizeof(Results) >= host_team_buffer_bytes) && ...)) {
       Impl::reduce_nested(range, functor, std::index_sequence<0>{}, results...);
     } else {
       Kokkos::parallel_reduce(range, functor, results...);

@@ -70,4 +70,18 @@ using DefaultSpaceOf = typename Kokkos::Impl::FunctorPolicyExecutionSpace<F, voi
 #endif
 }
 
+/// What a join should read in place of its second value. Kokkos's SYCL kernels join into a value
+/// while the work-item beside it reads that value. They count on each join loading all before it
+/// stores, in step with its neighbours, which a join with loops and branches does not.
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION decltype(auto) read_for_join(const Value& source) {
+#ifdef __SYCL_DEVICE_ONLY__
+  Value copy = source;
+  sycl::atomic_fence(sycl::memory_order::acq_rel, sycl::memory_scope::work_group);
+  return copy;
+#else
+  return source;  // NOLINT(*-return-const-ref-from-parameter)
+#endif
+}
+
 }  // namespace ReduceX::Impl

@@ -2,8 +2,8 @@
 
 // TeamThreadRange, TeamVectorRange and ThreadVectorRange, as one thread sees them.
 
-#include <Kokkos_Core.hpp>
 #include <ReduceX/Meta.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
 
 namespace ReduceX::Impl {
 
@@ -33,7 +33,12 @@ using NestedRangeStart = decltype(std::declval<const Range&>().start);
 template <class Range>
 using NestedRangeStep = decltype(Range::increment);
 template <class Range>
-inline constexpr bool is_nested_range = is_valid<NestedRangeStart, Range>;
+using NestedBoxRank = decltype(Range::total_nest_level);
+
+template <class Range>
+inline constexpr bool is_nested_box = is_valid<NestedBoxRank, Range>;
+template <class Range>
+inline constexpr bool is_nested_range = is_valid<NestedRangeStart, Range> || is_nested_box<Range>;
 
 template <class Range>
 inline constexpr bool is_host_range = is_valid<NestedRangeStep, Range>;
@@ -51,6 +56,14 @@ template <class Range>
 using TeamOf = decltype(Impl::team_of(std::declval<const Range&>()));
 template <class Range>
 inline constexpr bool has_team = is_valid<TeamOf, Range>;
+
+/// Whether a host thread has all of a range to itself.
+template <class Range>
+KOKKOS_FORCEINLINE_FUNCTION bool is_alone([[maybe_unused]] const Range& range) {
+  if constexpr (has_team<Range>)
+    return is_host_range<Range> && Impl::team_of(range).team_size() == 1;
+  return is_host_range<Range>;
+}
 
 /// Calls `body` for the calling thread's share of a nested range.
 template <class Range, class Body>
@@ -75,7 +88,9 @@ struct Joiner {
   Join join_values;
 
   KOKKOS_FUNCTION void init(Value& value) const { start(value); }
-  KOKKOS_FUNCTION void join(Value& value, const Value& other) const { join_values(value, other); }
+  KOKKOS_FUNCTION void join(Value& value, const Value& other) const {
+    join_values(value, Impl::read_for_join(other));
+  }
   KOKKOS_FUNCTION Value& reference() const { return own; }
   KOKKOS_FUNCTION result_view_type view() const { return result_view_type(&own); }
 };

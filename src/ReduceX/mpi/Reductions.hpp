@@ -73,8 +73,9 @@ class ExactSum {
   KOKKOS_FUNCTION bool references_scalar() const { return m_local.references_scalar(); }
 
   Impl::Output<typename Space::memory_space, Impl::Mpi::Ranks> impl_output() const {
-    return {
-        m_local.impl_output().data, m_local.impl_output().form, {"ReduceX::Mpi::ExactSum", m_comm}};
+    return {m_local.impl_output().data(),
+            m_local.impl_output().form,
+            {"ReduceX::Mpi::ExactSum", m_comm}};
   }
 
  private:

@@ -3,7 +3,7 @@
 // The narrow window in which a row is summed first. It needs each operation rounded to nearest, as
 // written, with subnormals.
 
-#include <ReduceX/number/FloatFormat.hpp>
+#include <ReduceX/number/FewDoubles.hpp>
 #include <cmath>
 
 #ifdef __FAST_MATH__
@@ -52,17 +52,9 @@ struct Estimate {
   }
 
  private:
-  /// Adds, and returns exactly what the addition rounded off (Knuth's two-sum).
-  REDUCEX_IMPL_FORCEINLINE static Value add_to(Value& total, Value term) {
-    const Value before = total;
-    total = before + term;
-    const Value added = total - before;
-    return (before - (total - added)) + (term - added);
-  }
-
-  REDUCEX_IMPL_FORCEINLINE void add(Value term) { correct(add_to(sum, term)); }
+  REDUCEX_IMPL_FORCEINLINE void add(Value term) { correct(two_sum(sum, term)); }
   REDUCEX_IMPL_FORCEINLINE void correct(Value term) {
-    lost += Arithmetic::magnitude(add_to(correction, term));
+    lost += Arithmetic::magnitude(two_sum(correction, term));
   }
 };
 

@@ -49,17 +49,19 @@ class ExactSum {
   KOKKOS_FORCEINLINE_FUNCTION void join(value_type& sum, const U& term) const {
     sum += term;
   }
-  KOKKOS_FUNCTION void join(value_type& sum, const value_type& other) const { sum += other; }
+  KOKKOS_FUNCTION void join(value_type& sum, const value_type& other) const {
+    sum += Impl::read_for_join(other);
+  }
 
   /// Assigning an accumulator to this stores the result.
   KOKKOS_FUNCTION Impl::ResultReference<T> reference() const {
-    return {m_output.data, m_output.form};
+    return {m_output.data(), m_output.form};
   }
 
   /// The rounded result. Empty if the result is an accumulator.
   KOKKOS_FUNCTION result_view_type view() const {
     if (!m_scalar) return m_view;
-    return result_view_type(static_cast<T*>(m_output.is_rounded() ? m_output.data : nullptr));
+    return result_view_type(static_cast<T*>(m_output.numbers));
   }
 
   KOKKOS_FUNCTION bool references_scalar() const { return m_scalar; }

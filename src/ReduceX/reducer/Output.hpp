@@ -20,20 +20,28 @@ inline constexpr Form unrounded_form = Fixed::of_products ? Form::products : For
 /// `(FixedPoint* sums, count)`, which replaces sums on the host by their sums over all ranks.
 struct Alone {};
 
-/// Where the finished sums of one result go, and in what form. Sum number c is stored as element
-/// `c / group * stride + c % group` of `data`, which is in `MemorySpace`.
+/// Where the finished sums of one result go, in `MemorySpace`, and in what form.
 template <class MemorySpace, class Ranks = Alone>
 struct Output {
   using Space = MemorySpace;
   static constexpr bool merges = !std::is_same_v<Ranks, Alone>;
 
-  void* data = nullptr;
-  Form form = Form::rounded;
-  Ranks ranks = {};
-  int group = 1;
+  // One is null. Were they one pointer, GCC would warn of an accumulator stored into a number.
+  void *numbers, *sums;
+  Form form;
+  Ranks ranks;
+  int group = 1;  ///< Number c is element `c / group * stride + c % group`.
   std::int64_t stride = 1;
 
-  REDUCEX_IMPL_FORCEINLINE bool is_rounded() const { return form <= Form::root; }
+  REDUCEX_IMPL_FORCEINLINE Output(void* data = nullptr, Form as = Form::rounded,
+                                  Ranks over = {})  // NOLINT(*-explicit-*)
+      : numbers(as <= Form::root ? data : nullptr),
+        sums(as <= Form::root ? nullptr : data),
+        form(as),
+        ranks(over) {}
+
+  REDUCEX_IMPL_FORCEINLINE bool is_rounded() const { return sums == nullptr; }
+  REDUCEX_IMPL_FORCEINLINE void* data() const { return is_rounded() ? numbers : sums; }
 
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE bool takes() const {
@@ -46,16 +54,30 @@ struct Output {
     if (!takes<Fixed>()) Kokkos::abort("ReduceX::ExactSum: " REDUCEX_IMPL_OTHER_ACCUMULATOR);
   }
 
+  /// Comes before a loop that stores `Count` sums. nvcc 13.0 can give a local result that is first
+  /// written in such a loop the same stack slot as the loop's temporaries.
+  template <int Count>
+  REDUCEX_IMPL_FORCEINLINE void claim() const {
+#ifdef __CUDA_ARCH__
+    if constexpr (Count > 1) asm volatile("" : : "l"(data()));
+#endif
+  }
+
+  /// The place of sum number `c`, if it is rounded, and if it is not.
+  template <class Fixed>
+  REDUCEX_IMPL_FORCEINLINE auto& number(std::int64_t c) const {
+    return static_cast<typename Fixed::Scalar*>(numbers)[offset(c)];
+  }
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed>& sum(std::int64_t c) const {
-    return static_cast<FixedPoint<Fixed>*>(data)[c];
+    return static_cast<FixedPoint<Fixed>*>(sums)[c];
   }
 
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE void store(std::int64_t c, const FixedPoint<Fixed>& sum) const {
     static_assert(!merges, "An engine gets the Output of `with_local`.");
     if (is_rounded()) {
-      static_cast<typename Fixed::Scalar*>(data)[offset(c)] = round(sum);
+      number<Fixed>(c) = round(sum);
     } else {
       this->sum<Fixed>(c).assign(sum);
     }
@@ -69,12 +91,12 @@ struct Output {
     if constexpr (!merges) {
       run(*this);
     } else {
-      std::vector<FixedPoint<Fixed>> sums(count);
-      run(Output<Kokkos::HostSpace>{sums.data(), unrounded_form<Fixed>});
-      ranks(sums.data(), count);
-      if (!is_rounded()) return copy(space, sums);
+      std::vector<FixedPoint<Fixed>> own(count);
+      run(Output<Kokkos::HostSpace>{own.data(), unrounded_form<Fixed>});
+      ranks(own.data(), count);
+      if (!is_rounded()) return copy(space, own);
       std::vector<typename Fixed::Scalar> rounded(count);
-      for (std::size_t c = 0; c < count; ++c) rounded[c] = round(sums[c]);
+      for (std::size_t c = 0; c < count; ++c) rounded[c] = round(own[c]);
       copy(space, rounded);
     }
   }
@@ -82,9 +104,9 @@ struct Output {
   /// The same for the sums from number `first`, which begins a group.
   template <class Fixed>
   Output from(std::int64_t first) const {
-    const std::int64_t bytes =
-        is_rounded() ? sizeof(typename Fixed::Scalar) : sizeof(FixedPoint<Fixed>);
-    return {static_cast<char*>(data) + offset(first) * bytes, form, ranks, group, stride};
+    Output rest = *this;
+    is_rounded() ? rest.numbers = &number<Fixed>(first) : rest.sums = &sum<Fixed>(first);
+    return rest;
   }
 
  private:
@@ -104,7 +126,7 @@ struct Output {
   void copy([[maybe_unused]] const Instance& space, const std::vector<Item>& items) const {
     const std::size_t run = stride == group ? items.size() : static_cast<std::size_t>(group);
     for (std::size_t c = 0; c < items.size(); c += run) {
-      Item* const to = static_cast<Item*>(data) + offset(static_cast<std::int64_t>(c));
+      Item* const to = static_cast<Item*>(data()) + offset(static_cast<std::int64_t>(c));
       if constexpr (std::is_same_v<Space, Kokkos::HostSpace>) {
         std::copy_n(&items[c], run, to);
       } else {

@@ -40,8 +40,9 @@ class ResultReference {
 
   REDUCEX_IMPL_FUNCTION ResultReference& operator=(const Superaccumulator<T>& sum) {
     // Whoever joined a team's stand-ins has stored their sum. Added up, they would hold no address.
-    if (m_output.form == Form::products && StandIn::products_of(sum) == m_output.data) return *this;
+    if (m_output.form == Form::products && StandIn::products_of(sum) == m_output.sums) return *this;
     m_output.require<FixedOf<T>>();
+    m_output.claim<component_count<T>>();
     for (int c = 0; c < component_count<T>; ++c) m_output.store(c, Sums::of(sum, c));
     return *this;
   }
@@ -50,10 +51,10 @@ class ResultReference {
   REDUCEX_IMPL_FUNCTION operator Superaccumulator<T>&() {  // NOLINT(*-explicit-*)
     for (int c = 0; c < component_count<T>; ++c) Sums::of(m_copy, c).clear();
     require_team_buffer(sizeof m_copy);
-    if (m_output.form == Form::rounded) m_copy += *static_cast<const T*>(m_output.data);
+    if (m_output.is_rounded()) return m_copy += *static_cast<const T*>(m_output.numbers);
     if (m_output.form == Form::sum)
-      m_copy += *static_cast<const Superaccumulator<T>*>(m_output.data);
-    if (m_output.form == Form::products) StandIn::make(m_copy, m_output.data);
+      m_copy += *static_cast<const Superaccumulator<T>*>(m_output.sums);
+    if (m_output.form == Form::products) StandIn::make(m_copy, m_output.sums);
     return m_copy;
   }
 

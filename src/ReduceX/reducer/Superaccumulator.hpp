@@ -48,7 +48,7 @@ class Accumulator {
   }
 
   // An int can have more bits than a float, but `= 0` has not. Any other int is refused in words.
-  REDUCEX_IMPL_FORCEINLINE Accumulator(LiteralZero* /*zero*/) {}  // NOLINT(*-explicit-*)
+  REDUCEX_IMPL_FORCEINLINE Accumulator(LiteralZero* /*zero*/) {}  // NOLINT(*-explicit-*,*-crtp-*)
   template <class U = T, std::enable_if_t<of_a_number && !fits<int, U>, int> = 0>
   REDUCEX_IMPL_FORCEINLINE Accumulator(long long term) {  // NOLINT(*-explicit-*)
     *this += Impl::exactly<U>(term);
@@ -84,7 +84,7 @@ class Accumulator {
   }
 
   /// The sum, rounded to nearest with ties to even.
-  REDUCEX_IMPL_FUNCTION T round() const {
+  REDUCEX_IMPL_FORCEINLINE T round() const {
     T result{};
     REDUCEX_IMPL_NO_UNROLL
     for (int c = 0; c < Scalars::count; ++c) Scalars::set(result, c, Impl::round_sum(m_sums[c]));

@@ -1,4 +1,4 @@
-// The one place where vendors' tuning differs.
+// Each vendor's default hints.
 
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Defaults.hpp>
@@ -42,6 +42,10 @@ VendorTraits cuda_ordinary(const Workload& work) {
   return cuda(1024, Finish::last_block, 0, work.length < 1 << 27 ? 1 : 8);
 }
 
+// A costly functor needs every multiprocessor and all its threads, and hides what a block costs.
+// Queued blocks give each thread one index for as long as they can, which evens out their times.
+VendorTraits cuda_costly() { return cuda(256, Finish::last_block, 0, 12); }
+
 // Not tuned: enough blocks for about one index a thread, as in Kokkos's own parallel_for.
 constexpr VendorTraits gpu_loop{256, 64, 1, Finish::last_block, Fence::block, 1};
 
@@ -59,6 +63,7 @@ VendorTraits VendorTraits::of(Backend backend, const Workload& work) {
     return {1, 1, 1, Finish::host, Fence::block, 1};
   if (work.kind == Kind::loop) return gpu_loop;
   if (backend == Backend::hip) return hip_traits(work.kind);
+  if (work.is_costly) return cuda_costly();
   return work.kind == Kind::exact ? cuda_exact(work) : cuda_ordinary(work);
 }
 

@@ -6,7 +6,7 @@
 
 namespace ReduceX::Impl {
 
-/// Which engine an execution space has.
+/// Whose defaults an execution space has. With `none`, it has no engine.
 enum class Backend { none, host, cuda, hip };
 
 /// What a default may depend on.
@@ -15,6 +15,7 @@ struct Workload {
   std::uint64_t length;
   int rank = 1;
   std::size_t value_bytes = sizeof(double);
+  bool is_costly = false;  ///< The functor does much more than read a few numbers.
 };
 
 /// A back end's tuning for one workload.
@@ -62,8 +63,9 @@ struct Request {
   std::size_t value_bytes;
   bool order_matters = false;  ///< Some result is rounded at each join.
   bool host_may_join = false;  ///< No join is a user's, which might read device memory.
+  bool is_costly = false;
 
-  Workload workload() const { return {kind, length, rank, value_bytes}; }
+  Workload workload() const { return {kind, length, rank, value_bytes, is_costly}; }
   VendorTraits traits() const { return VendorTraits::of(defaults.backend(), workload()); }
 };
 

@@ -24,7 +24,7 @@ enum class Finish {
 /// A hint: how a block makes its partial result visible to the last one.
 enum class Fence {
   device,  ///< With a device-scope fence.
-  block    ///< With none: each word carries the launch's number, or a count of arrivals.
+  block    ///< With none: each word carries the call's number, or a count of arrivals.
 };
 
 /// A hint: how a result reaches the host.

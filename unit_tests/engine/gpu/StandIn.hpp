@@ -108,7 +108,7 @@ struct StandInDevice {
   static unsigned blocks() { return place().blocks; }
   static unsigned warp_size() { return place().warp_size; }
   static char* shared() { return place().shared; }
-  static constexpr bool barrier_awaits_writes = true;
+  static constexpr bool barrier_awaits_writes = true, defaults_see_cost = false;
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
   static void reconverge(unsigned /*lanes*/) {}

@@ -79,6 +79,7 @@ void rewrite_kernels(Module& unit, ArrayRef<Constant*> lds, std::vector<Constant
       add_places(f, last_place);
     }
   }
+  convertUsersOfConstantsToInstructions(lds);  // So has the code that follows shuffles.
   for (Function* kernel : kernels) symbols.push_back(kernel_symbol(*kernel));
   for (Constant* v : lds) {
     v->removeDeadConstantUsers();

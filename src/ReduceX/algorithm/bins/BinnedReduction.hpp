@@ -28,7 +28,9 @@ struct BinKernel {
   template <std::size_t... A, class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION void call(Leaves<std::index_sequence<A...>, Indices...> indices,
                                         BinsType& bins) const {
+    REDUCEX_IMPL_MAY_NARROW
     functor(indices[At<A>{}]..., bins);
+    REDUCEX_IMPL_END_NARROW
   }
 
   KOKKOS_FUNCTION void operator()(
@@ -75,8 +77,9 @@ bool run_bin_kernel(const std::string& label, const Space& space, const Domain& 
   // Every GPU gives a block 48 KB, of which Kokkos needs some. A host's second-level cache is
   // larger.
   if (Private && kernel.bytes() > (Kernel::on_host ? 1024 : 40) * 1024) return false;
+  const auto bytes = static_cast<int>(kernel.bytes());
   const auto with_bins = [&](Kokkos::TeamPolicy<Space> teams) {
-    return Private ? teams.set_scratch_size(Kernel::level, Kokkos::PerTeam(kernel.bytes())) : teams;
+    return Private ? teams.set_scratch_size(Kernel::level, Kokkos::PerTeam(bytes)) : teams;
   };
 
   const int size =

@@ -2,10 +2,10 @@
 
 // Reductions over a nested range. Each thread sums its own terms first.
 
-#include <ReduceX/algorithm/nested/Windows.hpp>
+#include <ReduceX/algorithm/nested/OwnSums.hpp>
 #include <ReduceX/call/MakePart.hpp>
 #include <ReduceX/call/Reduction.hpp>
-#include <ReduceX/kokkos/NestedRange.hpp>
+#include <ReduceX/kokkos/NestedBox.hpp>
 
 namespace ReduceX::Impl {
 
@@ -31,6 +31,15 @@ KOKKOS_FORCEINLINE_FUNCTION auto nested_part(Result& result) {
   }
 }
 
+template <class Part>
+using OwnSumsOf = std::conditional_t<Part::exact, OwnSums<Part>, Nothing>;
+template <class Part, bool = Part::exact>
+struct WideSums {};
+template <class Part>
+struct WideSums<Part, true> {
+  typename OwnSums<Part>::Wide wide;
+};
+
 template <class Range, class F, std::size_t... R, class... Parts>
 KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor,
                                             std::index_sequence<R...> /*each*/,
@@ -39,31 +48,40 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   require_stack_room<Tuple<typename All::Kept, typename All::Totals>>();
   const All reduction(parts...);
   typename All::Values values;
-  typename All::Totals totals;
+  typename All::Terms terms;
   typename All::Kept kept;
+  Tuple<OwnSumsOf<Parts>...> sums;
+  Tuple<WideSums<Parts>...> rests;
+  bool is_first = true, is_only = false;
   reduction.init(functor, values);
 
-  Impl::for_own_indices(range, [&](std::remove_const_t<NestedRangeStart<Range>> i) {
-    typename All::Terms terms;
-    functor(i, reduction.open(At<R>{}, values, kept, terms)...);
+  Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+    REDUCEX_IMPL_MAY_NARROW
+    functor(indices..., reduction.open(At<R>{}, values, kept, terms)...);
+    REDUCEX_IMPL_END_NARROW
     reduction.close(values, kept, terms);
-    reduction.add_to(totals, kept, terms);
+    is_only = is_first, is_first = false;
+    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+      for (int c = 0; c < part.components(); ++c)
+        sums[i].add(rests[i].wide, c, part.bits(terms[i], c));
+    });
+    reduction.for_each_rest(kept, [&](auto i, const auto& /*part*/, int c, const auto& rest)
+                                      REDUCEX_IMPL_INLINE_LAMBDA {
+                                        sums[i].add(rests[i].wide, c, rest);
+                                        is_only = false;
+                                      });
   });
 
+  const auto flat = Impl::flattened(range);
   reduction.for_ordinary([&](auto i, const auto& part) {
     Impl::join_across(
-        range, values[i], [&](auto& value) { part.init(functor, value); },
+        flat, values[i], [&](auto& value) { part.init(functor, value); },
         [&](auto& value, const auto& other) { part.join(functor, value, other); });
     part.final(functor, values[i]);
     part.store(values[i]);
   });
-  const auto add_across = [&](WordWindow& window) {
-    Impl::join_across(range, window, [](WordWindow& each) { each = {}; }, AddWindows{});
-  };
-  reduction.for_exact([&](auto i, const auto& part) {
-    REDUCEX_IMPL_NO_UNROLL
-    for (int c = 0; c < part.components(); ++c)
-      Impl::merge_across(add_across, totals[i].sum[c], part.output, c);
+  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    sums[i].finish(flat, part, rests[i].wide, REDUCEX_IMPL_DEVICE_PASS && is_only, terms[i]);
   });
 }
 
@@ -71,9 +89,8 @@ template <class Range, class F, std::size_t... R, class... Results>
 KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Range& range, const F& functor,
                                                std::index_sequence<R...> each,
                                                Results&&... results) {
-  using Call =
-      Signature<F, List<std::remove_const_t<NestedRangeStart<Range>>&>, std::index_sequence<R...>,
-                typename PartMaker<F, List<>, Plain<Results>>::Offered...>;
+  using Call = Signature<F, decltype(Impl::indices_of(range)), std::index_sequence<R...>,
+                         typename PartMaker<F, List<>, Plain<Results>>::Offered...>;
   if constexpr (Call::is_valid_call) {
     Impl::run_nested(
         range, functor, each,

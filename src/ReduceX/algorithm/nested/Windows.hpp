@@ -9,7 +9,8 @@ namespace ReduceX::Impl {
 
 /// Some words of a sum, word i in place i modulo `size`, and which words and specials the sum has.
 struct WordWindow {
-  static constexpr int size = 4;
+  // A GPU's kernel has the registers of its hungriest path, even if no thread takes that.
+  static constexpr int size = REDUCEX_IMPL_DEVICE_PASS ? 2 : 4;
   static constexpr int first_special_bit = 64 - int{special_kinds};
 
   std::int64_t word[size];
@@ -17,9 +18,9 @@ struct WordWindow {
 
   /// Chosen by selects: an index that the compiler cannot see would move the window to memory.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t at(int i) const {
-    const std::int64_t even = (i & 2) != 0 ? word[2] : word[0];
-    const std::int64_t odd = (i & 2) != 0 ? word[3] : word[1];
-    return (i & 1) != 0 ? odd : even;
+    std::int64_t found = word[0];
+    for (int k = 1; k < size; ++k) found = (i & (size - 1)) == k ? word[k] : found;
+    return found;
   }
 };
 
@@ -44,7 +45,7 @@ class Share {
   KOKKOS_FORCEINLINE_FUNCTION explicit Share(FixedPoint<Fixed>& sum) : m_sum(sum) {
     if constexpr (!Fixed::of_products) {
       const auto front = sum.front();
-      if (sum.low() == sum.high() && !Format::is_special(front)) {
+      if (sum.low() == sum.high() && sum.short_sum().is_empty() && !Format::is_special(front)) {
         if (!Format::is_zero(front)) m_lone = sum.split(front);
         return;
       }
@@ -77,7 +78,7 @@ class Share {
   typename FixedPoint<Fixed>::Split m_lone{-1, {}};
 };
 
-/// Stores the sum of every thread's `own`. Most sums fit one window, and then take one join.
+/// Stores the sum of every thread's `own`. A sum that fits one window takes one join.
 /// `add_across(window)` replaces a window by the sum of every thread's.
 REDUCEX_IMPL_ANY_VISITOR
 template <class AddAcross, class Fixed, class Output>

@@ -4,6 +4,7 @@
 
 #include <ReduceX/algorithm/reduce/OnGpu.hpp>
 #include <ReduceX/algorithm/reduce/OnHost.hpp>
+#include <ReduceX/algorithm/reduce/gpu/Cost.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/call/MakePart.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
@@ -27,7 +28,7 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
   const std::string label = tools_label(name, typeid(F).name());
   const auto domain =
       PolicyTraits<Policy>::template domain<F>(policy, typename Reduction::Arguments{});
-  const Request request =
+  Request request =
       reduction.request(name, defaults_of<Space>(), hints, domain.rank, domain.length);
   if constexpr (runs_in_kokkos<Policy> || !is_gpu)
     check_unused_hints(request, policy.space().concurrency());
@@ -42,6 +43,8 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
     record_launch(Reduction::kind(), {Engine::kokkos});
   } else if constexpr (is_gpu) {
     const ToolsScope tools(label, policy.space());
+    request.is_costly =
+        Gpu::is_costly<DeviceOf<Space>, Plain<decltype(domain)>, F, Reduction>(policy.space());
     Gpu::reduce<DeviceOf<Space>, typename Policy::launch_bounds>(
         DeviceOf<Space>::launcher(policy.space(), request), domain, functor, reduction);
   } else {

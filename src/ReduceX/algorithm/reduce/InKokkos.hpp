@@ -52,7 +52,8 @@ struct KokkosReducer {
     }
   }
 
-  KOKKOS_FUNCTION void join(value_type& value, const value_type& other) const {
+  KOKKOS_FUNCTION void join(value_type& value, const value_type& source) const {
+    const value_type& other = Impl::read_for_join(source);
     reduction.join(functor, value.values, other.values);
     if constexpr (has_totals) {
       reduction.for_exact([&](auto i, const auto& part) {
@@ -107,7 +108,9 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
     require_stack_room<Tuple<typename Reduction::Kept, decltype(value.totals)>>();
     typename Reduction::Kept kept;
     typename Reduction::Terms terms[1];
+    REDUCEX_IMPL_MAY_NARROW
     functor(leading..., reduction.open(At<R>{}, value.values, kept, terms[0])...);
+    REDUCEX_IMPL_END_NARROW
     reduction.close(value.values, kept, terms[0]);
     if constexpr (std::is_same_v<Sink, ValueSink>) {
       reduction.add_to(value.totals, kept, terms[0]);

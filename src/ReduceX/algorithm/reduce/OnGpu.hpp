@@ -19,6 +19,7 @@ KernelShape shape_of(const Reduction& reduction, Kernel with_fence, Kernel witho
           Reduction::is_array ? reduction.parts[At<0>{}].element_bytes : 0,
           reduction.digits(),
           only_collects ? 0 : least_banks<Reduction>,
+          !only_collects && keeps_in_buffer<Reduction> ? sizeof(typename Reduction::Kept) : 0,
           Reduction::has_atomics,
           Reduction::has_final,
           Reduction::template any_result<Device, false>,
@@ -63,13 +64,25 @@ void reduce(Launcher launcher, const Domain& domain, const F& functor, const Red
   using Argument = FunctorArgument<F, Reduction>;
   using Fenced = ReduceKernel<Device, Fence::device, F, Reduction>;
   using Unfenced = ReduceKernel<Device, Fence::block, F, Reduction>;
+  if constexpr (Device::defaults_see_cost && !std::is_empty_v<typename Reduction::Kept> &&
+                WalkType::unroll > 1) {
+    // A loop that adds to an accumulator is short of registers, which the tiles' code would take.
+    if (launcher.request().is_costly && launcher.hints.fence == Fence::block) {
+      const Kernel lean = Device::template kernel_for<Bounds, Unfenced, Plan, Argument, Reduction,
+                                                      Walk<Domain, 1>>();
+      Planner planner(launcher, Gpu::shape_of<Device>(reduction, nullptr, lean));
+      const Walk<Domain, 1> walk(domain, planner.grid.blocks, planner.grid.threads);
+      return Gpu::run<Device>(launcher, planner, functor, reduction, &walk);
+    }
+  }
   Planner planner(
       launcher,
       Gpu::shape_of<Device>(
           reduction,
           Device::template kernel_for<Bounds, Fenced, Plan, Argument, Reduction, WalkType>(),
           Device::template kernel_for<Bounds, Unfenced, Plan, Argument, Reduction, WalkType>()));
-  const WalkType walk(domain, planner.grid.blocks, planner.grid.threads);
+  const WalkType walk(domain, planner.grid.blocks, planner.grid.threads,
+                      launcher.request().is_costly);
   Gpu::run<Device>(launcher, planner, functor, reduction, &walk);
 }
 

@@ -46,12 +46,15 @@ class BatchBuffer {
   }
 
  private:
+  /// A cache line between batches keeps their terms in different sets of the cache.
+  static constexpr std::size_t gap = 64 / sizeof(typename Fixed::Scalar);
+
   __attribute__((always_inline)) static std::size_t first(const Part& part, int c) {
-    return static_cast<std::size_t>(c) * batch_length(part.components());
+    return static_cast<std::size_t>(c) * (batch_length(part.components()) + gap);
   }
 
   alignas(64) typename Fixed::Scalar
-      m_terms[Fixed::of_products ? 2 : 1][Part::capacity * batch_length(Part::capacity)];
+      m_terms[Fixed::of_products ? 2 : 1][Part::capacity * (batch_length(Part::capacity) + gap)];
 };
 
 template <class Part>
@@ -197,13 +200,15 @@ class Job {
     });
   }
 
-  /// The one place where a host reduction calls the user's functor.
+  /// The one place where a host reduction over a range calls the user's functor.
   template <std::size_t... A, class... Indices, std::size_t... R>
   __attribute__((always_inline)) static void call(
       const F& functor, Leaves<std::index_sequence<A...>, Indices...>& indices,
       const Reduction& reduction, std::index_sequence<R...> /*results*/, Values& values,
       typename Reduction::Kept& kept, typename Reduction::Terms& terms) {
+    REDUCEX_IMPL_MAY_NARROW
     functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
+    REDUCEX_IMPL_END_NARROW
     reduction.close(values, kept, terms);
   }
 

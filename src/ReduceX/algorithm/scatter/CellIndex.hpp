@@ -15,6 +15,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t as_index(const Index& index) {
   static_assert(std::is_integral_v<Number>,
                 "ReduceX::ExactScatter: a cell's index must be an integer");
   const auto number = static_cast<Number>(index);
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a negative index must stay out of range.
   const auto narrow = static_cast<std::uint64_t>(number);
   if constexpr (sizeof(Number) > sizeof narrow)
     return number == narrow ? narrow : ~std::uint64_t{0};

@@ -24,6 +24,7 @@ struct DeviceProperties {
 struct KernelProperties {
   int max_block_size;
   std::size_t max_dynamic_shared;
+  int registers = 0;
 };
 
 enum class Memory { device, pinned, unified };

@@ -21,10 +21,13 @@ struct Walk {
   unsigned first_free_block = 0;           ///< Whose turn it is after the last tile.
   std::uint64_t tiles = 0;
 
-  Walk(const Domain& box, std::uint64_t blocks, std::uint64_t threads) : domain(box) {
+  /// Tiles would only share out the work of a functor that `is_costly` less evenly.
+  Walk(const Domain& box, std::uint64_t blocks, std::uint64_t threads, bool is_costly = false)
+      : domain(box) {
     if (box.length == 0) return;
     // A short range is spread by stripes over all blocks, in case the functor is slow.
-    if (Unroll > 1 && box.length > 2 * blocks * threads) tiles = box.length / (Unroll * threads);
+    if (Unroll > 1 && !is_costly && box.length > 2 * blocks * threads)
+      tiles = box.length / (Unroll * threads);
     if constexpr (Slabs) {
       const std::uint64_t depth = box.extent[Domain::rank - 1];
       const std::uint64_t slab_length = box.length / depth * (depth / Unroll);
@@ -40,16 +43,16 @@ struct Walk {
   }
 };
 
-/// A walk is either its `tiles` or its `slabs`, and then its `rest`.
-enum class Stretch { tiles, slabs, rest };
+/// A walk is either its `tiles` or its `slabs`, and then the remaining `stripes`.
+enum class Stretch { tiles, slabs, stripes };
 
 /// The calling thread's way through one stretch: for each round, `take` gives `unroll` indices.
 template <class Device, Stretch stretch, class WalkType>
 class Cursor {
-  static constexpr bool is_rest = stretch == Stretch::rest;
+  static constexpr bool by_stripes = stretch == Stretch::stripes;
 
  public:
-  static constexpr int unroll = is_rest ? 1 : WalkType::unroll;
+  static constexpr int unroll = by_stripes ? 1 : WalkType::unroll;
 
   REDUCEX_IMPL_DEVICE explicit Cursor(const WalkType& walk) : m_walk(walk) {
     const std::uint64_t width = Device::threads();
@@ -57,15 +60,15 @@ class Cursor {
     const unsigned turn =
         block - walk.first_free_block + (block < walk.first_free_block ? Device::blocks() : 0);
     const std::uint64_t stripe =
-        is_rest ? walk.tiles * WalkType::unroll + turn
-                : std::uint64_t{block} * (stretch == Stretch::tiles ? unroll : 1);
+        by_stripes ? walk.tiles * WalkType::unroll + turn
+                   : std::uint64_t{block} * (stretch == Stretch::tiles ? unroll : 1);
     const std::uint64_t first = stripe * width + Device::thread();
-    m_round = is_rest ? first : block;
+    m_round = by_stripes ? first : block;
     if (has_round()) m_point = m_first = walk.domain.point(first);
   }
 
   REDUCEX_IMPL_DEVICE bool has_round() const {
-    return m_round < (is_rest ? m_walk.domain.length : m_walk.tiles);
+    return m_round < (by_stripes ? m_walk.domain.length : m_walk.tiles);
   }
 
   /// See `Domain::arguments`.
@@ -78,7 +81,7 @@ class Cursor {
   }
 
   REDUCEX_IMPL_DEVICE void next_round() {
-    m_round += std::uint64_t{Device::blocks()} * (is_rest ? Device::threads() : 1);
+    m_round += std::uint64_t{Device::blocks()} * (by_stripes ? Device::threads() : 1);
     if constexpr (stretch == Stretch::tiles) {
       m_walk.domain.advance(m_point, m_walk.next_tile);
     } else {

@@ -47,9 +47,10 @@ void into_view(const char* function, const Ranks& ranks, const Space& space, con
   const Vectors results = Vectors::of(result), left = Vectors::of(x), right = Vectors::of(y);
   check_arguments(function, results, left, right);
 
-  const Output<Memory, Ranks> output{
-      result.data(), Op == Operation::nrm2 ? Form::root : Form::rounded, ranks, Own::components,
-      static_cast<std::int64_t>(results.row_stride) * Own::components};
+  Output<Memory, Ranks> output(result.data(), Op == Operation::nrm2 ? Form::root : Form::rounded,
+                               ranks);
+  output.group = Own::components;
+  output.stride = static_cast<std::int64_t>(results.row_stride) * Own::components;
   output.template with_local<typename Own::Fixed>(
       space, results.rows * Own::components, [&](const auto& local) {
         using A = typename Numbers<X>::Scalar;

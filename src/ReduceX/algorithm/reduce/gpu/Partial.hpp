@@ -112,7 +112,7 @@ class Partial {
   /// Replaces the block's share by all that was published.
   REDUCEX_IMPL_DEVICE void collect() {
     if (has_replicas && m_plan.atomic_values) {
-      m_join.gather(PlainWords<Device>{m_plan.replicas}, m_plan.sums.replicas,
+      m_join.gather(PlainWords<Device>{m_plan.replica_values}, m_plan.sums.replicas,
                     m_plan.replica_stride / 4);
       reset_replicas();
     } else if (Reduction::has_values) {
@@ -179,7 +179,7 @@ class Partial {
   }
 
   REDUCEX_IMPL_DEVICE Values& replica(unsigned r) const {
-    return Reduction::values_at(m_plan.replicas + r * m_plan.replica_stride);
+    return Reduction::values_at(m_plan.replica_values + r * m_plan.replica_stride);
   }
   REDUCEX_IMPL_DEVICE bool has_block_sum() const {
     return least_banks<Reduction> != 0 || m_plan.banks != 0;

@@ -6,6 +6,9 @@
 namespace ReduceX::Impl::Gpu {
 
 constexpr std::size_t cache_line = 128;
+// With these, `Occupancy::automatic()` keeps large accumulators within a buffer of 128 MiB.
+constexpr std::size_t kept_budget = std::size_t{127} << 20;
+constexpr int keeping_block_size = 128;
 
 Planner::Planner(Launcher& launcher, const KernelShape& shape)
     : m_launcher(launcher), m_shape(shape) {
@@ -21,10 +24,18 @@ Planner::Planner(Launcher& launcher, const KernelShape& shape)
   grid.kernel = launch.fence == Fence::device ? shape.with_fence : shape.without_fence;
   if (shape.only_collects) launcher.hints.block_size = request.traits().block_size;
 
+  if (shape.kept_bytes != 0 && !request.hints.block_size)
+    launcher.hints.block_size = keeping_block_size;
+
   lay_out_block();
   launch.grid = 1;
   if (!shape.only_collects)
     grid = launcher.choose_grid(grid.kernel, launch.block, grid.shared_bytes);
+  if (shape.kept_bytes != 0 &&
+      launcher.hints.occupancy->impl_rule().form == OccupancyRule::Form::automatic)
+    launch.grid =
+        std::clamp(static_cast<std::int64_t>(kept_budget / (grid.threads * shape.kept_bytes)),
+                   std::int64_t{1}, launch.grid);
   // Over nothing, Kokkos calls a user's init and final, and never their join.
   if (request.length == 0 && shape.value_bytes != 0 && !request.host_may_join)
     launch.grid = launch.block = 1;
@@ -94,12 +105,12 @@ void Planner::choose_route() {
   if (plan.banks == 0 && (m_shape.digits != 0 || m_shape.only_collects)) {
     // Terms go straight to the replicas, of which each gets fewer than it can take.
     launch.finish = Finish::atomic_device_init;
-    plan.route = Route::next_launch;
+    plan.route = Route::next_pass;
     plan.sums.replicas = static_cast<unsigned>(std::max<std::uint64_t>(
         {(m_launcher.request().length >> 28) + 1, 2, 48 * 1024 / (plan.sums.stride * 8)}));
   } else if (is_atomic(launch.finish)) {
     // Without a fence, only the kernel's end shows that every atomic has landed.
-    plan.route = launch.fence == Fence::device ? Route::last_block : Route::next_launch;
+    plan.route = launch.fence == Fence::device ? Route::last_block : Route::next_pass;
     plan.atomic_values = true;
     plan.sums.replicas = static_cast<unsigned>(m_launcher.request().traits().atomic_replicas);
   } else if (launch.finish == Finish::host) {
@@ -116,6 +127,9 @@ void Planner::bind_buffers() {
   if (m_shape.results_on_host)
     plan.outbox = m_launcher.open_outbox(plan.records() * (value_words + 2 * m_shape.digits));
   plan.stamp = m_launcher.stamp();
+
+  if (m_shape.kept_bytes != 0)
+    plan.kept = m_launcher.buffer(Workspace::kept, grid.blocks * grid.threads * m_shape.kept_bytes);
 
   const std::size_t replica_bytes = std::size_t{plan.sums.stride} * 8;
   const std::size_t partial_words =
@@ -135,14 +149,15 @@ void Planner::bind_buffers() {
   plan.sums.words = plan.sums.folded + plan.sums.stride;
   if (!plan.atomic_values) return;
   const std::size_t value_bytes = std::size_t{plan.sums.replicas} * plan.replica_stride;
-  plan.replicas = m_launcher.buffer(Workspace::replicas, value_bytes + sum_bytes);
+  plan.replica_values = m_launcher.buffer(Workspace::replicas, value_bytes + sum_bytes);
   if (m_launcher.launch.finish == Finish::atomic_host_init)
-    plan.sums.words = reinterpret_cast<std::uint64_t*>(plan.replicas + value_bytes);
+    plan.sums.words = reinterpret_cast<std::uint64_t*>(plan.replica_values + value_bytes);
 }
 
 /// Whether a `prepare` pass is needed. For `atomic_host_init`, this sets the replicas itself.
 bool Planner::lacks_replicas(const void* identity) {
   if (m_launcher.launch.finish == Finish::atomic_device_init) {
+    // A device always has the same number of replicas, so their value tells all.
     const std::string_view content(static_cast<const char*>(identity), m_shape.value_bytes);
     return !content.empty() && !m_launcher.has_replicas(content);
   }
@@ -167,8 +182,9 @@ void Planner::run(const void* functor, const void* reduction, const void* walk,
   };
   if (plan.atomic_values && lacks_replicas(identity)) run_pass(Pass::prepare);
   if (!m_shape.only_collects) run_pass(Pass::reduce);
-  if (plan.route == Route::next_launch) run_pass(Pass::collect);
-  m_launcher.submit(/*only_outbox=*/!plan.hands_over() && !m_shape.results_on_device);
+  if (plan.route == Route::next_pass) run_pass(Pass::collect);
+  m_launcher.submit(/*only_outbox=*/!plan.hands_over() && !m_shape.results_on_device &&
+                    m_shape.kept_bytes == 0);
 }
 
 void Planner::receive(std::byte* values, std::int64_t* totals) {

@@ -18,7 +18,7 @@ enum class Route : std::uint8_t {
   alone,       ///< Nobody: it is the only block.
   host,        ///< The host, as one record of the outbox for each block.
   last_block,  ///< The block that takes the last ticket.
-  next_launch  ///< A `collect` launch.
+  next_pass    ///< A `collect` launch.
 };
 
 /// A reduction kernel's run-time arguments, other than the user's.
@@ -34,13 +34,14 @@ struct Plan {
   unsigned replica_stride;  ///< In bytes. There are as many replicas as of `sums`.
   std::uint32_t* ticket;
   void* partials;
-  char* replicas;
+  char* replica_values;
+  char* kept;  ///< Each thread's accumulators, if they are too large for local memory.
   GridWords sums;
   std::int64_t* totals;   ///< Exact digits on their way to be rounded on the device.
   std::uint64_t* outbox;  ///< Records for the host: the values' words, then two for each digit.
 
   REDUCEX_IMPL_FORCEINLINE bool hands_over() const {
-    return route == Route::last_block || route == Route::next_launch;
+    return route == Route::last_block || route == Route::next_pass;
   }
   unsigned records() const { return route == Route::host ? partial_count : 1; }
 };
@@ -53,6 +54,7 @@ struct KernelShape {
   std::size_t array_element_bytes;  ///< 0 unless the value is an array, kept in shared memory.
   unsigned digits;
   unsigned least_banks;  ///< That the kernel is compiled for. With 0 it can do without a BlockSum.
+  std::size_t kept_bytes;  ///< For each thread in `Plan::kept`.
   bool has_atomics, has_final, results_on_host, results_on_device;
 };
 

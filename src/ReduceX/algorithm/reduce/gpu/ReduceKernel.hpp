@@ -5,8 +5,8 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// How many indices a thread evaluates before it combines them. About 64 bytes of loads in flight
-/// for each thread fill the memory bus.
+/// How many indices a thread evaluates before it adds their terms. About 64 bytes of loads in
+/// flight for each thread fill the memory bus.
 template <class Reduction>
 constexpr int unroll_for() {
   constexpr std::size_t value_bytes = sizeof(typename Reduction::Values);
@@ -19,6 +19,26 @@ constexpr int unroll_for() {
   } else {
     return value_bytes <= 4 ? 16 : 8;
   }
+}
+
+/// The driver reserves a kernel's local memory for every thread that the device can hold. So large
+/// accumulators are in a buffer instead, for only the threads of the launch.
+template <class Reduction>
+inline constexpr bool keeps_in_buffer = sizeof(typename Reduction::Kept) > 3584;
+
+/// The one place where a GPU reduction over a range calls the user's functor.
+template <class F, std::size_t... A, class... Indices, class Reduction, std::size_t... R>
+REDUCEX_IMPL_DEVICE void call_functor(const F& functor,
+                                      Leaves<std::index_sequence<A...>, Indices...> indices,
+                                      const Reduction& reduction,
+                                      std::index_sequence<R...> /*results*/,
+                                      typename Reduction::Values& values,
+                                      typename Reduction::Kept& kept,
+                                      typename Reduction::Terms& terms) {
+  REDUCEX_IMPL_MAY_NARROW
+  functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
+  REDUCEX_IMPL_END_NARROW
+  reduction.close(values, kept, terms);
 }
 
 template <class Device, Fence fence, class F, class Reduction>
@@ -36,7 +56,12 @@ class ReduceKernel {
     if (plan.pass == Pass::reduce) {
       // Evaluate.
       partial.clear();
-      Kept kept;
+      std::conditional_t<keeps_in_buffer<Reduction>, Nothing, Kept> local;
+      Kept& kept = *static_cast<Kept*>(
+          !keeps_in_buffer<Reduction>
+              ? static_cast<void*>(&local)
+              : plan.kept + (std::size_t{Device::block()} * Device::threads() + Device::thread()) *
+                                sizeof(Kept));
       if constexpr (WalkType::may_have_slabs) {
         if (walk.slab_depth != 0)
           evaluate(Cursor<Device, Stretch::slabs, WalkType>(walk), functor, reduction, partial,
@@ -47,17 +72,17 @@ class ReduceKernel {
           evaluate(Cursor<Device, Stretch::tiles, WalkType>(walk), functor, reduction, partial,
                    kept);
       }
-      evaluate(Cursor<Device, Stretch::rest, WalkType>(walk), functor, reduction, partial, kept);
+      evaluate(Cursor<Device, Stretch::stripes, WalkType>(walk), functor, reduction, partial, kept);
 
       // Combine in the block, and publish. Handover.hpp says why that needs no fence.
       partial.combine();
       if (plan.hands_over()) {
         partial.publish();
-        if (plan.route == Route::next_launch || !partial.is_last_block()) return;
+        if (plan.route == Route::next_pass || !partial.is_last_block()) return;
       }
     }
 
-    // Finish.
+    // Collect and deliver.
     if (plan.hands_over()) partial.collect();
     partial.deliver();
   }
@@ -77,27 +102,17 @@ class ReduceKernel {
     for (; cursor.has_round(); cursor.next_round()) {
       Terms terms[CursorType::unroll];
       REDUCEX_IMPL_UNROLL
-      for (Terms& each : terms)
-        call(functor, cursor.take(), reduction, typename Reduction::EachResult{}, partial, kept,
-             each);
+      for (Terms& each : terms) {
+        Gpu::call_functor(functor, cursor.take(), reduction, typename Reduction::EachResult{},
+                          partial.values(), kept, each);
+        partial.add_rest(kept);
+      }
       // This keeps the compiler from saving registers by moving loads down among the atomics.
       if constexpr (in_step) Device::reconverge(lanes);
       partial.add(terms);
       // One rippling carry could otherwise leave the warp split for good.
       if constexpr (in_step) Device::reconverge(lanes);
     }
-  }
-
-  /// The one place where a GPU reduction calls the user's functor.
-  template <std::size_t... A, class... Indices, std::size_t... R>
-  REDUCEX_IMPL_DEVICE static void call(const F& functor,
-                                       Leaves<std::index_sequence<A...>, Indices...> indices,
-                                       const Reduction& reduction,
-                                       std::index_sequence<R...> /*results*/, Own& partial,
-                                       Kept& kept, Terms& terms) {
-    functor(indices[At<A>{}]..., reduction.open(At<R>{}, partial.values(), kept, terms)...);
-    reduction.close(partial.values(), kept, terms);
-    partial.add_rest(kept);
   }
 };
 

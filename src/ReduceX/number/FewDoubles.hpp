@@ -1,0 +1,126 @@
+#pragma once
+
+#include <ReduceX/number/FloatFormat.hpp>
+
+namespace ReduceX::Impl {
+
+/// Adds, and returns exactly what the addition rounded off (Knuth's two-sum). That needs each
+/// operation rounded to nearest, as written, with subnormals. Overflow leaves no finite result.
+template <class Value>
+REDUCEX_IMPL_FORCEINLINE Value two_sum(Value& total, Value term) {
+  const Value before = total;
+  total = before + term;
+  const Value added = total - before;
+  return (before - (total - added)) + (term - added);
+}
+
+/// A double whose operations a GPU does as written, whatever the user's flags. They are never fused
+/// or reordered; and neither vendor has a flag that flushes doubles, or changes their rounding.
+struct Strict {
+  double value;
+
+#ifdef __CUDA_ARCH__
+  REDUCEX_IMPL_FORCEINLINE Strict operator+(Strict b) const { return {__dadd_rn(value, b.value)}; }
+  REDUCEX_IMPL_FORCEINLINE Strict operator-(Strict b) const { return {__dsub_rn(value, b.value)}; }
+  REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return {__dmul_rn(value, b.value)}; }
+  REDUCEX_IMPL_FORCEINLINE static Strict of(double x) { return {x}; }
+#else
+  REDUCEX_IMPL_FORCEINLINE Strict operator+(Strict b) const { return of(value + b.value); }
+  REDUCEX_IMPL_FORCEINLINE Strict operator-(Strict b) const { return of(value - b.value); }
+  REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return of(value * b.value); }
+  /// Hides from the compiler where `x` came from.
+  REDUCEX_IMPL_FORCEINLINE static Strict of(double x) {
+#ifdef __AMDGCN__
+    asm("" : "+v"(x));
+#else
+    asm("" : "+m"(x));
+#endif
+    return {x};
+  }
+#endif
+
+  /// Under fast math, Clang takes no double for a NaN or an infinity, unless it cannot tell that
+  /// some bits are a double's.
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t hide(std::uint64_t bits) {
+#if defined(__AMDGCN__)
+    asm("" : "+v"(bits));
+#elif defined(__CUDA_ARCH__) && !defined(__NVCC__)
+    asm("" : "+l"(bits));
+#endif
+    return bits;
+  }
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t bits() const {
+    return hide(bit_cast<std::uint64_t>(value));
+  }
+  REDUCEX_IMPL_FORCEINLINE bool is_zero() const { return FloatFormat<double>::is_zero(bits()); }
+};
+
+/// Adds if that rounds nothing off, and says whether it did. Otherwise `total` means nothing.
+REDUCEX_IMPL_FORCEINLINE bool add_exactly(Strict& total, Strict term) {
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)  // Clang's fast math would not compare a NaN.
+  // Half of a two-sum's operations. No term is infinite here: a two-sum has made that a NaN.
+  const double below = __dadd_rd(total.value, term.value);
+  total.value = __dadd_ru(total.value, term.value);
+  return total.value == below;
+#else
+  return two_sum(total, term).is_zero();
+#endif
+}
+
+/// An exact sum of a few finite doubles. Each level holds what the one before it has lost.
+template <int Levels>
+struct FewDoubles {
+  static constexpr int levels = Levels;
+  Strict level[Levels];
+
+  /// Adds with no branch. If that loses anything, this sum is spoilt, and so is any that it joins.
+  template <int Others>
+  REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
+    bool exact = true;
+    for (int first = 0; first < Others; ++first) {
+      Strict lost = other.level[first];
+      for (int k = first; k + 1 < Levels; ++k) lost = two_sum(level[k], lost);
+      exact &= add_exactly(level[Levels - 1], lost);
+    }
+    if (!exact) spoil();
+  }
+  REDUCEX_IMPL_FORCEINLINE void spoil() {
+    level[Levels - 1] = Strict::of(bit_cast<double>(Strict::hide(Wide::quiet_nan)));
+  }
+  REDUCEX_IMPL_FORCEINLINE bool is_spoilt() const {
+    return Wide::is_special(level[Levels - 1].bits());
+  }
+
+  /// The nearest T, ties to even. Fails, and stores nothing, near either end of T's range.
+  template <class T>
+  REDUCEX_IMPL_FORCEINLINE bool try_round(T& result) const {
+    Strict top = level[0], rest = level[1];
+    if constexpr (Levels == 3) {
+      // Boldo and Melquiond's sum of three: what lies below the first two needs only to be sticky.
+      const Strict low = two_sum(rest, level[2]);
+      rest = to_odd(two_sum(top, rest), low);
+    }
+    const Strict sum = std::is_same_v<T, double> ? top + rest : to_odd(top, rest);
+    constexpr unsigned bias = Wide::special_exponent / 2,
+                       most = bias + std::numeric_limits<T>::max_exponent - 1;
+    const unsigned exponent = Wide::exponent(sum.bits());
+    if (exponent >= most || Wide::is_special(rest.bits())) return false;
+    if (std::is_same_v<T, float> && exponent < 2 * bias + 1 - most && !sum.is_zero()) return false;
+    result =
+        sum.is_zero() ? bit_cast<T>(typename FloatFormat<T>::Bits{0}) : static_cast<T>(sum.value);
+    return true;
+  }
+
+ private:
+  using Wide = FloatFormat<double>;
+
+  /// a + b, or if no double is that, the neighbour whose last bit is set.
+  REDUCEX_IMPL_FORCEINLINE static Strict to_odd(Strict a, Strict b) {
+    const Strict lost = two_sum(a, b);
+    if (lost.is_zero() || Wide::is_special(a.bits())) return a;
+    return Strict::of(
+        bit_cast<double>((a.bits() - (Wide::negative(a.bits() ^ lost.bits()) ? 1 : 0)) | 1));
+  }
+};
+
+}  // namespace ReduceX::Impl
