@@ -153,7 +153,6 @@ class Runner {
 }  // namespace Soak
 
 int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
   long count = 1000000;
   int threads = Soak::is_gpu ? 3 : 1;
   unsigned seed = 1;
@@ -166,7 +165,16 @@ int main(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--seed", seed, "Caller k's random numbers start from this plus k")
       ->capture_default_str();
+  // Kokkos gets only the other arguments, as Kokkos 3 would take `--threads` for its own.
+  app.allow_extras();
   CLI11_PARSE(app, argc, argv);
+  std::vector<std::string> others = app.remaining();
+  std::vector<char*> arguments{argv[0]};
+  for (std::string& other : others) arguments.push_back(other.data());
+  int left = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  const Kokkos::ScopeGuard kokkos(left, arguments.data());
+  if (left > 1) return app.exit(CLI::ExtrasError(std::vector<std::string>{arguments[1]}));
 
   const Soak::Data data(1 << Soak::size_bits);
   const Kokkos::Timer timer;
