@@ -8,6 +8,11 @@ target_link_libraries(plugin PRIVATE ReduceX::Mpi)
 set_target_properties(plugin PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_options(plugin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 
+# The host does not link ReduceX. What a subproject has found is not visible here.
+if(NOT TARGET Kokkos::kokkos)
+  reducex_find_kokkos()
+  find_package(MPI REQUIRED COMPONENTS CXX)
+endif()
 add_executable(plugin_host Host.cpp)
 target_link_libraries(plugin_host PRIVATE Kokkos::kokkos MPI::MPI_CXX ${CMAKE_DL_LIBS})
 add_custom_target(check_plugins
