@@ -3,6 +3,7 @@
 // Tells a costly functor from one that only reads a few numbers, by the registers of a kernel that
 // calls it once. That kernel is compiled, and never launched.
 
+#include <Kokkos_Core.hpp>
 #include <ReduceX/algorithm/reduce/gpu/ReduceKernel.hpp>
 
 namespace ReduceX::Impl::Gpu {
