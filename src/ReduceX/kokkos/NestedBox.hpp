@@ -77,12 +77,14 @@ KOKKOS_FORCEINLINE_FUNCTION void for_own_points(const Range& range, const Body& 
   }
 }
 
-/// The functor's arguments before its results, as a List.
-template <class Range, std::size_t... D>
+/// An `int&` for each dimension. The condition only names the pack: Kokkos's ranks end at 8.
+template <std::size_t... D>
 auto box_indices(std::index_sequence<D...>) -> List<std::enable_if_t<(D < 8), int&>...>;
+
+/// The functor's arguments before its results, as a List.
 template <class Range>
 auto indices_of(const Range&)
-    -> decltype(box_indices<Range>(std::make_index_sequence<Range::total_nest_level>{}));
+    -> decltype(Impl::box_indices(std::make_index_sequence<Range::total_nest_level>{}));
 template <class Range>
 auto indices_of(const Range&) -> List<std::remove_const_t<NestedRangeStart<Range>>&>;
 
