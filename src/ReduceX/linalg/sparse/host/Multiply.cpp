@@ -5,6 +5,9 @@
 #include <cfenv>
 #include <mutex>
 #include <vector>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 namespace ReduceX::Impl::Sparse {
 
@@ -15,14 +18,25 @@ class DefaultArithmetic {
  public:
   DefaultArithmetic() {
     std::fegetenv(&m_saved);
+#ifdef __x86_64__
+    _mm_setcsr(_MM_MASK_MASK);  // Intel's fesetenv does not touch the bits that flush.
+#endif
     std::fesetenv(FE_DFL_ENV);
   }
   DefaultArithmetic(const DefaultArithmetic&) = delete;
   DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
-  ~DefaultArithmetic() { std::fesetenv(&m_saved); }
+  ~DefaultArithmetic() {
+    std::fesetenv(&m_saved);
+#ifdef __x86_64__
+    _mm_setcsr(m_control);
+#endif
+  }
 
  private:
   std::fenv_t m_saved{};
+#ifdef __x86_64__
+  unsigned m_control = _mm_getcsr();
+#endif
 };
 
 /// Each chunk takes rows of about equal cost. A row that alone would hold its chunk up is put off,
