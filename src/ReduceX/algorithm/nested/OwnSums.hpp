@@ -64,7 +64,10 @@ class OwnSums {
  private:
   KOKKOS_FORCEINLINE_FUNCTION FixedPoint<Fixed>& widen(Wide& wide, int c) {
     if (!m_is_wide) {
-      for (FixedPoint<Fixed>& sum : wide.total.sum) sum.clear();
+      for (FixedPoint<Fixed>& sum : wide.total.sum) {
+        if (!REDUCEX_IMPL_DEVICE_PASS) sum.set_front({});  // Or GCC warns that it may be unset.
+        sum.clear();
+      }
     }
     m_is_wide = true;
     return wide.total.sum[c];
