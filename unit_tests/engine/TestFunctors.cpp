@@ -135,6 +135,10 @@ double sum_of_indices(std::int64_t lower) {
 
 SPACE_TEST(Functors, BoundsThatTheIndexTypeCannotHoldArriveWhole) {
   using Unsigned = Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>, Kokkos::IndexType<unsigned>>;
+  if (!ReduceX::SpaceTraits<Space>::has_engine) {
+    EXPECT_TRUE(refuses([] { sum_of_indices<Unsigned, int>(-2); }, {"bounds -2 and 2"}));
+    return;
+  }
   EXPECT_EQ((sum_of_indices<Unsigned, int>(-2)), -16);
   EXPECT_EQ((sum_of_indices<Unsigned, std::int64_t>(-2)), -16);
   EXPECT_EQ((sum_of_indices<Unsigned, std::int64_t>(std::int64_t{1} << 40)), 0x1p44 + 16);

@@ -8,6 +8,14 @@ void check_count(long long count, const char* function) {
     refuse(function, "the count is " + std::to_string(count) + "; it must not be negative");
 }
 
+void check_bounds(std::int64_t lower, std::int64_t upper, std::int64_t least, std::uint64_t most) {
+  if (lower < least || (upper > 0 && static_cast<std::uint64_t>(upper) > most)) {
+    refuse("ReduceX", "the bounds " + std::to_string(lower) + " and " + std::to_string(upper) +
+                          " do not fit the policy's index type, as they must on this back end; "
+                          "give it Kokkos::IndexType<std::int64_t>");
+  }
+}
+
 std::uint64_t grow_box(std::uint64_t length, std::uint64_t extent, std::uint64_t max_extent) {
   if (extent > max_extent) {
     refuse("ReduceX", "an extent of " + std::to_string(extent) +

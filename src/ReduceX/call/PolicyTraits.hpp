@@ -35,6 +35,9 @@ void check_count(long long count, const char* function);
 /// `length * extent`. Throws std::invalid_argument if that or `extent` is too large to count.
 std::uint64_t grow_box(std::uint64_t length, std::uint64_t extent, std::uint64_t max_extent);
 
+/// Throws std::invalid_argument unless both bounds are from `least` to `most`.
+void check_bounds(std::int64_t lower, std::int64_t upper, std::int64_t least, std::uint64_t most);
+
 template <class Policy, class Tags = TagsOf<Policy>>
 struct PolicyTraits;
 
@@ -109,6 +112,11 @@ struct PolicyTraits<Kokkos::MDRangePolicy<Properties...>, List<Tag...>> {
       if (policy.m_upper[argument] <= policy.m_lower[argument]) return Box{};
     }
     for (int argument = 0; argument < rank; ++argument) {
+      // Kokkos's own kernel would skip the indices that its type cannot hold.
+      if constexpr (!SpaceTraits<typename Policy::execution_space>::has_engine) {
+        check_bounds(policy.m_lower[argument], policy.m_upper[argument],
+                     std::numeric_limits<Index>::min(), std::numeric_limits<Index>::max());
+      }
       const auto lower = static_cast<std::uint64_t>(policy.m_lower[argument]);
       const auto extent = static_cast<std::uint64_t>(policy.m_upper[argument]) - lower;
       box.length = grow_box(box.length, extent, ~Offset{0});
