@@ -44,7 +44,7 @@ void check_combinations(int block, const Occupancy& occupancy, std::initializer_
       SCOPED_TRACE(describe(hints, count));
       shapes.check_with_atomics(
           hints, is_gpu<Space> ? expect_hints_took_effect : +[](const Hints&) {
-            EXPECT_EQ(last_launch().engine, Engine::host);
+            EXPECT_EQ(last_launch().engine, engine_of<Space>);
           });
       shapes.check_others(hints);
     }

@@ -24,8 +24,7 @@ auto tuned(int length = count) {
 
 template <class Space>
 bool ran_on_our_engine() {
-  return ReduceX::last_launch().engine ==
-         (is_gpu<Space> ? ReduceX::Engine::gpu : ReduceX::Engine::host);
+  return ReduceX::last_launch().engine == engine_of<Space>;
 }
 
 struct Builtins {

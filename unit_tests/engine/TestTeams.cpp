@@ -1,3 +1,4 @@
+#include "support/Reducers.hpp"
 #include "support/Teams.hpp"
 
 namespace {
@@ -13,7 +14,9 @@ SPACE_TEST(Teams, ATermIsWhatOneThreadLeaves) {
   const auto terms = ill_conditioned<double>(9001, 1);
   const auto x = to_view<Space>(terms);
   const Cell<Space, double> on_device("sum");
-  for (const auto& [size, lanes] : team_shapes<Space>()) {
+  auto shapes = team_shapes<Space>();
+  if (!ReduceX::SpaceTraits<Space>::has_engine) shapes.emplace_back(4, 8);
+  for (const auto& [size, lanes] : shapes) {
     const auto functor = KOKKOS_LAMBDA(const Member<Space>& team, double& sum) {
       const int i = team.league_rank() * team.team_size() + team.team_rank();
       if (i < 9001) sum += x(i);
@@ -155,6 +158,24 @@ SPACE_TEST(Teams, TeamReduceOfOneTermEach) {
         });
     EXPECT_EQ(to_vector(results), std::vector<double>(terms.size(), reference_sum(terms)));
   }
+}
+
+template <class Space>
+struct ColumnsOfTeams : ColumnSums {
+  KOKKOS_FUNCTION void operator()(const Member<Space>& team, std::int64_t* sums) const {
+    if (team.team_rank() == 0) ColumnSums::operator()(team.league_rank(), sums);
+  }
+};
+
+SPACE_TEST(Teams, AnOrdinaryArrayGoesToAPointerOrAView) {
+  const ColumnsOfTeams<Space> functor{{3}};
+  const Kokkos::TeamPolicy<Space> policy(50, team_shapes<Space>().front().first);
+  std::vector<std::int64_t> sums(3, 9);
+  ReduceX::parallel_reduce(policy, functor, sums.data());
+  EXPECT_EQ(sums, functor.expected(50));
+  const Array<Space, std::int64_t> view("sums", 3);
+  ReduceX::parallel_reduce(policy, functor, view);
+  EXPECT_EQ(to_vector(view), sums);
 }
 
 // What a space with no engine, such as SYCL, runs for a range.

@@ -54,6 +54,13 @@ struct SpaceName {
 template <class Space>
 inline constexpr bool is_gpu = ReduceX::SpaceTraits<Space>::is_gpu;
 
+/// The engine that reduces a range.
+template <class Space>
+inline constexpr ReduceX::Engine engine_of =
+    is_gpu<Space>                             ? ReduceX::Engine::gpu
+    : ReduceX::SpaceTraits<Space>::has_engine ? ReduceX::Engine::host
+                                              : ReduceX::Engine::kokkos;
+
 template <class Space, class T>
 using Array = Kokkos::View<T*, typename Space::memory_space>;
 template <class Space, class T>

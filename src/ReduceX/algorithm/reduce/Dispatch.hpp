@@ -118,8 +118,10 @@ void reduce(std::string_view label, const Policy& policy, const F& functor, Resu
         runs_in_kokkos<Untuned<Policy>> && (Plain<decltype(parts)>::is_array && ...);
     const int awaited = (0 + ... + int{Impl::is_awaited_on_device(policy.space(), parts, results)});
     Impl::with_local_parts(policy.space(), run, parts...);
-    if constexpr (left_to_kokkos)
-      Kokkos::parallel_reduce(std::string(label), Impl::untuned(policy), functor, results...);
+    if constexpr (left_to_kokkos) {
+      Impl::reduce_array_in_kokkos(std::string(label), Impl::untuned(policy), functor, parts...,
+                                   results...);
+    }
     if (awaited != 0) policy.space().fence();
   };
   Impl::with_parts<Untuned<Policy>>(functor, std::index_sequence_for<Results...>{}, use,

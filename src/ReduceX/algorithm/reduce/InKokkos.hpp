@@ -113,7 +113,7 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
     REDUCEX_IMPL_END_NARROW
     reduction.close(value.values, kept, terms[0]);
     if constexpr (std::is_same_v<Sink, ValueSink>) {
-      reduction.add_to(value.totals, kept, terms[0]);
+      if ((Impl::is_counted(leading) && ...)) reduction.add_to(value.totals, kept, terms[0]);
     } else {
       sink.add(reduction, kept, terms, leading...);
     }
@@ -150,6 +150,19 @@ void reduce_in_kokkos(const std::string& label, const Policy& policy, const F& f
   auto* const value = new (scratch.data()) Value;
   Impl::run_kokkos_kernel<Kokkos::HostSpace>(label, policy, functor, reduction, ValueSink{}, value);
   Impl::store_results<false>(reduction, *value);
+}
+
+/// An ordinary array, which Kokkos reduces by itself. From version 4 on, it takes no pointer.
+template <class Policy, class F, class Part, class Result>
+void reduce_array_in_kokkos(const std::string& label, const Policy& policy, const F& functor,
+                            [[maybe_unused]] const Part& part, [[maybe_unused]] Result& result) {
+  if constexpr (std::is_pointer_v<Result>) {
+    using View = Kokkos::View<typename Part::Element*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+    Kokkos::parallel_reduce(label, policy, functor, View(part.destination, part.count));
+    policy.space().fence();
+  } else {
+    Kokkos::parallel_reduce(label, policy, functor, result);
+  }
 }
 
 }  // namespace ReduceX::Impl
