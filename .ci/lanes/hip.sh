@@ -3,7 +3,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-install_packages clang-22 lld-22 || skip "there is no clang-22"
+install_packages clang-22 clang-tools-22 lld-22 || skip "there is no clang-22"
 out=$work/hip
 mkdir -p "$out"
 
