@@ -12,8 +12,14 @@
 #define REDUCEX_IMPL_DEVICE inline
 #endif
 
+// Without optimisation, inlining only makes a host's code large and slow to compile.
+#if defined(__OPTIMIZE__) || defined(__CUDACC__) || defined(__HIP__)
+#define REDUCEX_IMPL_INLINED __attribute__((always_inline))
+#else
+#define REDUCEX_IMPL_INLINED
+#endif
 #define REDUCEX_IMPL_FUNCTION REDUCEX_IMPL_HOST_DEVICE inline
-#define REDUCEX_IMPL_FORCEINLINE REDUCEX_IMPL_FUNCTION __attribute__((always_inline))
+#define REDUCEX_IMPL_FORCEINLINE REDUCEX_IMPL_FUNCTION REDUCEX_IMPL_INLINED
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define REDUCEX_IMPL_DEVICE_PASS 1
@@ -40,8 +46,6 @@
 #else
 #define REDUCEX_IMPL_ANY_VISITOR
 #endif
-
-#define REDUCEX_IMPL_INLINE_LAMBDA __attribute__((always_inline))
 
 // Around a call of a user's functor, which may take a narrower index than its policy has.
 #define REDUCEX_IMPL_MAY_NARROW \

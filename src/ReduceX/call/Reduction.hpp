@@ -123,7 +123,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
   /// After `close`, adds all that the call has left.
   REDUCEX_IMPL_FORCEINLINE void add_to(Totals& totals, const Kept& kept, const Terms& terms) const {
-    for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
       for (int c = 0; c < part.components(); ++c) totals[i].sum[c].add_term(part.bits(terms[i], c));
     });
     for_each_rest(kept, [&](auto i, const auto& /*part*/, int c, const auto& sum) {

@@ -36,7 +36,7 @@ REDUCEX_IMPL_DEVICE unsigned lanes_in_warp() {
 template <class Device, class T, class Join>
 REDUCEX_IMPL_DEVICE void join_in_warp(T& value, unsigned lanes, unsigned group, const Join& join) {
   const unsigned lane = Device::thread() % Device::warp_size();
-  const auto step = [&](unsigned distance, unsigned width) REDUCEX_IMPL_INLINE_LAMBDA {
+  const auto step = [&](unsigned distance, unsigned width) REDUCEX_IMPL_INLINED {
     auto packed = Packed<T>::of(value);
     Device::shuffle_down(packed.word, distance, width);
     T other;

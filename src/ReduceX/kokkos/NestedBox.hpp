@@ -69,7 +69,7 @@ template <class Range, class Body>
 KOKKOS_FORCEINLINE_FUNCTION void for_own_points(const Range& range, const Body& body) {
   if constexpr (is_nested_box<Range>) {
     BoxIndices<Range> indices{range};
-    Impl::for_own_indices(Impl::flat_range(range), [&](int flat) REDUCEX_IMPL_INLINE_LAMBDA {
+    Impl::for_own_indices(Impl::flat_range(range), [&](int flat) REDUCEX_IMPL_INLINED {
       indices.visit(flat, body, std::make_index_sequence<Range::total_nest_level>{});
     });
   } else {

@@ -63,7 +63,7 @@ class FixedPoint : ShortSum<FixedType> {
     if constexpr (REDUCEX_IMPL_DEVICE_PASS) {
       if (m_front_is == Front::open) return set_front(term);
       if (quick().add_to_doubles(
-              term, [this](std::uint64_t lost) REDUCEX_IMPL_INLINE_LAMBDA { add_lost(lost); }))
+              term, [this](std::uint64_t lost) REDUCEX_IMPL_INLINED { add_lost(lost); }))
         return;
     } else if (!REDUCEX_IMPL_UNLIKELY(!quick().add_to_window(term))) {
       return;
@@ -101,7 +101,7 @@ class FixedPoint : ShortSum<FixedType> {
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_to_words(ShortSum<Fixed> sum) {
-    sum.for_each_piece([this](Piece piece) REDUCEX_IMPL_INLINE_LAMBDA { add_piece(piece); });
+    sum.for_each_piece([this](Piece piece) REDUCEX_IMPL_INLINED { add_piece(piece); });
   }
 
   /// Whether one ShortSum can hold all of this sum. If so, `all` does.

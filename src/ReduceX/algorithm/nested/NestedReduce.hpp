@@ -55,21 +55,21 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   bool is_first = true, is_only = false;
   reduction.init(functor, values);
 
-  Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINE_LAMBDA {
+  Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINED {
     REDUCEX_IMPL_MAY_NARROW
     functor(indices..., reduction.open(At<R>{}, values, kept, terms)...);
     REDUCEX_IMPL_END_NARROW
     reduction.close(values, kept, terms);
     is_only = is_first, is_first = false;
-    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
       for (int c = 0; c < part.components(); ++c)
         sums[i].add(rests[i].wide, c, part.bits(terms[i], c));
     });
-    reduction.for_each_rest(kept, [&](auto i, const auto& /*part*/, int c, const auto& rest)
-                                      REDUCEX_IMPL_INLINE_LAMBDA {
-                                        sums[i].add(rests[i].wide, c, rest);
-                                        is_only = false;
-                                      });
+    reduction.for_each_rest(
+        kept, [&](auto i, const auto& /*part*/, int c, const auto& rest) REDUCEX_IMPL_INLINED {
+          sums[i].add(rests[i].wide, c, rest);
+          is_only = false;
+        });
   });
 
   const auto flat = Impl::flattened(range);
@@ -80,7 +80,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
     part.final(functor, values[i]);
     part.store(values[i]);
   });
-  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
     sums[i].finish(flat, part, rests[i].wide, REDUCEX_IMPL_DEVICE_PASS && is_only, terms[i]);
   });
 }

@@ -20,7 +20,7 @@ class OwnSums {
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Wide& wide, int c, typename Fixed::Term term) {
     const auto lose = [&](std::uint64_t lost)
-                          REDUCEX_IMPL_INLINE_LAMBDA { widen(wide, c).add_lost(lost); };
+                          REDUCEX_IMPL_INLINED { widen(wide, c).add_lost(lost); };
     // On a host, terms that often miss the window would cost a misprediction each.
     const bool added = REDUCEX_IMPL_DEVICE_PASS ? m_sums[c].add_to_doubles(term, lose)
                                                 : !m_is_wide && (m_sums[c].add_to_window(term) ||

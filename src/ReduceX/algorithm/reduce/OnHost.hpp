@@ -27,8 +27,8 @@ class BatchBuffer {
   using Fixed = typename Part::Fixed;
 
  public:
-  __attribute__((always_inline)) void put(const Part& part, int c, std::size_t k,
-                                          typename Fixed::Value term) {
+  REDUCEX_IMPL_INLINED void put(const Part& part, int c, std::size_t k,
+                                typename Fixed::Value term) {
     if constexpr (Fixed::of_products) {
       m_terms[0][first(part, c) + k] = term.a;
       m_terms[1][first(part, c) + k] = term.b;
@@ -49,7 +49,7 @@ class BatchBuffer {
   /// A cache line between batches keeps their terms in different sets of the cache.
   static constexpr std::size_t gap = 64 / sizeof(typename Fixed::Scalar);
 
-  __attribute__((always_inline)) static std::size_t first(const Part& part, int c) {
+  REDUCEX_IMPL_INLINED static std::size_t first(const Part& part, int c) {
     return static_cast<std::size_t>(c) * (batch_length(part.components()) + gap);
   }
 
@@ -140,8 +140,8 @@ class Job {
       new (slot(chunk)) Values(values);
   }
 
-  __attribute__((always_inline)) void reduce(std::size_t chunk, typename Domain::Point point,
-                                             std::uint64_t count, Values& values) const {
+  REDUCEX_IMPL_INLINED void reduce(std::size_t chunk, typename Domain::Point point,
+                                   std::uint64_t count, Values& values) const {
     // Local copies, which the compiler knows that no store of a term can change.
     const Domain domain = m_domain;
     const F& functor = m_functor;
@@ -174,20 +174,18 @@ class Job {
     while (count != 0) {
       const auto length = static_cast<std::size_t>(std::min(count, batch));
       count -= length;
-      Host::walk(domain, point, length,
-                 [&](std::size_t k, auto indices) REDUCEX_IMPL_INLINE_LAMBDA {
-                   typename Reduction::Terms terms;
-                   call(functor, indices, reduction, typename Reduction::EachResult{}, values, kept,
-                        terms);
-                   if constexpr (Reduction::only_extremes) std::swap(values, other);
-                   reduction.for_each_rest(
-                       kept, [&](auto /*i*/, const auto& part, int c, const auto& sum)
-                                 REDUCEX_IMPL_INLINE_LAMBDA { sum_of(chunk, part, c)->add(sum); });
-                   reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
-                     for (int c = 0; c < part.components(); ++c)
-                       buffers[i].put(part, c, k, part.scalar(terms[i], c));
-                   });
-                 });
+      Host::walk(domain, point, length, [&](std::size_t k, auto indices) REDUCEX_IMPL_INLINED {
+        typename Reduction::Terms terms;
+        call(functor, indices, reduction, typename Reduction::EachResult{}, values, kept, terms);
+        if constexpr (Reduction::only_extremes) std::swap(values, other);
+        reduction.for_each_rest(kept,
+                                [&](auto /*i*/, const auto& part, int c, const auto& sum)
+                                    REDUCEX_IMPL_INLINED { sum_of(chunk, part, c)->add(sum); });
+        reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
+          for (int c = 0; c < part.components(); ++c)
+            buffers[i].put(part, c, k, part.scalar(terms[i], c));
+        });
+      });
       reduction.for_exact([&](auto i, const auto& part) {
         for (int c = 0; c < part.components(); ++c)
           buffers[i].add_to(*sum_of(chunk, part, c), part, c, length);
@@ -202,10 +200,12 @@ class Job {
 
   /// The one place where a host reduction over a range calls the user's functor.
   template <std::size_t... A, class... Indices, std::size_t... R>
-  __attribute__((always_inline)) static void call(
-      const F& functor, Leaves<std::index_sequence<A...>, Indices...>& indices,
-      const Reduction& reduction, std::index_sequence<R...> /*results*/, Values& values,
-      typename Reduction::Kept& kept, typename Reduction::Terms& terms) {
+  REDUCEX_IMPL_INLINED static void call(const F& functor,
+                                        Leaves<std::index_sequence<A...>, Indices...>& indices,
+                                        const Reduction& reduction,
+                                        std::index_sequence<R...> /*results*/, Values& values,
+                                        typename Reduction::Kept& kept,
+                                        typename Reduction::Terms& terms) {
     REDUCEX_IMPL_MAY_NARROW
     functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
     REDUCEX_IMPL_END_NARROW

@@ -8,8 +8,8 @@ namespace ReduceX::Impl::Host {
 /// Calls `body(k, domain.arguments(...))` for `count` points in order, with k from 0, and moves
 /// `point` on.
 template <class Domain, class Body>
-__attribute__((always_inline)) inline void walk(const Domain& domain, typename Domain::Point& point,
-                                                std::size_t count, const Body& body) {
+REDUCEX_IMPL_INLINED inline void walk(const Domain& domain, typename Domain::Point& point,
+                                      std::size_t count, const Body& body) {
   using Index = typename Domain::Index;
   for (std::size_t done = 0; done < count;) {
     std::size_t run = count - done;

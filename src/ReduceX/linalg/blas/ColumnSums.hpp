@@ -61,7 +61,7 @@ struct ColumnTerms {
     const int which = Recipe::calls == 2 ? static_cast<int>(call & 1) : 0;
     REDUCEX_IMPL_UNROLL
     for (int column = 0; column < Width; ++column) {
-      const auto bits = [&](const auto& from, int offset) REDUCEX_IMPL_INLINE_LAMBDA {
+      const auto bits = [&](const auto& from, int offset) REDUCEX_IMPL_INLINED {
         return bit_cast<typename Format::Bits>(exactly<Scalar>(
             from.data[row * from.row_stride + column * from.column_stride + offset]));
       };

@@ -9,9 +9,9 @@ namespace ReduceX::Impl::Gpu {
 template <class Sink, class Reduction, int Count>
 REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduction,
                                        const typename Reduction::Terms (&terms)[Count]) {
-  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINE_LAMBDA {
+  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
     using Part = Plain<decltype(part)>;
-    const auto add = [&](int c) REDUCEX_IMPL_INLINE_LAMBDA {
+    const auto add = [&](int c) REDUCEX_IMPL_INLINED {
       typename Part::Fixed::Term own[Count];
       REDUCEX_IMPL_UNROLL
       for (int k = 0; k < Count; ++k) own[k] = part.bits(terms[k][i], c);
@@ -33,8 +33,8 @@ template <class Sink, class Reduction>
 REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, const Reduction& reduction,
                                       const typename Reduction::Kept& kept) {
   reduction.for_each_rest(kept, [&](auto /*i*/, const auto& part, int c,
-                                    const auto& sum) REDUCEX_IMPL_INLINE_LAMBDA {
-    const auto add = [&](Piece piece) REDUCEX_IMPL_INLINE_LAMBDA {
+                                    const auto& sum) REDUCEX_IMPL_INLINED {
+    const auto add = [&](Piece piece) REDUCEX_IMPL_INLINED {
       sink.add_scaled(part.digit_of(c), piece.negative, piece.magnitude, piece.position);
     };
     sum.short_sum().for_each_piece(add);
