@@ -169,7 +169,9 @@ struct ColumnsOfTeams : ColumnSums {
 
 SPACE_TEST(Teams, AnOrdinaryArrayGoesToAPointerOrAView) {
   const ColumnsOfTeams<Space> functor{{3}};
-  const Kokkos::TeamPolicy<Space> policy(50, team_shapes<Space>().front().first);
+  // On a GPU, Kokkos reduces arrays only in teams of whole warps.
+  const int size = is_gpu<Space> ? 64 : team_shapes<Space>().front().first;
+  const Kokkos::TeamPolicy<Space> policy(50, size);
   std::vector<std::int64_t> sums(3, 9);
   ReduceX::parallel_reduce(policy, functor, sums.data());
   EXPECT_EQ(sums, functor.expected(50));
