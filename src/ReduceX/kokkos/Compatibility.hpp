@@ -70,18 +70,6 @@ using DefaultSpaceOf = typename Kokkos::Impl::FunctorPolicyExecutionSpace<F, voi
 #endif
 }
 
-/// Whether the terms of a functor's call with this argument count. Kokkos's SYCL kernel for teams
-/// joins a value from each vector lane, where the other back ends take one from each thread.
-template <class Argument>
-KOKKOS_FORCEINLINE_FUNCTION bool is_counted(const Argument& /*argument*/) {
-  return true;
-}
-#ifdef __SYCL_DEVICE_ONLY__
-inline bool is_counted(const Kokkos::TeamPolicy<Kokkos::SYCL>::member_type& team) {
-  return team.item().get_local_id(1) == 0;
-}
-#endif
-
 /// What a join should read in place of its second value. Kokkos's SYCL kernels join into a value
 /// while the work-item beside it reads that value. They count on each join loading all before it
 /// stores, in step with its neighbours, which a join with loops and branches does not.

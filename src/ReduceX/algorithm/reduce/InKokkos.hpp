@@ -112,10 +112,16 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
     functor(leading..., reduction.open(At<R>{}, value.values, kept, terms[0])...);
     REDUCEX_IMPL_END_NARROW
     reduction.close(value.values, kept, terms[0]);
-    if constexpr (std::is_same_v<Sink, ValueSink>) {
-      if ((Impl::is_counted(leading) && ...)) reduction.add_to(value.totals, kept, terms[0]);
-    } else {
+    constexpr bool is_team = !(std::is_arithmetic_v<Plain<Leading>> || ...);
+    if constexpr (!std::is_same_v<Sink, ValueSink>) {
       sink.add(reduction, kept, terms, leading...);
+    } else if constexpr (is_team && Reduction::has_exact) {
+      // Kokkos's SYCL kernel joins a value from each vector lane.
+      Kokkos::single(Kokkos::PerThread((static_cast<void>(0), ..., leading)),
+                     [&]()
+                         REDUCEX_IMPL_INLINED { reduction.add_to(value.totals, kept, terms[0]); });
+    } else {
+      reduction.add_to(value.totals, kept, terms[0]);
     }
   }
 

@@ -38,7 +38,7 @@ struct Local {
   static constexpr std::size_t room_bytes = 0;
   T value;
   // NOLINTNEXTLINE(*-member-init)
-  __attribute__((always_inline)) explicit Local(std::byte* /*room*/) {}
+  REDUCEX_IMPL_INLINED explicit Local(std::byte* /*room*/) {}
 };
 
 template <class T>
