@@ -33,10 +33,11 @@ grep -q 'layouts agree' "$out/Kernels.ptx" || fail "The check of layouts is miss
 ! grep -q 'layouts differ' "$out/Kernels.ptx" || fail "Device code lays out an accumulator unlike the host's."
 
 # This nvcc no longer compiles for a card that lacks the inline PTX, so the preprocessor stands in.
-headers=$(dirname "$(command -v nvcc)")/../include
+# nvcc runs it, because only nvcc knows where its headers are: what PATH finds may be a wrapper.
 old_card() {
-  g++ -E -o /dev/null -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ -isystem "$headers" -isystem "$headers/cccl" \
-    "${gpu_flags[@]}" src/ReduceX/backend/gpu/vendor/Cuda.hpp "$@" 2>&1 || true
+  nvcc -E -o /dev/null -x c++ -D__CUDA_ARCH__=600 -D__CUDACC__ "${gpu_flags[@]}" \
+    "$@" - <<< '#include <ReduceX/backend/gpu/vendor/Cuda.hpp>'
 }
-[[ $(old_card) == *"needs sm_70"* ]] || fail "An older card is not refused."
-[[ $(old_card -DREDUCEX_NO_VENDOR_BUILTINS) != *"needs sm_70"* ]] || fail "An older card is refused needlessly."
+old_card -DREDUCEX_NO_VENDOR_BUILTINS || fail "An older card is refused needlessly."
+! refusal=$(old_card 2>&1) || fail "An older card is not refused."
+[[ $refusal == *"needs sm_70"* ]] || fail "An older card is refused without the reason: $refusal"
