@@ -2,7 +2,7 @@ reducex_require(GTest libgtest-dev)
 find_path(ReduceX_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 # What needs no Kokkos is built apart from it, and so without a GPU compiler.
-add_library(test_support STATIC 
+add_library(test_support STATIC
   support/Inputs.cpp support/Matrices.cpp support/ProductInputs.cpp support/Reference.cpp
   support/SeamInputs.cpp)
 target_include_directories(test_support PUBLIC . ../src)
@@ -12,7 +12,7 @@ target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${reducex_tes
 target_link_libraries(test_support PUBLIC GTest::gtest)
 target_compile_options(test_support PRIVATE -O1) # Big numbers are too slow without.
 target_compile_options(test_support PRIVATE -fno-fast-math) # Intel's compiler has it on by default.
-reducex_warnings(test_support)
+reducex_object_library(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
   blas/TestBlas.cpp
