@@ -8,7 +8,9 @@ add_library(test_support STATIC
 target_include_directories(test_support PUBLIC . ../src)
 target_include_directories(test_support SYSTEM PUBLIC ${ReduceX_BOOST_INCLUDE_DIR})
 target_compile_features(test_support PUBLIC cxx_std_17)
-target_compile_definitions(test_support PRIVATE REDUCEX_TEST_DATA="${reducex_test_data}")
+# A header, as nvcc_wrapper drops the quotes of a definition.
+file(CONFIGURE OUTPUT TestData.hpp CONTENT "#define REDUCEX_TEST_DATA \"${reducex_test_data}\"\n")
+target_include_directories(test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(test_support PUBLIC GTest::gtest)
 target_compile_options(test_support PRIVATE -O1) # Big numbers are too slow without.
 target_compile_options(test_support PRIVATE -fno-fast-math) # Intel's compiler has it on by default.
@@ -40,6 +42,8 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   exact/TestTerms.cpp
   kokkos/TestTools.cpp
   scatter/TestArguments.cpp
+  scatter/TestBins.cpp
+  scatter/TestLean.cpp
   scatter/TestScatter.cpp
   sparse/TestHostRows.cpp
   sparse/TestSpmv.cpp

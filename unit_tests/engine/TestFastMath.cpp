@@ -1,6 +1,7 @@
 // CMake compiles this file with -ffast-math and fused products, and nvcc's --use_fast_math.
 
 #include "support/InnerSums.hpp"
+#include "support/Scatters.hpp"
 
 namespace {
 
@@ -33,6 +34,12 @@ struct FastFlags;
 
 TEST(FastMathInKernels, InnerSumsStayExactAtEverySeam) {
   check_inner_sums<Kokkos::DefaultExecutionSpace, FastFlags>();
+}
+
+TEST(FastMathInKernels, AScatterStaysExactAtEverySeam) {
+  check_scatter<Kokkos::DefaultExecutionSpace, double, FastFlags>(seam_inputs<double>(false),
+                                                                  false);
+  check_scatter<Kokkos::DefaultExecutionSpace, float, FastFlags>(seam_inputs<float>(false), false);
 }
 
 SPACE_TEST(FastMath, AScatterKeepsSubnormalsOfEitherSign) {

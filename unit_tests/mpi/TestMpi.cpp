@@ -1,7 +1,7 @@
 #include <ReduceX_Mpi.hpp>
 
 #include "Ranks.hpp"
-#include "support/Spaces.hpp"
+#include "support/Scatters.hpp"
 
 namespace {
 
@@ -174,52 +174,51 @@ TEST(Mpi, DotsAndNorms) {
 }
 
 template <class T>
-struct Deposit {
-  ExactScatter<T> scatter;
-  Array<Space, T> terms;
-  int cell;
-  KOKKOS_FUNCTION void operator()(int i) const { scatter.add(cell, terms(i)); }
-};
-
-template <class T>
-void deposit(const ExactScatter<T>& scatter, std::size_t cell, const std::vector<T>& terms) {
-  Kokkos::parallel_for(terms.size(),
-                       Deposit<T>{scatter, to_view<Space>(terms), static_cast<int>(cell)});
-}
-
-template <class T>
-void check_scatter(const std::vector<Input<T>>& inputs, std::optional<LargestMagnitude> largest) {
-  const ExactScatter<T> scatter("cells", inputs.size(), largest);
-  for (std::size_t i = 0; i < inputs.size(); ++i) deposit(scatter, i, own_share(inputs[i].terms));
+void check_merge(const std::vector<Input<T>>& inputs, const ExactScatter<T>& scatter) {
+  int cell = 0;
+  for (const Input<T>& input : inputs) deposit<Space>(scatter, own_share(input.terms), cell++);
   Mpi::allreduce(scatter, MPI_COMM_WORLD);
-  const Array<Space, T> sums("sums", inputs.size());
-  scatter.round_into(sums);
-  const auto found = to_vector(sums);
+  const auto found = rounded<Space>(scatter);
   for (std::size_t i = 0; i < inputs.size(); ++i)
     EXPECT_TRUE(same_bits(found[i], inputs[i].sum)) << inputs[i].name;
 }
 
 TEST(Mpi, ScatterCellsMerge) {
-  check_scatter(hard_inputs<float>(), {});
-  check_scatter(hard_inputs<double>(), {});
+  check_merge(hard_inputs<float>(), {"floats", hard_inputs<float>().size()});
+  const auto& seams = seam_inputs<double>(false);
+  check_merge(seams, {"lean", seams.size() + 1, WideCells{seams.size()}});
   const auto terms = random_terms<double>(5000, -20, 9, 1);
-  check_scatter<double>({{"compact", terms, reference_sum(terms)}}, LargestMagnitude{1024});
+  check_merge<double>({{"compact", terms, reference_sum(terms)}},
+                      {"compact", 1, LargestMagnitude{1024}});
+}
+
+TEST(Mpi, APoolGrowsForCellsThatOnlyTheMergeMakesWide) {
+  const Kokkos::View<double**, Kokkos::LayoutLeft> left("left", 3, 2);
+  const Kokkos::View<double**, Kokkos::LayoutRight> right("right", 3, 2);
+  const auto scatter = rank() % 2 == 0 ? create_scatter_view(left, WideCells{0})
+                                       : create_scatter_view(right, WideCells{0});
+  deposit<Space, double>(scatter, {0, std::ldexp(1, -200 * rank())}, 0, 1);
+  Mpi::allreduce(scatter, MPI_COMM_WORLD);
+  for (int r = 0; r + 1 < ranks(); ++r)
+    deposit<Space, double>(scatter, {-std::ldexp(1, -200 * r)}, 1);
+  EXPECT_EQ(rounded<Space>(scatter),
+            (std::vector<double>{0, std::ldexp(1, -200 * (ranks() - 1)), 0, 0, 0, 0}));
 }
 
 TEST(Mpi, EveryRankHearsOfABadScatter) {
   ExactScatter<double> scatter("cells", 3, LargestMagnitude{1});
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };
-  if (rank() == 0) deposit<double>(scatter, 3, {1});
+  if (rank() == 0) deposit<Space, double>(scatter, 3, {1});
   EXPECT_TRUE(refuses<std::runtime_error>(merge, {rank() == 0 ? "cells" : "rank 0"}));
 
   // Each merge multiplies the number of terms by the number of ranks.
   scatter.reset();
-  deposit<double>(scatter, 1, {1});
+  deposit<Space, double>(scatter, 1, {1});
   if (ranks() == 1) return;
   const auto merge_often = [&] {
-    for (int i = 0; i < 40; ++i) merge();
+    for (int i = 0; i < 70; ++i) merge();
   };
-  EXPECT_TRUE(refuses<std::runtime_error>(merge_often, {"cell 1", "2^30"}));
+  EXPECT_TRUE(refuses<std::runtime_error>(merge_often, {"outgrown"}));
   scatter = ExactScatter<double>("cells", rank() == 1 ? 4 : 3);
   EXPECT_TRUE(refuses(merge, {"differ"}));
   scatter = ExactScatter<double>(

@@ -1,8 +1,7 @@
-#include <climits>
 #include <cmath>
 
-#include "support/Reducers.hpp"
-#include "support/Spaces.hpp"
+#include "support/FloatingPointModes.hpp"
+#include "support/Scatters.hpp"
 
 namespace {
 
@@ -11,56 +10,35 @@ using namespace ReduceX;
 
 SPACE_SUITE(Scatter);
 
-template <class Space, class T = double>
-using ScatterOn = ExactScatter<T, typename Space::memory_space>;
-
-/// Term i goes to cell `first + i * step`.
-template <class Space, class T>
-void deposit(const ScatterOn<Space, T>& scatter, const std::vector<T>& terms, int first,
-             int step = 0) {
-  const auto x = to_view<Space>(terms);
-  Kokkos::parallel_for(
-      range<Space>(terms.size()), KOKKOS_LAMBDA(int i) { scatter.add(first + i * step, x(i)); });
-  Kokkos::fence();
-}
-
-template <class Space, class T>
-std::vector<T> rounded(const ScatterOn<Space, T>& scatter) {
-  const Array<Space, T> sums("sums", scatter.size());
-  scatter.round_into(sums);
-  return to_vector(sums);
-}
-
-template <class Space, class T>
-void check_inputs(const std::vector<Input<T>>& inputs) {
-  const ScatterOn<Space, T> together("one cell an input", inputs.size());
-  int cell = 0;
-  for (const Input<T>& input : inputs) {
-    deposit<Space>(together, input.terms, cell++);
-    std::vector<T> some = input.terms;
-    some.erase(std::unique(some.begin(), some.end()), some.end());
-    const ScatterOn<Space, T> apart("one cell a term", some.size());
-    deposit<Space>(apart, some, 0, 1);
-    const auto each = rounded<Space>(apart);
-    for (std::size_t i = 0; i < some.size(); ++i)
-      ASSERT_TRUE(same_bits(each[i], some[i] + 0)) << input.name;
-  }
-  const auto sums = rounded<Space>(together);
-  for (std::size_t i = 0; i < inputs.size(); ++i)
-    EXPECT_TRUE(same_bits(sums[i], inputs[i].sum)) << inputs[i].name;
-}
-
 SPACE_TEST(Scatter, HardInputs) {
-  check_inputs<Space>(hard_inputs<float>());
-  check_inputs<Space>(hard_inputs<double>());
+  for (const bool apart : {false, true}) {
+    check_scatter<Space>(hard_inputs<float>(), apart);
+    check_scatter<Space>(hard_inputs<double>(), apart);
+  }
+}
+
+// A host's mode holds only for the calling thread, which takes a share of each kernel.
+SPACE_TEST(Scatter, SeamsUnderEveryFloatingPointMode) {
+  const auto& doubles = seam_inputs<double>(false);
+  const auto& floats = seam_inputs<float>(false);
+  for (const int rounding : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    for (const bool flush : {false, true}) {
+      const FloatingPointMode mode(rounding, flush);
+      check_scatter<Space>(doubles, false);
+      check_scatter<Space>(floats, false);
+      if (is_gpu<Space>) return;
+    }
+  }
 }
 
 SPACE_TEST(Scatter, PublicCases) {
   const auto floats = public_cases<float>("sum");
   const auto doubles = public_cases<double>("sum");
   if (!floats || !doubles) GTEST_SKIP() << "The public cases are not in ../shared.";
-  check_inputs<Space>(*floats);
-  check_inputs<Space>(*doubles);
+  for (const bool apart : {false, true}) {
+    check_scatter<Space>(*floats, apart);
+    check_scatter<Space>(*doubles, apart);
+  }
 }
 
 SPACE_TEST(Scatter, SmallCompactCellsRoundEachTermBelowTheirWindow) {
@@ -149,90 +127,35 @@ SPACE_TEST(Scatter, NothingIsDroppedSilently) {
       {"36893488147419103232 bytes"}));
 }
 
-// Each merge doubles the top digit, as twice the terms would.
-SPACE_TEST(Scatter, ACellTakesTwoToTheThirtyTermsAndSaysWhenItHasMore) {
-  const double full = 0x1.fffffffffffffp0;
-  const ScatterOn<Space> scatter("full", 3, LargestMagnitude{full});
-  deposit<Space, double>(scatter, {full}, 0);
-  const auto doubled = [&](int times) {
-    Kokkos::parallel_for(
-        range<Space>(1), KOKKOS_LAMBDA(int) {
-          for (int i = 0; i < times; ++i) {
-            scatter.add_cell(1, scatter, 0);
-            scatter.move_cell(0, 1);
-          }
-        });
-    return rounded<Space>(scatter)[0];
-  };
-  EXPECT_EQ(doubled(30), full * 0x1p30);
-  EXPECT_TRUE(refuses<std::runtime_error>([&] { doubled(1); }, {"more than 2^30 terms"}));
-}
-
-template <class Reducer>
-struct BinPattern {
-  int modulus;
-  KOKKOS_FUNCTION void operator()(int i, const Bins<Reducer>& bins) const {
-    bins.add(i * 7 % modulus, pattern(i) | 0x30);
+template <class Space>
+struct Double {
+  ScatterOn<Space> scatter;
+  int times;
+  KOKKOS_FUNCTION void operator()(int /*index*/) const {
+    for (int i = 0; i < times; ++i) {
+      scatter.add_cell(1, scatter, 0);
+      scatter.move_cell(0, 1);
+    }
   }
 };
 
-template <class Space, class Reducer, class Join>
-void check_ordinary_bins(int bins, int identity, Join join) {
-  std::vector<int> expected(static_cast<std::size_t>(bins), identity);
-  for (int i = 0; i < 9000; ++i) {
-    int& bin = expected[static_cast<std::size_t>(i * 7 % (bins - 1))];
-    bin = join(bin, pattern(i) | 0x30);
-  }
-  const Array<Space, int> results("results", expected.size());
-  const BinnedReduction<Reducer, Space> reduction("bins", expected.size());
-  reduction.reduce(range<Space>(9000), BinPattern<Reducer>{bins - 1}, results);
-  EXPECT_EQ(to_vector(results), expected) << bins << " bins";
-  EXPECT_TRUE(refuses<std::runtime_error>(
-      [&] {
-        reduction.reduce(range<Space>(std::size_t(bins) + 1), BinPattern<Reducer>{bins + 1},
-                         results);
-      },
-      {"out of range"}));
-}
-
-SPACE_TEST(Scatter, SmallOrdinaryBins) {
-  for (const int bins : {3, 300001}) {
-    check_ordinary_bins<Space, Kokkos::Sum<int>>(bins, 0, std::plus());
-    check_ordinary_bins<Space, Kokkos::Min<int>>(bins, INT_MAX,
-                                                 [](int a, int b) { return std::min(a, b); });
-    check_ordinary_bins<Space, Kokkos::Max<int>>(bins, INT_MIN,
-                                                 [](int a, int b) { return std::max(a, b); });
-    check_ordinary_bins<Space, Kokkos::BAnd<int>>(bins, -1, std::bit_and());
-    check_ordinary_bins<Space, Kokkos::BOr<int>>(bins, 0, std::bit_or());
-  }
-}
-
-SPACE_TEST(Scatter, SmallExactBinsPrivateOrNot) {
-  const auto& inputs = hard_inputs<double>();
-  for (const std::size_t bins : {64U, 2500U}) {
-    std::vector<double> table(bins * 600);
-    std::vector<double> expected;
-    for (std::size_t bin = 0; bin < bins; ++bin) {
-      auto terms = bin % 2 == 0 && bin < 200 ? ill_conditioned<double>(600, unsigned(bin))
-                                             : inputs[bin % inputs.size()].terms;
-      terms.resize(std::min<std::size_t>(terms.size(), bin < 200 ? 600 : 5));
-      std::copy(terms.begin(), terms.end(), &table[bin * 600]);
-      expected.push_back(reference_sum(terms));
-    }
-    const auto x = to_view<Space>(table);
-    const Array<Space, double> results("results", bins);
-    const BinnedReduction<ExactSum<double>, Space> reduction("profile", bins);
-    for (int call = 0; call < 2; ++call) {
-      reduction.reduce(
-          Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>>({0, 0}, {static_cast<int>(bins), 600}),
-          KOKKOS_LAMBDA(int bin, int k, const Bins<ExactSum<double>>& sums) {
-            sums.add(bin, x(bin * 600 + k));
-          },
-          results);
-    }
-    const auto found = to_vector(results);
-    for (std::size_t bin = 0; bin < bins; ++bin)
-      EXPECT_TRUE(same_bits(found[bin], expected[bin])) << bin << " of " << bins;
+// Each merge doubles the words, as twice the terms would.
+SPACE_TEST(Scatter, SmallCellsWrapUnderNoCountOfTerms) {
+  const double full = 0x1.fffffffffffffp0;
+  const auto doubled = [&](const ScatterOn<Space>& scatter, int times) {
+    Kokkos::parallel_for(range<Space>(1), Double<Space>{scatter, times});
+    return rounded<Space>(scatter)[0];
+  };
+  for (const double sign : {1, -1}) {
+    const ScatterOn<Space> compact("full", 2, LargestMagnitude{full}), whole("whole", 2);
+    deposit<Space, double>(compact, {sign * full, 0x1p-95, -0x1p-60, 0x1p-60, -0x1p-95}, 0);
+    deposit<Space, double>(whole, {sign * full, 0x1p1000, 0x1p-200, 0x1p-400, 0x1p-600}, 0);
+    deposit<Space, double>(whole, {-0x1p1000}, 0);
+    EXPECT_EQ(doubled(compact, 61), sign * full * 0x1p61);
+    EXPECT_EQ(doubled(whole, 1020), sign * full * 0x1p1020);
+    EXPECT_EQ(doubled(whole, 40), sign * INFINITY);
+    EXPECT_TRUE(refuses<std::runtime_error>([&] { doubled(compact, 4); }, {"outgrown"}));
+    EXPECT_TRUE(refuses<std::runtime_error>([&] { doubled(whole, 60); }, {"outgrown"}));
   }
 }
 

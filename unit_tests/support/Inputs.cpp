@@ -1,5 +1,6 @@
 #include "Inputs.hpp"
 
+#include <TestData.hpp>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

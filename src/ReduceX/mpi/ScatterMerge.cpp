@@ -1,65 +1,173 @@
 #include <ReduceX/mpi/Handles.hpp>
 #include <ReduceX/mpi/ScatterMerge.hpp>
 #include <algorithm>
+#include <array>
 
 namespace ReduceX::Impl::Mpi {
 
 namespace {
 
 constexpr const char* function = "ReduceX::Mpi::allreduce";
-constexpr std::int64_t overflow_flag = 2 * CellFormat::rounded_flag;
+using Wide = FloatFormat<double>;
 
 /// Whose form is left in the end matters only if none differs, so this commutes.
 struct Agreement {
-  CellForm form;
+  std::array<std::uint64_t, 2 + Shape::max_rank> form;
   bool differs;
   int faulty_rank;  ///< The highest, or -1.
 
   void operator+=(const Agreement& other) {
-    differs = differs || other.differs || form.stride != other.form.stride ||
-              form.largest != other.form.largest || form.extents != other.form.extents;
+    differs = differs || other.differs || form != other.form;
     faulty_rank = std::max(faulty_rank, other.faulty_rank);
   }
 };
 
-/// Leaves a digit in each word but the top one, so any number of ranks can add theirs.
-void carry(std::int64_t* cell, unsigned stride) {
-  Carry<digit_bits, true> digit_of;
-  for (unsigned d = 0; d + 1 < stride; ++d) {
-    const bool fits = CellFormat::is_within_limit(cell[d]) &&
-                      CellFormat::is_within_limit(cell[d] + digit_of.rest);
-    if (!fits) cell[stride - 1] |= overflow_flag;
-    cell[d] = !fits ? 0 : d + 2 == stride ? cell[d] + digit_of.rest : digit_of(cell[d]);
+struct Flag {
+  bool is_set;
+  void operator+=(Flag other) { is_set = is_set || other.is_set; }
+};
+
+/// A sum as DigitCells have it.
+template <class T, unsigned Stride>
+struct Words {
+  static constexpr std::uint64_t overflow_flag = 2 * DigitCells<T>::rounded_flag;
+  std::uint64_t word[Stride];
+
+  template <class Add>
+  void change(const Add& add) {
+    FaultNotes notes{};
+    add(DigitCells<T>{word, &notes, Stride});
+    if (notes.has_any()) word[Stride - 1] |= overflow_flag;
   }
-}
+  void operator+=(const Words& other) {
+    change([&](const DigitCells<T>& cells) { cells.add_words(0, other.word, Sharing::nobody); });
+  }
+  bool overflows() const { return (word[Stride - 1] & overflow_flag) != 0; }
+};
 
-template <unsigned Stride>
-struct Cell {
-  std::int64_t word[Stride];
+/// A sum's levels. They are spoilt, by a NaN in the last, if they would not hold a sum.
+template <class T>
+struct Front {
+  static constexpr unsigned count = Levels<T>::count;
+  std::uint64_t level[count];
 
-  void operator+=(const Cell& other) {
-    for (unsigned d = 0; d + 1 < Stride; ++d) word[d] += other.word[d];
-    word[Stride - 1] |= other.word[Stride - 1];
-    carry(word, Stride);
+  bool is_spoilt() const {
+    return std::any_of(level, level + count,
+                       [](std::uint64_t bits) { return Wide::exponent(bits) >= Levels<T>::huge; });
+  }
+  void operator+=(const Front& other) {
+    bool exact = !is_spoilt() && !other.is_spoilt();
+    for (unsigned first = 0; first < count && exact; ++first) {
+      std::uint64_t lost = other.level[first];
+      for (unsigned k = first; k < count; ++k) {
+        const AnyMode::Pair pair = AnyMode::add(level[k], lost);
+        level[k] = pair.sum, lost = pair.lost;
+      }
+      exact = Wide::is_zero(lost);
+    }
+    if (!exact) level[count - 1] = Wide::quiet_nan;
   }
 };
 
-Handles cell_handles(unsigned stride) {
-  constexpr unsigned compact = CellFormat::compact_stride;
-  constexpr unsigned of_floats = CellFormat::whole_stride<float>;
-  if (stride == compact) return handles_of<Cell<compact>>(function);
-  if (stride == of_floats) return handles_of<Cell<of_floats>>(function);
-  return handles_of<Cell<CellFormat::whole_stride<double>>>(function);
+template <class Item>
+std::vector<Item> items_at(const std::uint64_t* words, std::size_t count) {
+  std::vector<Item> items(count);
+  if (count != 0) std::memcpy(items.data(), words, count * sizeof(Item));
+  return items;
+}
+
+template <class Item>
+void add_across(std::vector<Item>& items, MPI_Comm comm) {
+  allreduce(function, items.data(), items.size(), handles_of<Item>(function), comm);
+}
+
+/// Ranks may add in different orders, and so not all see the same trouble.
+void refuse_if_any(bool trouble, const char* cause, MPI_Comm comm) {
+  std::vector<Flag> any{{trouble}};
+  add_across(any, comm);
+  if (any[0].is_set) refuse<std::runtime_error>(function, cause);
+}
+
+template <class Item>
+void add_words_across(std::vector<Item>& sums, MPI_Comm comm) {
+  add_across(sums, comm);
+  refuse_if_any(
+      std::any_of(sums.begin(), sums.end(), [](const Item& s) { return s.overflows(); }),
+      "the sum in a cell of the ExactScatter has outgrown it, at more than 2^40 times the "
+      "largest possible term",
+      comm);
+}
+
+/// This rank's own sums, as wide cells, for the numbers in a sorted list.
+template <class T>
+auto widen(const std::vector<std::uint64_t>& words, const Packet& packet,
+           const std::vector<std::uint64_t>& numbers) {
+  std::vector<Words<T, DigitCells<T>::whole_stride>> sums(numbers.size());
+  for (std::size_t n = 0; n < numbers.size(); ++n) {
+    sums[n].change([&](const DigitCells<T>& cells) {
+      for (unsigned k = 0; k < packet.front; ++k) {
+        const std::uint64_t level = words[packet.front_at(numbers[n]) + k];
+        if (!Wide::is_special(level)) {
+          cells.add_piece(0, ShortSum<FixedFormat<T>>::piece_of(level), Sharing::nobody);
+        } else if (k == 0) {
+          cells.flags(0) |= std::uint64_t{1} << Wide::special_kind(level);
+        }
+      }
+    });
+  }
+  for (std::uint64_t r = 0; r < words[Packet::records_word]; ++r) {
+    const std::uint64_t* const record = &words[packet.record_at(r)];
+    const auto n = std::lower_bound(numbers.begin(), numbers.end(), record[0]) - numbers.begin();
+    sums[static_cast<std::size_t>(n)].change(
+        [&](const DigitCells<T>& cells) { cells.add_words(0, record + 1, Sharing::nobody); });
+  }
+  return sums;
+}
+
+/// Adds the levels first. The few sums that those cannot hold are then added as wide cells.
+template <class T>
+void merge_levels(std::vector<std::uint64_t>& words, const Packet& packet,
+                  const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm) {
+  auto fronts = items_at<Front<T>>(&words[packet.front_at(0)], packet.sums);
+  add_across(fronts, comm);
+  std::vector<Flag> spoilt(fronts.size());
+  for (std::size_t i = 0; i < fronts.size(); ++i) spoilt[i] = {fronts[i].is_spoilt()};
+  add_across(spoilt, comm);
+  std::vector<std::uint64_t> numbers;
+  for (std::size_t i = 0; i < fronts.size(); ++i) {
+    if (spoilt[i].is_set) numbers.push_back(i), fronts[i] = {};
+  }
+  auto wide = widen<T>(words, packet, numbers);
+  if (!wide.empty()) add_words_across(wide, comm);
+
+  words.resize(packet.record_at(0));
+  words[Packet::records_word] = 0;
+  for (std::size_t n = 0; n < numbers.size(); ++n) {
+    // A sum that is not finite needs no wide cell.
+    FixedPoint<FixedFormat<double>> specials;
+    specials.add_specials(static_cast<unsigned>(wide[n].word[packet.record - 2]));
+    fronts[numbers[n]].level[0] = Settled(specials).special();
+    if (specials.specials() != 0) continue;
+    ++words[Packet::records_word];
+    words.push_back(numbers[n]);
+    words.insert(words.end(), std::begin(wide[n].word), std::end(wide[n].word));
+  }
+  std::memcpy(&words[packet.front_at(0)], fronts.data(), fronts.size() * sizeof fronts[0]);
+  if (!wide.empty()) {
+    refuse_if_any(!make_room(words[Packet::records_word]),
+                  "a rank cannot allocate the wide cells that the ExactScatter's sums need", comm);
+  }
 }
 
 }  // namespace
 
-void merge_cells(std::vector<std::int64_t>& words, const CellForm& form,
-                 const std::exception_ptr& fault, MPI_Comm comm) {
-  const auto stride = static_cast<unsigned>(form.stride);
-  const std::size_t count = words.size() / stride;
+template <class T>
+void merge_packets(std::vector<std::uint64_t>& words, const Packet& packet, const Shape& shape,
+                   const std::exception_ptr& fault,
+                   const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm) {
   const Handles handles = handles_of<Agreement>(function);
-  Agreement all{form, false, fault ? rank_in(function, comm) : -1};
+  Agreement all{{packet.tag, packet.largest}, false, fault ? rank_in(function, comm) : -1};
+  std::copy_n(shape.extent, shape.rank, all.form.begin() + 2);
   allreduce(function, &all, 1, handles, comm);
   if (fault) std::rethrow_exception(fault);
   if (all.faulty_rank >= 0) {
@@ -70,15 +178,20 @@ void merge_cells(std::vector<std::int64_t>& words, const CellForm& form,
   if (all.differs) {
     refuse(function, "the ranks' ExactScatters differ in their type, extents or largest magnitude");
   }
+  if (packet.sums == 0) return;
+  if (packet.largest == 0) return merge_levels<T>(words, packet, make_room, comm);
 
-  for (std::size_t i = 0; i < count; ++i) carry(&words[i * stride], stride);
-  allreduce(function, words.data(), count, cell_handles(stride), comm);
-  for (std::size_t i = 0; i < count; ++i) {
-    if ((words[(i + 1) * stride - 1] & overflow_flag) != 0) {
-      refuse<std::runtime_error>(
-          function, "cell " + std::to_string(i) + " of the ExactScatter has more than 2^30 terms");
-    }
-  }
+  std::uint64_t* const first = &words[packet.front_at(0)];
+  auto sums = items_at<Words<T, DigitCells<T>::compact_stride>>(first, packet.sums);
+  add_words_across(sums, comm);
+  std::memcpy(first, sums.data(), sums.size() * sizeof sums[0]);
 }
+
+template void merge_packets<float>(std::vector<std::uint64_t>&, const Packet&, const Shape&,
+                                   const std::exception_ptr&,
+                                   const std::function<bool(std::uint64_t)>&, MPI_Comm);
+template void merge_packets<double>(std::vector<std::uint64_t>&, const Packet&, const Shape&,
+                                    const std::exception_ptr&,
+                                    const std::function<bool(std::uint64_t)>&, MPI_Comm);
 
 }  // namespace ReduceX::Impl::Mpi

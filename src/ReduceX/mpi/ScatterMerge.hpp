@@ -3,23 +3,20 @@
 #include <mpi.h>
 #include <ReduceX/algorithm/scatter/ExactScatter.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
-#include <array>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <vector>
 
 namespace ReduceX::Impl::Mpi {
 
-/// What the ranks' scatters must have alike.
-struct CellForm {
-  std::uint64_t stride, largest;
-  std::array<std::uint64_t, 8> extents;
-};
-
-/// Replaces a host copy of a scatter's words by their sums over all ranks. Every rank throws if the
-/// scatters differ, if any has a `fault`, or if a cell overflows.
-void merge_cells(std::vector<std::int64_t>& words, const CellForm& form,
-                 const std::exception_ptr& fault, MPI_Comm comm);
+/// Replaces a packet of all of a scatter's cells by that of their sums over all ranks. It calls
+/// `make_room(wide sums)`, which says whether the pool holds so many. Every rank throws if the
+/// scatters differ, if any has a `fault` or no room, or if a cell overflows.
+template <class T>
+void merge_packets(std::vector<std::uint64_t>& words, const Packet& packet, const Shape& shape,
+                   const std::exception_ptr& fault,
+                   const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm);
 
 }  // namespace ReduceX::Impl::Mpi
 
@@ -30,26 +27,40 @@ namespace ReduceX::Mpi {
 template <class T, class Space>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): so that any value category comes here.
 void allreduce(ExactScatter<T, Space> scatter, MPI_Comm comm) {
+  using Words = Kokkos::View<std::uint64_t*, typename Space::memory_space>;
+  using HostWords = Kokkos::View<std::uint64_t*, Kokkos::HostSpace>;
   const char* const function = "ReduceX::Mpi::allreduce";
   Impl::require_kokkos(function);
   Kokkos::fence();
+  const typename Space::execution_space space;
+  auto& store = scatter.impl_store();
+  const Impl::EveryCell all{scatter.size()};
+
+  Words buffer;
+  std::vector<std::uint64_t> words;
   std::exception_ptr fault;
   try {
-    scatter.impl_check(function);
+    store.check(space, function);
+    if (all.count != 0) words.resize(Impl::pack_cells(store, space, function, all, buffer));
   } catch (const std::runtime_error&) {
     fault = std::current_exception();
   }
+  const auto used = [&] { return Words(buffer.data(), words.size()); };
+  Kokkos::deep_copy(HostWords(words.data(), words.size()), used());
 
-  const Impl::Cells<T>& cells = scatter.impl_cells();
-  std::vector<std::int64_t> copy(cells.count * cells.stride);
-  const Kokkos::View<std::int64_t*, Kokkos::HostSpace> on_host(copy.data(), copy.size());
-  const Kokkos::View<std::int64_t*, typename Space::memory_space> words(cells.words, copy.size());
-  Kokkos::deep_copy(on_host, words);
-  Impl::Mpi::CellForm form{cells.stride, cells.largest, {}};
-  static_assert(std::tuple_size_v<decltype(form.extents)> == Impl::Shape::max_rank);
-  std::copy_n(scatter.impl_shape().extent, scatter.impl_shape().rank, form.extents.begin());
-  Impl::Mpi::merge_cells(copy, form, fault, comm);
-  Kokkos::deep_copy(words, on_host);
+  const auto make_room = [&](std::uint64_t wide_sums) {
+    store.make_room(wide_sums);
+    return store.wide_cells() * store.cells().components >= wide_sums;
+  };
+  Impl::Mpi::merge_packets<typename Impl::ComponentsOf<T>::Scalar>(
+      words, Impl::Packet::of(store.cells(), all.count), store.form().shape, fault, make_room,
+      comm);
+  if (all.count == 0) return;
+  if (buffer.size() < words.size()) buffer = Words(buffer.label(), words.size());
+  Kokkos::deep_copy(used(), HostWords(words.data(), words.size()));
+  store.reset(space, function);
+  Impl::unpack_cells(store, space, function, all, buffer.data(), words.size());
+  space.fence();
 }
 
 }  // namespace ReduceX::Mpi

@@ -30,14 +30,23 @@ struct Strict {
   REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return of(value * b.value); }
   /// Hides from the compiler where `x` came from.
   REDUCEX_IMPL_FORCEINLINE static Strict of(double x) {
-#ifdef __AMDGCN__
+#if defined(__AMDGCN__)
     asm("" : "+v"(x));
-#else
+#elif defined(__SYCL_DEVICE_ONLY__)
     asm("" : "+m"(x));
+#elif defined(__SSE2__)  // Volatile, so that no operation moves past a change of rounding mode.
+    asm volatile("" : "+x"(x));
+#elif defined(__aarch64__)
+    asm volatile("" : "+w"(x));
+#else
+    asm volatile("" : "+m"(x));
 #endif
     return {x};
   }
 #endif
+  REDUCEX_IMPL_FORCEINLINE static Strict from_bits(std::uint64_t bits) {
+    return of(bit_cast<double>(bits));
+  }
 
   /// Under fast math, Clang takes no double for a NaN or an infinity, unless it cannot tell that
   /// some bits are a double's.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/scatter/CellIndex.hpp>
-#include <ReduceX/algorithm/scatter/Cells.hpp>
+#include <ReduceX/algorithm/scatter/DigitCells.hpp>
 #include <ReduceX/call/BuiltinReducers.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 
@@ -44,14 +44,16 @@ class Bins {
     if constexpr (is<Kokkos::Max>) return Kokkos::reduction_identity<value_type>::max();
     return static_cast<value_type>(is<Kokkos::BAnd> ? -1 : 0);
   }
-  KOKKOS_FUNCTION void impl_add_bin(std::uint64_t bin, const Bins& other) const {
-    join(impl.words + bin, other.impl.words[bin]);
+  using ImplWord = value_type;
+  KOKKOS_FUNCTION std::uint64_t impl_words() const { return impl.count; }
+  KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
+    for (std::uint64_t bin = first; bin < impl.count; bin += step)
+      join(impl.words + bin, other.impl.words[bin]);
   }
   struct {
     value_type* words;
     Impl::FaultNotes* faults;
     std::uint64_t count;
-    unsigned stride;
   } impl;
   Impl::Sharing impl_sharing;
 
@@ -93,22 +95,38 @@ class Bins {
 
 template <class T, class Space>
 class Bins<ExactSum<T, Space>> {
+  using Parts = Impl::ComponentsOf<T>;
+  using Cells = Impl::DigitCells<typename Parts::Scalar>;
+
  public:
   using value_type = T;
 
   /// Adds a term to a bin, exactly.
-  template <class U, class Index = std::int64_t>
+  template <class U = T, class Index = std::int64_t>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Index& bin, const U& term) const {
-    if (std::uint64_t index = 0; Impl::to_index(bin, impl.faults, index))
-      impl.add(index, Impl::exactly<T>(term), impl_sharing);
+    std::uint64_t index = 0;
+    if (!Impl::to_index(bin, impl.faults, index)) return;
+    if (REDUCEX_IMPL_UNLIKELY(index >= impl_count))
+      return impl.faults->note(Impl::Fault::cell_out_of_range, index);
+    const T exact = Impl::exactly<T>(term);
+    for (int c = 0; c < Parts::count; ++c) {
+      impl.add_term(index * Parts::count + static_cast<unsigned>(c),
+                    Impl::bit_cast<typename Cells::Bits>(Parts::get(exact, c)), impl_sharing);
+    }
   }
 
   // For BinnedReduction.
-  KOKKOS_FUNCTION static std::int64_t impl_identity() { return 0; }
-  KOKKOS_FUNCTION void impl_add_bin(std::uint64_t bin, const Bins& other) const {
-    impl.add_cell(bin, other.impl, bin);
+  using ImplWord = std::uint64_t;
+  KOKKOS_FUNCTION static ImplWord impl_identity() { return 0; }
+  KOKKOS_FUNCTION std::uint64_t impl_words() const {
+    return impl_count * Parts::count * impl.stride;
   }
-  Impl::Cells<T> impl;
+  KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
+    for (std::uint64_t sum = first; sum < impl_count * Parts::count; sum += step)
+      impl.add_words(sum, other.impl.at(sum), Impl::Sharing::everybody);
+  }
+  Cells impl;
+  std::uint64_t impl_count;
   Impl::Sharing impl_sharing;
 };
 

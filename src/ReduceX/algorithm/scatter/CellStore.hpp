@@ -1,109 +1,210 @@
 #pragma once
 
-// Kernels over all of a scatter's cells.
-
-#include <ReduceX/algorithm/scatter/Cells.hpp>
-#include <ReduceX/algorithm/scatter/Shape.hpp>
+#include <ReduceX/algorithm/scatter/Kernels.hpp>
+#include <algorithm>
 #include <optional>
 
 namespace ReduceX::Impl {
 
-template <class T>
-struct MergeCells {
-  Cells<T> to, from;
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const { to.add_cell(i, from, i); }
-};
-
-template <class T>
-struct CheckCells {
-  Cells<T> cells;
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const {
-    if (!cells.is_within_limit(i)) cells.note(Fault::too_many_terms, i);
-  }
-};
-
-template <class T>
-struct RoundCells {
-  Cells<T> cells;
-  T* values;
+/// Which cells a store is to have.
+struct CellForm {
   Shape shape;
-  bool adds;
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const {
-    if (cells.faults->kinds != 0) return;
-    T& value = values[shape.offset(i)];
-    value = cells.round(i, adds ? value : 0);
-  }
+  bool column_major = false;  ///< The order of storage, which a store gives to the shape's strides.
+  unsigned components = 1;
+  std::optional<double> largest = {};            ///< For the compact form.
+  std::optional<std::uint64_t> wide_cells = {};  ///< Without it, there is one for each cell.
+  bool of_bins = false;                          ///< Digits for the whole range, and no levels.
 };
 
-template <class T>
-struct FindRounded {
-  Cells<T> cells;
-  KOKKOS_FUNCTION void operator()(std::uint64_t i, int& any) const {
-    if ((cells.flags(i) & cells.rounded_flag) != 0) any = 1;
-  }
-};
-
-/// Owns exact cells and their faults, and runs the kernels over all of them, for an ExactScatter or
-/// a BinnedReduction. Each `subject` begins a message.
+/// Owns exact cells, their pool and their faults, and runs the kernels over all of them, for an
+/// ExactScatter or a BinnedReduction. Each `function` begins a message.
 template <class T, class MemorySpace>
-struct CellStore {
-  using Words = Kokkos::View<std::int64_t*, MemorySpace>;
-
-  Shape shape;
-  Faults<MemorySpace> faults;
-  Words words;
-  Cells<T> cells;
-
+class CellStore {
+ public:
   CellStore() = default;
-  CellStore(const std::string& label, const Shape& extents, const Subject& subject,
-            std::optional<double> largest = {})
-      : shape(extents), faults(label) {
-    if (largest) {
+  CellStore(const char* function, const std::string& label, const CellForm& form)
+      : m_label(label), m_form(form), m_faults(label) {
+    m_form.shape = form.shape.dense(form.column_major);
+    m_cells.size = form.shape.size();
+    m_cells.components = form.components;
+    m_cells.digits.faults = m_faults.notes();
+    m_cells.has_levels = !form.largest && !form.of_bins;
+    if (const auto largest = form.largest) {
       if (!(*largest > 0 && *largest <= std::numeric_limits<T>::max() &&
             static_cast<T>(*largest) > 0))
-        refuse(subject.where,
+        refuse(subject(function).where,
                "the LargestMagnitude must be positive, and finite in the scatter's type");
-      cells.narrow_to(static_cast<T>(*largest));
+      m_cells.digits.narrow_to(static_cast<T>(*largest));
     }
-    words = Impl::allocate_cells<Words>(label, cells.stride, subject);
-    cells.words = words.data();
-    cells.faults = faults.notes();
-    cells.count = shape.size();
+    const std::uint64_t wide = std::min(form.wide_cells.value_or(m_cells.size), m_cells.size);
+    allocate_cells(subject(function), bytes_with(wide), [&] { allocate(wide); });
   }
 
-  /// Calls `launch(policy)` with a policy over all cells, if `space` can reach them.
+  const std::string& label() const { return m_label; }
+  const CellForm& form() const { return m_form; }
+  const Cells<T>& cells() const { return m_cells; }
+  Guard<MemorySpace> guard() const { return m_faults.guard(); }
+  std::uint64_t wide_cells() const { return m_pool.pool().slots / m_cells.components; }
+  std::size_t bytes_per_cell() const { return bytes_with(wide_cells()); }
+
+  Subject subject(const char* function) const {
+    return {function + (" \"" + m_label + "\""), m_form.of_bins ? "bin" : "cell", m_cells.size,
+            bit_cast<T>(m_cells.digits.largest)};
+  }
+
+  /// Calls `launch(policy)` with a policy of `count` indices, and at least one, if `space` can
+  /// reach the cells.
   template <class Instance, class Launch>
-  void over_all([[maybe_unused]] const Instance& space, [[maybe_unused]] const Subject& subject,
-                [[maybe_unused]] const Launch& launch) const {
-    if constexpr (Kokkos::SpaceAccessibility<Instance, MemorySpace>::accessible) {
+  void run([[maybe_unused]] const Instance& space, [[maybe_unused]] const char* function,
+           [[maybe_unused]] std::uint64_t count, [[maybe_unused]] const Launch& launch) const {
+    if constexpr (!Kokkos::SpaceAccessibility<Instance, MemorySpace>::accessible) {
+      refuse(subject(function).where, std::string("the instance is of ") + Instance::name() +
+                                          ", which cannot access cells in " + MemorySpace::name() +
+                                          " memory");
+    } else if (m_cells.faults() != nullptr) {
       launch(Kokkos::RangePolicy<Instance, Kokkos::IndexType<std::int64_t>>(
-          space, 0, static_cast<std::int64_t>(cells.count)));
-    } else {
-      refuse(subject.where, std::string("the instance is of ") + Instance::name() +
-                                ", which cannot access cells in " + MemorySpace::name() +
-                                " memory");
+          space, 0, std::max<std::int64_t>(static_cast<std::int64_t>(count), 1)));
     }
   }
 
+  template <class Instance, class Kernel>
+  void for_each(const Instance& space, const char* function, std::uint64_t count,
+                const Kernel& kernel) const {
+    run(space, function, count,
+        [&](const auto& all) { Kokkos::parallel_for(function, all, kernel); });
+  }
+
+  /// Waits.
   template <class Instance, class View>
-  void round_into(const Instance& space, const View& view, bool adds,
-                  const Subject& subject) const {
-    const Shape target = Shape::of(view);
-    shape.require_fit(target, subject.where);
-    faults.check_strays(subject);
-    over_all(space, subject, [&](const auto& all) {
-      Kokkos::parallel_for("ReduceX::ExactScatter::check", all, CheckCells<T>{cells});
-      Kokkos::parallel_for("ReduceX::ExactScatter::round_into", all,
-                           RoundCells<T>{cells, view.data(), target, adds});
-    });
-    faults.check(space, subject);
+  void round_into(const Instance& space, const char* function, const View& view, bool adds) {
+    const auto kernel = rounding<false>(function, view, adds);
+    if (!m_faults.has_strays()) for_each(space, function, m_cells.sums(), kernel);
+    check(space, function);
+  }
+
+  /// Waits only to grow the pool, or to throw. It leaves the cells zero even if it throws a fault.
+  template <class Instance, class View>
+  void drain_into(const Instance& space, const char* function, const View& view, bool adds) {
+    const auto kernel = rounding<true>(function, view, adds);
+    if (m_faults.has_strays()) {
+      reset(space, function);
+      m_faults.refuse_strays(subject(function));
+    }
+    end_step(space, function, kernel);
   }
 
   template <class Instance>
-  void reset(const Instance& space) const {
-    Kokkos::deep_copy(space, words, 0);
-    faults.clear(space);
+  void reset(const Instance& space, const char* function) {
+    m_faults.forget_strays();
+    end_step(space, function, ResetSums<T>{m_cells, m_report.data()});
   }
+
+  /// Waits, and throws what an earlier drain has met, or else any fault since the last reset.
+  /// Returns how many sums are wide.
+  template <class Instance>
+  std::uint64_t check(const Instance& space, const char* function) {
+    const FaultNotes notes = m_faults.read(space);
+    make_room(notes.wide_sums);
+    throw_held(function);
+    if (m_faults.has_strays()) m_faults.refuse_strays(subject(function));
+    throw_worded(notes, function);
+    return notes.wide_sums;
+  }
+
+  /// Throws, once, a fault that a drain is known to have met.
+  void throw_held(const char* function) {
+    if (!has_held()) return;
+    Kokkos::fence();
+    FaultNotes notes = m_faults.read(typename MemorySpace::execution_space());
+    notes.kinds &= ~FaultNotes::held;
+    m_faults.write(notes);
+    const FaultNotes met = std::exchange(m_report().faults, {});
+    make_room(0);
+    throw_worded(met, function);
+  }
+
+  /// Grows the pool if so many wide sums, or those that a step has reported, would crowd it.
+  void make_room(std::uint64_t wide_sums) {
+    if (m_report.data() == nullptr) return;
+    const std::uint64_t reported = *static_cast<volatile std::uint64_t*>(&m_report().wide_sums);
+    wide_sums = std::max(wide_sums, reported);
+    if (!m_pool.pool().is_crowded(wide_sums)) return;
+    try {
+      m_pool.replace(
+          round_up(std::max(4 * wide_sums, 2 * m_pool.pool().slots), m_cells.components));
+    } catch (const std::exception&) {
+      m_report().wide_sums = 0;  // The old pool may yet do. If it does not, that is a fault.
+    }
+  }
+
+ private:
+  unsigned front_words() const {
+    return m_cells.has_levels ? Levels<T>::count : m_cells.digits.stride;
+  }
+
+  std::size_t bytes_with(std::uint64_t wide) const {
+    const std::size_t front = front_words() * sizeof(std::uint64_t) * m_cells.components;
+    const std::size_t each = m_pool.bytes_per_slot(wide == m_cells.size) * m_cells.components;
+    if (!m_cells.has_levels || wide == m_cells.size) return front + (m_cells.has_levels ? each : 0);
+    return front + (wide * each + m_cells.size - 1) / m_cells.size;
+  }
+
+  void allocate(std::uint64_t wide) {
+    m_words = decltype(m_words)(buffer_label("cells", m_label), m_cells.sums() * front_words());
+    if (!m_form.of_bins) m_report = decltype(m_report)(buffer_label("report", m_label));
+    if (!m_form.shape.is_flat()) {
+      m_order = decltype(m_order)(
+          Kokkos::view_alloc(buffer_label("order", m_label), Kokkos::WithoutInitializing));
+      Impl::put(m_order, m_form.shape);
+      m_cells.order = m_order.data();
+    }
+    m_cells.digits.words = m_words.data();
+    if (!m_cells.has_levels) return;
+    m_pool = {m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
+    // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
+    const bool together = std::is_same_v<MemorySpace, Kokkos::HostSpace>;
+    m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
+                      together ? 1 : m_cells.sums(), m_pool.address()};
+  }
+
+  template <bool Drain, class View>
+  RoundSums<T, Drain> rounding(const char* function, const View& view, bool adds) const {
+    const Shape target = Shape::of(view);
+    m_form.shape.require_fit(target, [&] { return subject(function); });
+    return {m_cells,      m_report.data(), reinterpret_cast<T*>(view.data()),
+            m_form.shape, target,          m_form.shape.has_offsets_of(target),
+            adds};
+  }
+
+  bool has_held() const { return m_report.data() != nullptr && m_report().faults.has_any(); }
+
+  /// A fault that this very kernel meets is left for the next call, on a host as on a GPU.
+  template <class Instance, class Kernel>
+  void end_step(const Instance& space, const char* function, const Kernel& kernel) {
+    const bool was_held = has_held();
+    for_each(space, function, m_cells.sums(), kernel);
+    was_held ? throw_held(function) : make_room(0);
+  }
+
+  /// Kernels note sums and slots, but users know cells.
+  void throw_worded(FaultNotes notes, const char* function) const {
+    if (!notes.has_any()) return;
+    const auto index = [&](Fault fault) -> auto& { return notes.example[int(fault)].index; };
+    index(Fault::term_too_large) =
+        m_form.shape.flat_number(index(Fault::term_too_large) / m_cells.components);
+    index(Fault::pool_ran_out) =
+        std::min(m_cells.size, 2 * notes.wide_sums / m_cells.components + 1);
+    throw_faults(notes, subject(function));
+  }
+
+  std::string m_label;
+  CellForm m_form;
+  Faults<MemorySpace> m_faults;
+  Kokkos::View<std::uint64_t*, MemorySpace> m_words;
+  Kokkos::View<Shape, MemorySpace> m_order;
+  Kokkos::View<Report, HostSideOf<MemorySpace>> m_report;
+  PoolStore<T, MemorySpace> m_pool;
+  Cells<T> m_cells;
 };
 
 }  // namespace ReduceX::Impl

@@ -1,161 +1,138 @@
 #pragma once
 
-#include <ReduceX/algorithm/scatter/Faults.hpp>
-#include <ReduceX/reducer/Superaccumulator.hpp>
+#include <ReduceX/algorithm/scatter/Compact.hpp>
+#include <ReduceX/algorithm/scatter/Levels.hpp>
+#include <ReduceX/algorithm/scatter/Shape.hpp>
 
 namespace ReduceX::Impl {
 
-/// A cell is a window of 32-bit digits, each in a 64-bit word, and then a word of flags. A term
-/// makes no carry: it adds less than 2^32 to a word, so 2^30 terms keep that within its limit.
-/// That leaves a bit to see an excess by.
-struct CellFormat {
-  static constexpr std::int64_t rounded_flag = 1 << special_kinds;  // After one for each Special.
-  static constexpr unsigned compact_stride = 4;
-  /// For the whole range, in whole 32-byte sectors.
-  template <class T>
-  static constexpr unsigned whole_stride =
-      ((FixedFormat<T>::term_bits + digit_bits - 1) / digit_bits + 4) / 4 * 4;
-
-  REDUCEX_IMPL_FORCEINLINE static bool is_within_limit(std::int64_t word) {
-    constexpr std::int64_t limit = std::int64_t{1} << 62;
-    return word < limit && word > -limit;
-  }
-};
-
-/// Who else may be adding to a cell.
-enum class Sharing { nobody, team, everybody };
-
-/// Exact sums that take terms by atomics which return nothing and never retry.
+/// What a kernel knows of a set of cells, which are either levels with a pool, or digits.
+///
+/// A *cell* is a user's row-major number. Its *place* is where it is stored: in the order of the
+/// user's View, so that the lanes of a warp touch the memory that they would with plain atomics.
+/// A cell has a *sum* for each component, and those are numbered from place * components.
 template <class T>
-struct Cells : CellFormat {
-  using Format = FloatFormat<T>;
-  using Bits = typename Format::Bits;
+struct Cells {
+  using Fixed = FixedFormat<T>;
+  using Bits = typename FloatFormat<T>::Bits;
 
-  std::int64_t* words = nullptr;
-  FaultNotes* faults = nullptr;
-  std::uint64_t count = 0;
-  unsigned stride = whole_stride<T>;
-  unsigned lowest = 0;  ///< The position of the window's first bit.
-  Bits largest = Format::infinity - 1;
+  Compact<T> digits;
+  Levels<T> levels;
+  const Shape* order = nullptr;  ///< In the cells' memory. Null if each cell is its own place.
+  std::uint64_t size = 0;
+  unsigned components = 1;
+  bool has_levels = false;
 
-  void narrow_to(T magnitude) {
-    largest = bit_cast<Bits>(magnitude);
-    stride = compact_stride;
-    const unsigned top = Format::position(largest) + Format::precision;
-    const unsigned width = (stride - 1) * digit_bits;
-    lowest = top > width ? top - width : 0;
+  KOKKOS_FORCEINLINE_FUNCTION FaultNotes* faults() const { return digits.faults; }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t sums() const { return size * components; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void note(Fault fault, std::uint64_t index) const {
+    if (faults() == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
+    faults()->note(fault, index);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t* cell(std::uint64_t index) const {
-    return words + index * stride;
+  /// Whether the cell exists. If not, that is noted.
+  KOKKOS_FORCEINLINE_FUNCTION bool has(std::uint64_t cell) const {
+    if (REDUCEX_IMPL_UNLIKELY(cell >= size)) note(Fault::cell_out_of_range, cell);
+    return cell < size;
   }
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t& flags(std::uint64_t index) const {
-    return cell(index)[stride - 1];
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void note(Fault fault, std::uint64_t index, double value = 0) const {
-    if (faults == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
-    faults->note(fault, index, value);
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t place(std::uint64_t cell) const {
+    return order == nullptr ? cell : reorder(order, cell);
   }
 
-  /// What is missing from a source's cells is missing from their sums too.
-  KOKKOS_FUNCTION void inherit_faults(const Cells& source) const {
-    if (source.faults == nullptr || source.faults == faults) return;
-    for (int kind = 0; kind < static_cast<int>(Fault::kinds); ++kind) {
-      if ((source.faults->kinds >> kind & 1) == 0) continue;
-      const FaultNotes::Example example = source.faults->example[kind];
-      note(static_cast<Fault>(kind), example.index, example.value);
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, Bits term) const {
+    has_levels ? levels.add(sum, levels.widen(term)) : digits.add(sum, term);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
+                                       bool subtract) const {
+    has_levels ? levels.add(sum, more, subtract) : digits.add(sum, more, subtract);
+  }
+
+  /// Adds a cell that nobody is changing.
+  KOKKOS_FUNCTION void add_cell(std::uint64_t to, const Cells& source, std::uint64_t from) const {
+    if (!has(to)) return;
+    if (from >= source.size) return note(Fault::cell_out_of_range, from);
+    if (source.digits.largest != digits.largest) return note(Fault::other_window, 0);
+    to = place(to) * components;
+    from = source.place(from) * components;
+    for (const std::uint64_t end = to + components; to < end; ++to, ++from) {
+      if (!has_levels) {
+        digits.add_words(to, source.digits.at(from), Sharing::everybody);
+        continue;
+      }
+      levels.add_front(to, source.levels.at(from, 0), source.levels.level_step);
+      if (const std::uint64_t slot = source.levels.slot_of(from); slot != WidePool<T>::none)
+        levels.add_words(to, source.levels.pool->cells.at(slot));
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool has(std::uint64_t index) const {
-    if (REDUCEX_IMPL_UNLIKELY(index >= count)) note(Fault::cell_out_of_range, index);
-    return index < count;
+  /// Zeros a sum that nobody is changing. If it is wide, it keeps its slot until the next reset.
+  KOKKOS_FUNCTION void clear(std::uint64_t sum) const {
+    if (!has_levels) return digits.clear(sum);
+    if (const std::uint64_t slot = levels.slot_of(sum); slot != WidePool<T>::none)
+      levels.pool->cells.clear(slot);
+    for (unsigned k = 0; k < levels.count - (levels.is_wide(sum) ? 1 : 0); ++k)
+      *levels.at(sum, k) = 0;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t index, T term,
-                                       Sharing sharing = Sharing::everybody) const {
-    if (!has(index)) return;
-    const auto bits = bit_cast<Bits>(term);
-    if (REDUCEX_IMPL_UNLIKELY((bits & ~Format::sign_bit) > largest)) {
-      if (Format::is_special(bits))
-        return raise(index, std::int64_t{1} << Format::special_kind(bits));
-      return note(Fault::term_too_large, index, exactly<double>(term));
+  /// A sum and one more term, rounded. With `Drain`, it leaves the sum zero and frees its slot.
+  template <bool Drain>
+  KOKKOS_FORCEINLINE_FUNCTION T round(std::uint64_t sum, Bits more) const {
+    std::uint64_t bits[4] = {0, 0, 0, levels.widen(more)};
+    if (has_levels) {
+      REDUCEX_IMPL_UNROLL
+      for (unsigned k = 0; k < levels.count; ++k) bits[k] = *levels.at(sum, k);
     }
-
-    std::uint64_t mantissa = Format::mantissa(bits);
-    unsigned position = Format::position(bits);
-    if (position < lowest) {
-      // To nearest, ties to even, which depends on nothing but the term.
-      const auto shift = static_cast<int>(lowest - position < 62 ? lowest - position : 62);
-      if (mantissa >> shift << shift != mantissa) raise(index, rounded_flag);
-      mantissa = round_off(mantissa, shift);
-      position = lowest;
+    T result;
+    if (REDUCEX_IMPL_UNLIKELY(!(has_levels || digits.try_shorten(sum, bits)) ||
+                              !Impl::try_round_doubles(bits, result)))
+      result = bit_cast<T>(round_slowly(*this, sum, more, Drain));
+    if constexpr (Drain) {
+      if (!has_levels) digits.clear(sum);
+      REDUCEX_IMPL_UNROLL
+      for (unsigned k = 0; k < levels.count; ++k) {
+        if (has_levels && (k + 1 < levels.count || bits[k] != 0)) *levels.at(sum, k) = 0;
+      }
     }
-    // Digits past the window are zero, and so are never touched.
-    const Digits digits(mantissa, position - lowest);
-    std::int64_t* const first = cell(index) + digits.first;
-    const std::int64_t sign = Format::negative(bits) ? -1 : 1;
-    if (digits.low != 0) add_word(first, sign * digits.low, sharing);
-    if (digits.middle != 0) add_word(first + 1, sign * digits.middle, sharing);
-    if (digits.high != 0) add_word(first + 2, sign * digits.high, sharing);
+    return result;
   }
 
-  /// Adds a cell that nobody is changing, carrying as it goes, so that it counts as one term.
-  KOKKOS_FUNCTION void add_cell(std::uint64_t index, const Cells& source,
-                                std::uint64_t from) const {
-    if (!has(index)) return;
-    if (from >= source.count) return note(Fault::cell_out_of_range, from);
-    if (source.stride != stride || source.largest != largest) return note(Fault::other_window, 0);
-    if (!source.is_within_limit(from)) return note(Fault::too_many_terms, from);
-    Carry<digit_bits, true> carry;
-    for (unsigned d = 0; d + 1 < stride; ++d) {
-      const std::int64_t word = source.cell(from)[d];
-      const std::int64_t digit = d + 2 == stride ? word + carry.rest : carry(word);
-      if (digit != 0) add_word(cell(index) + d, digit, Sharing::everybody);
-    }
-    if (source.flags(from) != 0) raise(index, source.flags(from));
-  }
-
-  KOKKOS_FUNCTION bool is_within_limit(std::uint64_t index) const {
-    bool within = true;
-    for (unsigned d = 0; d + 1 < stride; ++d) within &= CellFormat::is_within_limit(cell(index)[d]);
-    return within;
-  }
-
-  /// The cell's sum and one more term, rounded.
-  KOKKOS_FUNCTION T round(std::uint64_t index, T more) const {
-    FixedPoint<FixedFormat<T>> sum;
-    sum.add_term(bit_cast<Bits>(more));
-    for (unsigned d = 0; d + 1 < stride; ++d)
-      sum.add_scaled(cell(index)[d], lowest + d * digit_bits);
-    sum.add_specials(static_cast<unsigned>(flags(index) & (rounded_flag - 1)));
-    return round_sum(sum);
+  /// Called for every sum at once, this zeros them all and empties the pool. It searches for no
+  /// slot, so it serves also when the pool has run out.
+  KOKKOS_FUNCTION void discard(std::uint64_t sum) const {
+    if (!has_levels) return digits.clear(sum);
+    const WidePool<T>& pool = *levels.pool;
+    if (pool.is_full_size ? levels.is_wide(sum) : sum < pool.slots && pool.owners[sum] != 0)
+      pool.free(sum);
+    for (unsigned k = 0; k < levels.count; ++k) *levels.at(sum, k) = 0;
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION void raise(std::uint64_t index, std::int64_t flag) const {
-    Kokkos::atomic_fetch_or(&flags(index), flag);
+  REDUCEX_IMPL_OUT_OF_LINE static std::uint64_t reorder(const Shape* shape, std::uint64_t cell) {
+    return shape->offset(cell);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void add_word(std::int64_t* word, std::int64_t digit,
-                                                   [[maybe_unused]] Sharing sharing) {
-#if REDUCEX_IMPL_DEVICE_PASS
-    if (sharing == Sharing::team) {
-      // In shared memory only 32-bit atomics are native. A 64-bit one would be a retry loop.
-      auto* const halves = reinterpret_cast<unsigned*>(word);
-      const auto low = static_cast<unsigned>(digit);
-      const unsigned carry = atomicAdd(halves, low) + low < low ? 1 : 0;
-      const unsigned high = static_cast<unsigned>(digit >> digit_bits) + carry;
-      if (high != 0) atomicAdd(halves + 1, high);
-      return;
-    }
-#endif
-    if (sharing == Sharing::nobody) {
-      *word += digit;
-    } else {
-      Kokkos::atomic_add(word, digit);
-    }
+  KOKKOS_FORCEINLINE_FUNCTION static Bits round_slowly(const Cells& cells, std::uint64_t sum,
+                                                       Bits more, bool drain) {
+    return cells.has_levels ? round_levels(cells.levels, sum, more, drain)
+                            : round_digits(cells.digits, sum, more);
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static Bits round_levels(Levels<T> from, std::uint64_t sum, Bits more,
+                                                    bool drain) {
+    FixedPoint<Fixed> total;
+    total.add_to_words(more);
+    from.add_to(total, sum);
+    if (drain && from.is_wide(sum)) from.pool->free(from.slot_of(sum));
+    return Settled<Fixed>(total).round();
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static Bits round_digits(DigitCells<T> from, std::uint64_t sum,
+                                                    Bits more) {
+    FixedPoint<Fixed> total;
+    total.add_to_words(more);
+    from.add_to(total, sum);
+    return Settled<Fixed>(total).round();
   }
 };
 

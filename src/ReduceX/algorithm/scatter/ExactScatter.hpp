@@ -1,103 +1,98 @@
 #pragma once
 
-#include <ReduceX/algorithm/scatter/CellIndex.hpp>
-#include <ReduceX/algorithm/scatter/CellStore.hpp>
+#include <ReduceX/algorithm/scatter/Access.hpp>
+#include <ReduceX/algorithm/scatter/Options.hpp>
+#include <ReduceX/algorithm/scatter/Packing.hpp>
 
 namespace ReduceX {
 
-/// Asks for an ExactScatter's compact form: 32 bytes a cell, for terms up to this magnitude.
-struct LargestMagnitude {
-  double value;
-};
-
-/// What `round_into` does with the values that are in its View.
-enum class Existing { overwrite, add };
-
 /// One exact sum for each cell, to which any thread of any kernel may add. Like a View, it is
-/// copied into kernels, and copies share their cells. A cell takes 2^30 terms between resets.
+/// copied into kernels, and copies share their cells. T is float, double, or a type with
+/// `Components`.
 template <class T, class Space = Kokkos::DefaultExecutionSpace::memory_space>
 class ExactScatter {
-  static_assert(Impl::is_ieee_scalar<T>, "ReduceX::ExactScatter<T>: T must be float or double");
-  using Guard = Impl::Guard<typename Space::memory_space>;
+  using Scalar = typename Impl::ComponentsOf<T>::Scalar;
+  using Store = Impl::CellStore<Scalar, typename Space::memory_space>;
+  template <class View>
+  using IfView = std::enable_if_t<Kokkos::is_view<View>::value, int>;
 
  public:
   using value_type = T;
   using memory_space = typename Space::memory_space;
   using execution_space = typename Space::execution_space;
-
-  /// What `access()(i, j, k)` gives.
-  class Cell {
-   public:
-    template <class U>
-    KOKKOS_FORCEINLINE_FUNCTION void operator+=(const U& term) const {
-      if (m_exists && m_guard.admits()) m_cells.add(m_index, Impl::exactly<T>(term));
-    }
-    template <class U>
-    KOKKOS_FORCEINLINE_FUNCTION void operator-=(const U& term) const {
-      // As bits: under flush-to-zero, a GPU's negation drops a subnormal.
-      using Format = Impl::FloatFormat<T>;
-      const auto bits = Impl::bit_cast<typename Format::Bits>(Impl::exactly<T>(term));
-      *this += Impl::bit_cast<T>(bits ^ Format::sign_bit);
-    }
-
-   private:
-    friend ExactScatter;
-    KOKKOS_FORCEINLINE_FUNCTION Cell(const Impl::Cells<T>& cells, Guard guard)
-        : m_cells(cells), m_guard(guard) {}
-    Impl::Cells<T> m_cells;
-    Guard m_guard;
-    std::uint64_t m_index = 0;
-    bool m_exists = false;
-  };
-
   /// What `access()` gives. It may be copied into a kernel, and serves while the cells live.
-  class Access {
-   public:
-    template <class... Indices>
-    KOKKOS_FORCEINLINE_FUNCTION Cell operator()(const Indices&... indices) const {
-      return find(m_cells, m_guard, m_shape, indices...);
-    }
-
-   private:
-    friend ExactScatter;
-    KOKKOS_FORCEINLINE_FUNCTION explicit Access(const ExactScatter& scatter)
-        : m_cells(scatter.m_store.cells),
-          m_guard(scatter.m_guard),
-          m_shape(scatter.m_store.shape) {}
-    Impl::Cells<T> m_cells;
-    Guard m_guard;
-    Impl::Shape m_shape;
-  };
+  using Access = Impl::ScatterAccess<T, memory_space>;
+  /// What `access()(i, j, k)` gives.
+  using Cell = typename Access::Cell;
 
   ExactScatter() = default;
 
-  /// `cells` sums, all zero. Throws std::runtime_error if they cannot be allocated.
+  // Each constructor makes sums of zero, or throws std::runtime_error if they cannot be allocated.
+  // With neither WideCells nor LargestMagnitude, it keeps a wide cell for every cell.
+
   ExactScatter(const std::string& label, std::size_t cells,
                std::optional<LargestMagnitude> largest = {})
-      : ExactScatter(label, Impl::Shape{1, {cells}}, largest) {}
+      : ExactScatter(Impl::CellForm{Impl::Shape{1, {cells}}}, label, largest) {}
 
-  /// A sum for each element of `view`, all zero. Only its label and extents are used.
-  template <class View, std::enable_if_t<Kokkos::is_view<View>::value, int> = 0>
+  /// Takes extents, as a View does, and then WideCells or LargestMagnitude if either is wanted.
+  template <
+      class First, class Second, class... More,
+      std::enable_if_t<
+          std::is_integral_v<Impl::NumberOf<Second>> || std::is_same_v<Second, WideCells>, int> = 0>
+  ExactScatter(const std::string& label, const First& first, const Second& second,
+               const More&... more)
+      : ExactScatter(Impl::form_of_extents<Space>("ReduceX::ExactScatter", first, second, more...),
+                     label) {}
+
+  /// A cell for each element of `view`. Only its label, extents and layout are used.
+  template <class View, IfView<View> = 0>
   explicit ExactScatter(const View& view, std::optional<LargestMagnitude> largest = {})
-      : ExactScatter(view.label(), Impl::Shape::of(view), largest) {}
+      : ExactScatter(Impl::form_of_view(view), view.label(), largest) {}
 
-  KOKKOS_FUNCTION std::size_t size() const { return m_store.cells.count; }
-  std::size_t bytes_per_cell() const { return m_store.cells.stride * sizeof(std::int64_t); }
+  template <class View, class Wide,
+            std::enable_if_t<std::is_same_v<Wide, WideCells>, IfView<View>> = 0>
+  ExactScatter(const View& view, Wide wide)
+      : ExactScatter(Impl::form_of_view(view, wide.count), view.label()) {}
 
-  /// Adds a term to the cell with this row-major number.
+  /// Not for users: the form is private.
+  ExactScatter(Impl::CellForm form, const std::string& label,
+               std::optional<LargestMagnitude> largest = {}) {
+    form.components = Impl::ComponentsOf<T>::count;
+    if (largest) form.largest = largest->value;
+    m_store = Impl::HostShared<Store>(new Store("ReduceX::ExactScatter", label, form));
+    m_access = {m_store->cells(), m_store->guard(), m_store->form().shape};
+  }
+
+  KOKKOS_FUNCTION std::size_t size() const { return cells().size; }
+  KOKKOS_FUNCTION std::size_t extent(std::size_t d) const {
+    return d < m_access.impl_shape.rank ? m_access.impl_shape.extent[d] : 1;
+  }
+  /// The pool's share included, rounded up.
+  std::size_t bytes_per_cell() const { return impl_store().bytes_per_cell(); }
+  /// The size of the pool at present.
+  std::size_t wide_cells() const { return impl_store().wide_cells(); }
+
+  /// Adds a term or an accumulator to the cell with this row-major number.
   template <class Index, class U>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Index& cell, const U& term) const {
-    if (m_guard.admits()) m_store.cells.add(Impl::as_index(cell), Impl::exactly<T>(term));
+    m_access.impl_at(Impl::as_index(cell)) += term;
   }
 
   /// As for a ScatterView: `access()(i, j, k) += x`.
-  KOKKOS_FORCEINLINE_FUNCTION Access access() const { return Access(*this); }
+  KOKKOS_FORCEINLINE_FUNCTION Access access() const { return m_access; }
 
   /// The row-major number of an element, or one that is out of range if an index is.
   template <class... Indices>
   KOKKOS_FUNCTION std::size_t cell(const Indices&... indices) const {
-    const Cell found = find(m_store.cells, m_guard, m_store.shape, indices...);
-    return found.m_exists ? found.m_index : size();
+    std::uint64_t number = 0, place = 0;
+    return m_access.impl_find(number, place, indices...) ? number : size();
+  }
+
+  /// In a kernel: the correctly rounded sum of a cell that no thread is changing. It is NaN if any
+  /// term could not be added since the last reset.
+  template <class Index>
+  KOKKOS_FUNCTION T round(const Index& cell) const {
+    return m_access.impl_at(Impl::as_index(cell)).round();
   }
 
   /// In a kernel: adds cell `from` of `source`, which may be this scatter, to cell `to`.
@@ -106,57 +101,34 @@ class ExactScatter {
   KOKKOS_FUNCTION void add_cell(const To& to, const ExactScatter& source, const From& from) const {
     std::uint64_t target = 0, origin = 0;
     if (!take_index(to, target) || !take_index(from, origin)) return;
-    m_store.cells.add_cell(target, source.m_store.cells, origin);
-    m_store.cells.inherit_faults(source.m_store.cells);
+    cells().add_cell(target, source.cells(), origin);
+    if (source.cells().faults() != nullptr) cells().faults()->inherit(*source.cells().faults());
   }
 
   /// The same within this scatter, and leaves `from` zero: for ghost and periodic cells.
   template <class To = std::size_t, class From = std::size_t>
   KOKKOS_FUNCTION void move_cell(const To& to, const From& from) const {
-    const Impl::Cells<T>& cells = m_store.cells;
     std::uint64_t target = 0, origin = 0;
     if (!take_index(to, target) || !take_index(from, origin)) return;
-    if (target == origin || !cells.has(target) || !cells.has(origin)) return;
-    cells.add_cell(target, cells, origin);
-    for (unsigned d = 0; d < cells.stride; ++d) cells.cell(origin)[d] = 0;
+    if (target == origin || !cells().has(target) || !cells().has(origin)) return;
+    cells().add_cell(target, cells(), origin);
+    for (unsigned c = 0; c < cells().components; ++c)
+      cells().clear(cells().place(origin) * cells().components + c);
   }
 
-  // Each of the rest runs on an instance, or without one, first waits for all of them. An
-  // instance that cannot access the cells throws std::invalid_argument.
-
-  /// Adds every cell of `other`, which has the same cells and form.
-  template <class Instance>
-  void merge(const Instance& space, const ExactScatter& other) const {
-    const Impl::Subject merging = subject("ReduceX::ExactScatter::merge");
-    const Impl::Cells<T>&to = m_store.cells, &from = other.m_store.cells;
-    m_store.shape.require_fit(other.m_store.shape, merging.where);
-    if (from.stride != to.stride || from.largest != to.largest)
-      Impl::refuse(merging.where, "the two have different largest magnitudes, or only one has one");
-    if (from.words == to.words && size() != 0)
-      Impl::refuse(merging.where, "the two are one scatter");
-    m_store.over_all(space, merging, [&](const auto& all) {
-      other.m_store.faults.check(space, other.subject("ReduceX::ExactScatter::merge"));
-      Kokkos::parallel_for("ReduceX::ExactScatter::merge", all, Impl::MergeCells<T>{to, from});
-    });
-  }
-  void merge(const ExactScatter& other) const {
-    merge(fenced(), other);
-    Kokkos::fence();
-  }
+  // Each of the rest runs on an instance, or without one, first waits for all of them. An instance
+  // that cannot access the cells throws std::invalid_argument. Each throws std::runtime_error for a
+  // fault that an earlier drain is known to have met.
 
   /// Writes the correctly rounded sums to a View of any rank with `size()` elements, and waits.
   /// With `Existing::add`, what is there counts as one more term. If any term could not be added
   /// since the last reset, this throws std::runtime_error and writes nothing.
-  template <class Instance, class View, std::enable_if_t<Kokkos::is_view<View>::value, int> = 0>
+  template <class Instance, class View, IfView<View> = 0>
   void round_into(const Instance& space, const View& view,
                   Existing existing = Existing::overwrite) const {
-    static_assert(std::is_same_v<typename View::value_type, T>,
-                  "ReduceX::ExactScatter<T>::round_into: the View must hold T, and not be const");
-    static_assert(
-        Kokkos::SpaceAccessibility<Instance, typename View::memory_space>::accessible,
-        "ReduceX::ExactScatter::round_into: the scatter's execution space cannot access the View");
-    m_store.round_into(space, view, existing == Existing::add,
-                       subject("ReduceX::ExactScatter::round_into"));
+    require_target<Instance, View>();
+    impl_store().round_into(space, "ReduceX::ExactScatter::round_into", view,
+                            existing == Existing::add);
   }
   template <class View>
   void round_into(const View& view, Existing existing = Existing::overwrite) const {
@@ -169,24 +141,92 @@ class ExactScatter {
     round_into(view, Existing::add);
   }
 
+  /// `round_into` and `reset` in one pass. With an instance it does not wait, so a fault that it
+  /// meets is thrown by a later call. Until then, no drain writes to its View.
+  template <class Instance, class View, IfView<View> = 0>
+  void drain_into(const Instance& space, const View& view,
+                  Existing existing = Existing::overwrite) const {
+    require_target<Instance, View>();
+    impl_store().drain_into(space, "ReduceX::ExactScatter::drain_into", view,
+                            existing == Existing::add);
+  }
+  template <class View>
+  void drain_into(const View& view, Existing existing = Existing::overwrite) const {
+    drain_into(fenced(), view, existing);
+    impl_store().check(execution_space(), "ReduceX::ExactScatter::drain_into");
+  }
+
+  /// Waits, and throws std::runtime_error for any fault.
+  template <class Instance>
+  void check(const Instance& space) const {
+    const char* const function = "ReduceX::ExactScatter::check";
+    impl_store().run(space, function, 0,
+                     [&](const auto& all) { impl_store().check(all.space(), function); });
+  }
+  void check() const { check(fenced()); }
+
+  /// Adds every cell of `other`, which has the same cells and form.
+  template <class Instance>
+  void merge(const Instance& space, const ExactScatter& other) const {
+    const char* const function = "ReduceX::ExactScatter::merge";
+    const auto subject = [&] { return impl_store().subject(function); };
+    m_access.impl_shape.require_fit(other.m_access.impl_shape, subject);
+    if (other.cells().digits.largest != cells().digits.largest)
+      Impl::refuse(subject().where,
+                   "the two have different largest magnitudes, or only one has one");
+    if (other.cells().faults() == cells().faults() && size() != 0)
+      Impl::refuse(subject().where, "the two are one scatter");
+    add_overlap(space, function, other);
+  }
+  void merge(const ExactScatter& other) const {
+    merge(fenced(), other);
+    Kokkos::fence();
+  }
+
+  /// Copies the sums of a list of cells, unrounded, to a View of std::uint64_t, which it replaces
+  /// by a longer one if need be. It waits, and returns how many of those words to send.
+  template <class Instance, class List, class Buffer>
+  std::size_t pack(const Instance& space, const List& cell_list, Buffer& buffer) const {
+    require_packet<List, Buffer>();
+    return Impl::pack_cells(impl_store(), space, "ReduceX::ExactScatter::pack", cell_list, buffer);
+  }
+  template <class List, class Buffer>
+  std::size_t pack(const List& cell_list, Buffer& buffer) const {
+    return pack(fenced(), cell_list, buffer);
+  }
+
+  /// Adds what `pack` has made to a list of as many cells. With an instance it does not wait.
+  template <class Instance, class List, class Buffer>
+  void add_packed(const Instance& space, const List& cell_list, const Buffer& buffer) const {
+    require_packet<List, Buffer>();
+    Impl::unpack_cells(impl_store(), space, "ReduceX::ExactScatter::add_packed", cell_list,
+                       buffer.data(), buffer.size());
+  }
+  template <class List, class Buffer>
+  void add_packed(const List& cell_list, const Buffer& buffer) const {
+    add_packed(fenced(), cell_list, buffer);
+    impl_store().check(execution_space(), "ReduceX::ExactScatter::add_packed");
+  }
+
   /// Whether the compact form has rounded bits off any term since the last reset.
   template <class Instance>
   bool was_rounded(const Instance& space) const {
     int any = 0;
     const char* const function = "ReduceX::ExactScatter::was_rounded";
-    m_store.over_all(space, subject(function), [&](const auto& all) {
-      Kokkos::parallel_reduce(function, all, Impl::FindRounded<T>{m_store.cells},
+    impl_store().run(space, function, cells().sums(), [&](const auto& all) {
+      Kokkos::parallel_reduce(function, all, Impl::FindRounded<Scalar>{cells()},
                               Kokkos::BOr<int>(any));
     });
+    impl_store().throw_held(function);
     return any != 0;
   }
   bool was_rounded() const { return was_rounded(fenced()); }
 
-  /// Makes every sum zero, and forgets any fault.
+  /// Makes every sum zero, and forgets any fault that no drain has met.
   template <class Instance>
   void reset(const Instance& space) const {
     if constexpr (Kokkos::SpaceAccessibility<Instance, memory_space>::accessible) {
-      m_store.reset(space);
+      impl_store().reset(space, "ReduceX::ExactScatter::reset");
     } else {
       reset();
     }
@@ -194,75 +234,99 @@ class ExactScatter {
   void reset() const {
     reset(fenced());
     Kokkos::fence();
+    impl_store().make_room(0);
   }
 
-  const Impl::Cells<T>& impl_cells() const { return m_store.cells; }
-  const Impl::Shape& impl_shape() const { return m_store.shape; }
-  void impl_check(const char* function) const {
-    m_store.faults.check(execution_space(), subject(function));
+  /// As for a View: gives this scatter, and not its copies, new cells with these leading extents.
+  /// WideCells may follow them. `resize` keeps the sums that both shapes have, and `realloc` none.
+  template <class... Arguments>
+  void resize(const Arguments&... arguments) {
+    const char* const function = "ReduceX::ExactScatter::resize";
+    const ExactScatter next = reshaped(function, arguments...);
+    next.add_overlap(fenced(), function, *this);
+    next.impl_store().check(execution_space(), function);
+    *this = next;
+  }
+  template <class... Arguments>
+  void realloc(const Arguments&... arguments) {
+    *this = reshaped("ReduceX::ExactScatter::realloc", arguments...);
+  }
+
+  /// A scatter that was never given cells has an empty one.
+  Store& impl_store() const {
+    static Store empty;
+    return m_store ? *m_store : empty;
   }
 
  private:
-  ExactScatter(const std::string& label, const Impl::Shape& shape,
-               std::optional<LargestMagnitude> largest)
-      : m_store(label, shape, {"ReduceX::ExactScatter \"" + label + "\"", "cell", shape.size()},
-                largest ? std::optional(largest->value) : std::nullopt),
-        m_guard(m_store.faults.guard()) {}
+  KOKKOS_FORCEINLINE_FUNCTION const Impl::Cells<Scalar>& cells() const {
+    return m_access.impl_cells;
+  }
 
   template <class Index>
   KOKKOS_FORCEINLINE_FUNCTION bool take_index(const Index& given, std::uint64_t& index) const {
-    return m_guard.admits() && Impl::to_index(given, m_store.cells.faults, index);
+    return m_access.impl_guard.admits() && Impl::to_index(given, cells().faults(), index);
   }
 
-  template <class... Indices>
-  KOKKOS_FORCEINLINE_FUNCTION static Cell find(const Impl::Cells<T>& cells, Guard guard,
-                                               const Impl::Shape& shape,
-                                               const Indices&... indices) {
-    static_assert(sizeof...(Indices) <= Impl::Shape::max_rank,
-                  "ReduceX::ExactScatter: too many indices");
-    Cell found(cells, guard);
-    if (REDUCEX_IMPL_UNLIKELY(sizeof...(Indices) != shape.rank)) {
-      if (guard.admits()) cells.note(Impl::Fault::wrong_indices, sizeof...(Indices));
-      return found;
-    }
-    const std::uint64_t each[] = {Impl::as_index(indices)..., 0};
-    for (unsigned d = 0; d != sizeof...(Indices); ++d) {
-      if (REDUCEX_IMPL_UNLIKELY(each[d] >= shape.extent[d])) {
-        if (guard.admits()) cells.note(Impl::Fault::index_out_of_range, each[d]);
-        return found;
-      }
-      found.m_index = found.m_index * shape.extent[d] + each[d];
-    }
-    found.m_exists = true;
-    return found;
+  template <class Instance, class View>
+  static void require_target() {
+    static_assert(std::is_same_v<typename View::value_type, T>,
+                  "ReduceX::ExactScatter<T>: the View to round into must hold T, and not be const");
+    static_assert(Kokkos::SpaceAccessibility<Instance, typename View::memory_space>::accessible,
+                  "ReduceX::ExactScatter: the scatter's execution space cannot access the View to "
+                  "round into");
   }
 
-  Impl::Subject subject(const char* function) const {
-    return {function + (" \"" + m_store.words.label() + "\""), "cell", size(),
-            Impl::bit_cast<T>(m_store.cells.largest)};
+  template <class List, class Buffer>
+  static void require_packet() {
+    static_assert(
+        unsigned{List::rank} == 1 && std::is_integral_v<typename List::value_type>,
+        "ReduceX::ExactScatter: the cells to pack or add to are a rank-1 View of integers");
+    static_assert(unsigned{Buffer::rank} == 1 &&
+                      std::is_same_v<typename Buffer::non_const_value_type, std::uint64_t> &&
+                      !std::is_same_v<typename Buffer::array_layout, Kokkos::LayoutStride>,
+                  "ReduceX::ExactScatter: the buffer is a contiguous rank-1 View of std::uint64_t");
+    static_assert(
+        Kokkos::SpaceAccessibility<execution_space, typename List::memory_space>::accessible &&
+            Kokkos::SpaceAccessibility<execution_space, typename Buffer::memory_space>::accessible,
+        "ReduceX::ExactScatter: its execution space cannot access the list of cells or the buffer");
   }
+
+  template <class Instance>
+  void add_overlap(const Instance& space, const char* function, const ExactScatter& other) const {
+    impl_store().run(space, function, other.size(), [&](const auto& all) {
+      impl_store().make_room(other.impl_store().check(all.space(), function));
+      impl_store().throw_held(function);
+      Kokkos::parallel_for(function, all,
+                           Impl::MergeCells<Scalar>{cells(), other.cells(), m_access.impl_shape,
+                                                    other.m_access.impl_shape});
+    });
+  }
+
+  template <class... Arguments>
+  ExactScatter reshaped(const char* function, const Arguments&... arguments) const {
+    static_assert((!std::is_same_v<Arguments, LargestMagnitude> && ...),
+                  "ReduceX::ExactScatter: resize and realloc keep the largest magnitude");
+    if (!m_store)
+      Impl::refuse(function, "the scatter was never given cells, so it has no rank or form");
+    Kokkos::fence();
+    m_store->throw_held(function);
+    return {Impl::reshaped_form(function, m_store->form(), wide_cells(), arguments...),
+            m_store->label()};
+  }
+
   static execution_space fenced() {
     Kokkos::fence();
     return {};
   }
 
-  Impl::CellStore<T, memory_space> m_store;
-  Guard m_guard;
+  Access m_access;
+  Impl::HostShared<Store> m_store;
 };
 
-template <class... Properties, class... Largest>
-ExactScatter(const Kokkos::View<Properties...>&, Largest...)
+template <class... Properties, class... Option>
+ExactScatter(const Kokkos::View<Properties...>&, Option...)
     -> ExactScatter<typename Kokkos::View<Properties...>::non_const_value_type,
                     typename Kokkos::View<Properties...>::memory_space>;
 
-/// As for a ScatterView: adds the scatter's sums to `view`, with one rounding.
-template <class View, class T, class Space>
-void contribute(const View& view, const ExactScatter<T, Space>& scatter) {
-  scatter.contribute_into(view);
-}
-
 }  // namespace ReduceX
-
-namespace Kokkos::Experimental {
-using ReduceX::contribute;
-}

@@ -5,7 +5,7 @@
 namespace ReduceX::Impl {
 
 void throw_faults(const FaultNotes& notes, const Subject& subject) {
-  if (notes.kinds == 0) return;
+  if (!notes.has_any()) return;
   const int first = __builtin_ctzll(notes.kinds);
   const auto index = static_cast<std::int64_t>(notes.example[first].index);
   const double value = notes.example[first].value;
@@ -38,8 +38,21 @@ void throw_faults(const FaultNotes& notes, const Subject& subject) {
     case Fault::other_window:
       text << "a cell was merged from a scatter with another largest magnitude";
       break;
+    case Fault::sum_too_large:
+      text << "the sum in a " << subject.noun
+           << " has outgrown it, at more than 2^40 times the largest possible term";
+      break;
+    case Fault::pool_ran_out:
+      text << "the pool of wide cells ran out, as " << notes.wide_sums
+           << " sums needed the whole range; WideCells{" << index << "} would do";
+      break;
+    case Fault::source_ran_out:
+      text << "a cell was added from a scatter whose pool of wide cells had run out; the check() "
+              "of that one gives the WideCells that would do";
+      break;
     default:
-      text << subject.noun << ' ' << index << " has more than 2^30 terms";
+      text << "add_packed was given a buffer that is cut short, or that pack did not fill from as "
+              "many cells of the same type and form";
   }
   refuse<std::runtime_error>(subject.where, text.str());
 }

@@ -15,7 +15,10 @@ enum class Fault {
   term_too_large,
   value_changed,
   other_window,
-  too_many_terms,
+  sum_too_large,
+  pool_ran_out,
+  source_ran_out,
+  foreign_packet,
   kinds
 };
 
@@ -25,8 +28,32 @@ struct FaultNotes {
     std::uint64_t index;
     double value;
   };
+  /// Set in `kinds` from when a drain has met a fault until the host has thrown that.
+  static constexpr std::uint64_t held = std::uint64_t{1} << 63;
+
   std::uint64_t kinds;
+  std::uint64_t wide_sums;  ///< How many have asked for a place in the pool.
   Example example[static_cast<int>(Fault::kinds)];
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t read() const {
+    return *static_cast<const volatile std::uint64_t*>(&kinds);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION bool has(Fault fault) const {
+    return (read() >> static_cast<int>(fault) & 1) != 0;
+  }
+  /// Whether the sums as they stand lack a term.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_any() const { return (read() & ~held) != 0; }
+
+  /// What is missing from a source's cells is missing from those that they are added to.
+  KOKKOS_FUNCTION void inherit(const FaultNotes& source) {
+    if (&source == this || !source.has_any()) return;
+    for (int kind = 0; kind < static_cast<int>(Fault::kinds); ++kind) {
+      const auto fault = static_cast<Fault>(kind);
+      if (!source.has(fault)) continue;
+      note(fault == Fault::pool_ran_out ? Fault::source_ran_out : fault, source.example[kind].index,
+           source.example[kind].value);
+    }
+  }
 
   KOKKOS_FUNCTION void note(Fault fault, std::uint64_t index, double value = 0) {
     const std::uint64_t bit = std::uint64_t{1} << static_cast<int>(fault);
@@ -49,16 +76,35 @@ void throw_faults(const FaultNotes& notes, const Subject& subject);
 /// Throws std::runtime_error, saying that the cells, of `cell_bytes` each, cannot be allocated.
 [[noreturn]] void refuse_allocation(const Subject& subject, std::size_t cell_bytes);
 
-/// A zeroed View of `per_cell` elements for each cell.
-template <class View>
-View allocate_cells(const std::string& label, std::size_t per_cell, const Subject& subject) {
-  const std::size_t cell_bytes = per_cell * sizeof(typename View::value_type);
+/// Calls `allocate()` for cells of `cell_bytes` each, and words the error if that fails.
+template <class Allocate>
+void allocate_cells(const Subject& subject, std::size_t cell_bytes, const Allocate& allocate) {
   if (subject.count > (std::uint64_t{1} << 62) / cell_bytes) refuse_allocation(subject, cell_bytes);
   try {
-    return View(label, subject.count * per_cell);
+    allocate();
   } catch (const std::exception&) {
     refuse_allocation(subject, cell_bytes);
   }
+}
+
+/// The label of a buffer that belongs to the user's object with this label.
+inline std::string buffer_label(const char* buffer, const std::string& label) {
+  return std::string("ReduceX::") + buffer + " of " + label;
+}
+
+/// Waits for `space`, and returns the value of a View of rank 0.
+template <class Instance, class View>
+auto fetch(const Instance& space, const View& view) {
+  typename View::non_const_value_type copy{};
+  Kokkos::deep_copy(space, Kokkos::View<decltype(copy), Kokkos::HostSpace>(&copy), view);
+  space.fence();
+  return copy;
+}
+
+/// The reverse, which waits for all instances.
+template <class View>
+void put(const View& view, typename View::value_type value) {
+  Kokkos::deep_copy(view, Kokkos::View<decltype(value), Kokkos::HostSpace>(&value));
 }
 
 /// Keeps code that cannot reach `MemorySpace` away from it: the host's from a GPU's, or the
@@ -95,36 +141,35 @@ class Faults {
 
  public:
   Faults() = default;
-  explicit Faults(const std::string& label) : m_notes(label + " faults") {
-    if (!Own::from_host || !Own::from_device) m_strayed = decltype(m_strayed)(label + " strays");
+  explicit Faults(const std::string& label) : m_notes(buffer_label("faults", label)) {
+    if (!Own::from_host || !Own::from_device)
+      m_strayed = decltype(m_strayed)(buffer_label("strays", label));
   }
 
-  KOKKOS_FUNCTION FaultNotes* notes() const { return m_notes.data(); }
+  FaultNotes* notes() const { return m_notes.data(); }
   Own guard() const { return {m_strayed.data()}; }
 
-  template <class ExecutionSpace>
-  void clear(const ExecutionSpace& space) const {
-    if (notes() != nullptr) Kokkos::deep_copy(space, m_notes, FaultNotes{});
+  template <class Instance>
+  void clear(const Instance& space) const {
+    Kokkos::deep_copy(space, m_notes, FaultNotes{});
+  }
+
+  /// Waits for `space`.
+  template <class Instance>
+  FaultNotes read(const Instance& space) const {
+    return notes() == nullptr ? FaultNotes{} : Impl::fetch(space, m_notes);
+  }
+  void write(const FaultNotes& notes) const { Impl::put(m_notes, notes); }
+
+  bool has_strays() const { return m_strayed.data() != nullptr && m_strayed() != 0; }
+  void forget_strays() const {
     if (m_strayed.data() != nullptr) m_strayed() = 0;
   }
-
-  void check_strays(const Subject& subject) const {
-    if (m_strayed.data() != nullptr && m_strayed() != 0)
-      refuse<std::runtime_error>(
-          subject.where, std::string("its ") + subject.noun + "s are in " + MemorySpace::name() +
-                             " memory, and were used by code that cannot access that; add to them "
-                             "in a kernel of their own execution space");
-  }
-
-  /// Waits for `space`, and throws if any is noted.
-  template <class ExecutionSpace>
-  void check(const ExecutionSpace& space, const Subject& subject) const {
-    if (notes() == nullptr) return;
-    FaultNotes copy{};
-    Kokkos::deep_copy(space, Kokkos::View<FaultNotes, Kokkos::HostSpace>(&copy), m_notes);
-    space.fence();
-    check_strays(subject);
-    throw_faults(copy, subject);
+  [[noreturn]] static void refuse_strays(const Subject& subject) {
+    refuse<std::runtime_error>(
+        subject.where, std::string("its ") + subject.noun + "s are in " + MemorySpace::name() +
+                           " memory, and were used by code that cannot access that; add to them "
+                           "in a kernel of their own execution space");
   }
 
  private:

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <ReduceX/algorithm/scatter/DigitCells.hpp>
+#include <ReduceX/number/AnyMode.hpp>
+#include <ReduceX/number/Exactly.hpp>
+
+namespace ReduceX::Impl {
+
+/// Digit cells that may be narrowed to the compact form: a window of 96 bits, to whose last bit
+/// each term is rounded. Nothing but the term decides that rounding.
+template <class T>
+struct Compact : DigitCells<T> {
+  using Base = DigitCells<T>;
+  using Format = FloatFormat<T>;
+  using Bits = typename Format::Bits;
+  static constexpr unsigned half = Base::compact_digit_bits;
+  static constexpr std::uint64_t half_mask = (std::uint64_t{1} << half) - 1;
+
+  Bits largest = 0;  ///< 0 for the whole range.
+
+  void narrow_to(T magnitude) {
+    largest = bit_cast<Bits>(magnitude);
+    this->stride = Base::compact_stride;
+    const unsigned top = Format::position(largest) + Format::precision;
+    this->lowest = top > 2 * half ? top - 2 * half : 0;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, Bits term) const {
+    if (REDUCEX_IMPL_UNLIKELY((term & ~Format::sign_bit) > largest)) return refuse(sum, term);
+    std::uint64_t mantissa = Format::mantissa(term);
+    unsigned shift = Format::position(term) - this->lowest;
+    if (Format::position(term) < this->lowest) {
+      const auto cut = static_cast<int>(0 - shift < 62 ? 0 - shift : 62);
+      if (mantissa >> cut << cut != mantissa) this->raise(sum, Base::rounded_flag);
+      mantissa = round_off(mantissa, cut);
+      shift = 0;
+    }
+    add_halves(sum, Format::negative(term), shift < half ? mantissa << shift & half_mask : 0,
+               shift < half ? mantissa >> (half - shift) : mantissa << (shift - half));
+  }
+
+  /// An accumulator counts as one term.
+  KOKKOS_FUNCTION void add(std::uint64_t sum, const FixedPoint<FixedFormat<T>>& more,
+                           bool subtract) const {
+    const Settled<FixedFormat<T>> term(more);
+    const Bits nearest = term.round() ^ (subtract ? Format::sign_bit : 0);
+    if (term.special() != 0) return refuse(sum, nearest);
+    if ((nearest & ~Format::sign_bit) > largest) return note_too_large(sum, nearest);
+    if (term.width() == 0) return;
+    const auto last = static_cast<int>(this->lowest);
+    if (term.lowest_bit() < last) this->raise(sum, Base::rounded_flag);
+    const std::uint64_t quarters =
+        (term.bits_from(last - 2) & (half_mask << 2 | 3)) | (term.lowest_bit() < last - 2 ? 1 : 0);
+    add_halves(sum, term.negative() != subtract, round_off(quarters, 2),
+               term.bits_from(last + int{half}));
+  }
+
+  /// Whether three doubles can hold a sum. If so, `bits` begins with theirs.
+  KOKKOS_FORCEINLINE_FUNCTION bool try_shorten(std::uint64_t sum, std::uint64_t* bits) const {
+    if (largest == 0) return false;
+    const std::uint64_t* const word = this->at(sum);
+    const int unit = static_cast<int>(this->lowest) + Format::unit_exponent;
+    constexpr std::uint64_t room = std::uint64_t{1} << 62, top_room = std::uint64_t{1} << 50;
+    if (unit < -960 || unit > 800 || (word[3] & (Base::rounded_flag - 1)) != 0 ||
+        ((word[0] + room) | (word[1] + room)) >> 63 != 0 || word[2] + top_room > 2 * top_room)
+      return false;
+    Carry<int{half}, true> carry;
+    REDUCEX_IMPL_UNROLL
+    for (int d = 0; d < 3; ++d) {
+      const auto whole = static_cast<std::int64_t>(word[d]);
+      const auto digit = static_cast<double>(d == 2 ? whole + carry.rest : carry(whole));
+      bits[2 - d] =
+          (Strict::of(digit) * Strict::from_bits(double_bits(false, 1, unit + d * int{half})))
+              .bits();
+    }
+    return true;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION void note_too_large(std::uint64_t sum, Bits term) const {
+    this->faults->note(Fault::term_too_large, sum, Impl::exactly<double>(bit_cast<T>(term)));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void refuse(std::uint64_t sum, Bits term) const {
+    if (!Format::is_special(term)) return note_too_large(sum, term);
+    this->raise(sum, std::uint64_t{1} << Format::special_kind(term));
+  }
+
+  /// Both atomics are under way before either's answer is needed.
+  KOKKOS_FORCEINLINE_FUNCTION void add_halves(std::uint64_t sum, bool negative, std::uint64_t low,
+                                              std::uint64_t high) const {
+    if (negative) low = 0 - low, high = 0 - high;
+    std::uint64_t* const word = this->words + sum * Base::compact_stride;
+    const std::uint64_t old_low = low == 0 ? 0 : Kokkos::atomic_fetch_add(word, low);
+    const std::uint64_t old_high = high == 0 ? 0 : Kokkos::atomic_fetch_add(word + 1, high);
+    if (REDUCEX_IMPL_UNLIKELY(Base::wraps(old_low, low)))
+      Base::carry(*this, sum, 0, negative, Sharing::everybody);
+    if (REDUCEX_IMPL_UNLIKELY(Base::wraps(old_high, high)))
+      Base::carry(*this, sum, 1, negative, Sharing::everybody);
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <ReduceX/algorithm/scatter/Faults.hpp>
+#include <ReduceX/number/Rounding.hpp>
+
+namespace ReduceX::Impl {
+
+/// Who else may be adding to a cell.
+enum class Sharing { nobody, team, everybody };
+
+/// Exact sums as integers: the pool's wide cells, the compact form and exact bins. Each is a row of
+/// digits in 64-bit words, and then a word of flags. A term makes no carry unless it wraps a word.
+/// Just one thread sees each wrap, in the value that its atomic returns, and that thread carries.
+template <class T>
+struct DigitCells {
+  using Fixed = FixedFormat<T>;
+  using Format = FloatFormat<T>;
+  using Bits = typename Format::Bits;
+
+  static constexpr std::uint64_t rounded_flag = 1 << special_kinds;  // After one for each Special.
+  /// For the whole range, in whole 32-byte sectors.
+  static constexpr unsigned whole_stride =
+      ((Fixed::term_bits + digit_bits - 1) / digit_bits + 4) / 4 * 4;
+  /// Compact.hpp has two digits of this width, and a word for their carries.
+  static constexpr unsigned compact_stride = 4, compact_digit_bits = 48;
+
+  std::uint64_t* words = nullptr;
+  FaultNotes* faults = nullptr;
+  unsigned stride = whole_stride;
+  unsigned lowest = 0;  ///< The position of the first digit.
+
+  KOKKOS_FORCEINLINE_FUNCTION unsigned width() const {
+    return stride == compact_stride ? compact_digit_bits : unsigned{digit_bits};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t* at(std::uint64_t sum) const {
+    return words + sum * stride;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t& flags(std::uint64_t sum) const {
+    return at(sum)[stride - 1];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void raise(std::uint64_t sum, std::uint64_t flag) const {
+    Kokkos::atomic_fetch_or(&flags(sum), flag);
+  }
+
+  // These two are only for the whole range.
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_term(std::uint64_t sum, Bits term, Sharing sharing) const {
+    if (REDUCEX_IMPL_UNLIKELY(Format::is_special(term)))
+      return raise(sum, std::uint64_t{1} << Format::special_kind(term));
+    const Digits digits(Format::mantissa(term), Format::position(term));
+    const std::int64_t sign = Format::negative(term) ? -1 : 1;
+    add_digit(sum, digits.first, sign * digits.low, sharing);
+    add_digit(sum, digits.first + 1, sign * digits.middle, sharing);
+    add_digit(sum, digits.first + 2, sign * digits.high, sharing);
+  }
+
+  KOKKOS_FUNCTION void add_piece(std::uint64_t sum, Piece piece, Sharing sharing) const {
+    Digits digits(piece.magnitude, piece.position);
+    REDUCEX_IMPL_NO_UNROLL
+    for (; (digits.low | digits.middle | digits.high) != 0; ++digits.first) {
+      if (digits.first + 1 >= stride) return faults->note(Fault::sum_too_large, 0);
+      add_digit(sum, digits.first, (piece.negative ? -1 : 1) * std::int64_t{digits.low}, sharing);
+      digits.low = digits.middle, digits.middle = digits.high, digits.high = 0;
+    }
+  }
+
+  /// Adds the words of a sum of this form, which nobody is changing.
+  KOKKOS_FUNCTION void add_words(std::uint64_t sum, const std::uint64_t* from,
+                                 Sharing sharing) const {
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned d = 0; d + 1 < stride; ++d)
+      add_digit(sum, d, static_cast<std::int64_t>(from[d]), sharing);
+    if (from[stride - 1] != 0) raise(sum, from[stride - 1]);
+  }
+
+  KOKKOS_FUNCTION void add_to(FixedPoint<Fixed>& total, std::uint64_t sum) const {
+    for (unsigned d = 0; d + 1 < stride; ++d)
+      total.add_scaled(static_cast<std::int64_t>(at(sum)[d]), lowest + d * width());
+    total.add_specials(static_cast<unsigned>(flags(sum) & (rounded_flag - 1)));
+  }
+
+  KOKKOS_FUNCTION void clear(std::uint64_t sum) const {
+    for (unsigned d = 0; d < stride; ++d) at(sum)[d] = 0;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_digit(std::uint64_t sum, unsigned d, std::int64_t digit,
+                                             Sharing sharing) const {
+    if (digit != 0 && REDUCEX_IMPL_UNLIKELY(add_wraps(at(sum) + d, digit, sharing)))
+      carry(*this, sum, d, digit < 0, sharing);
+  }
+
+  /// Whether adding to a word that held `old` has passed either end of a signed integer.
+  template <class Word>
+  KOKKOS_FORCEINLINE_FUNCTION static bool wraps(Word old, Word added) {
+    const Word now = old + added;
+    return ((old ^ now) & (added ^ now)) >> (8 * sizeof(Word) - 1) != 0;
+  }
+
+  /// Makes up for a wrap of word `d`.
+  REDUCEX_IMPL_OUT_OF_LINE static void carry(DigitCells cells, std::uint64_t sum, unsigned d,
+                                             bool negative, Sharing sharing) {
+    const std::int64_t wrapped = (negative ? -1 : 1) * (std::int64_t{1} << (64 - cells.width()));
+    do {
+      if (++d + 1 == cells.stride) return cells.faults->note(Fault::sum_too_large, 0);
+    } while (add_wraps(cells.at(sum) + d, wrapped, sharing));
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static bool add_wraps(std::uint64_t* word, std::int64_t digit,
+                                                    Sharing sharing) {
+    const auto added = static_cast<std::uint64_t>(digit);
+#if REDUCEX_IMPL_DEVICE_PASS
+    if (sharing == Sharing::team) {
+      // In shared memory only 32-bit atomics are native. A 64-bit one would be a retry loop.
+      auto* const halves = reinterpret_cast<unsigned*>(word);
+      const auto low = static_cast<unsigned>(added);
+      const unsigned over = atomicAdd(halves, low) + low < low ? 1 : 0;
+      const unsigned high = static_cast<unsigned>(added >> digit_bits) + over;
+      return high != 0 && wraps(atomicAdd(halves + 1, high), high);
+    }
+#endif
+    if (sharing != Sharing::nobody) return wraps(Kokkos::atomic_fetch_add(word, added), added);
+    *word += added;
+    return wraps(*word - added, added);
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,198 @@
+#pragma once
+
+#include <ReduceX/algorithm/scatter/WidePool.hpp>
+#include <ReduceX/number/AnyMode.hpp>
+#include <ReduceX/number/Exactly.hpp>
+#ifdef REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/backend/gpu/vendor/Device.hpp>
+#include <ReduceX/collective/WarpRuns.hpp>
+#endif
+
+namespace ReduceX::Impl {
+
+/// Exact sums in a few doubles each. An atomic addition returns the old value, which tells what it
+/// has rounded off, and that goes to the next level. What the last level loses goes to a wide cell.
+/// The levels depend on the order of the terms, but their sum with the wide cell does not.
+///
+/// An infinity or a NaN stays in the first level, which finite terms are too small to overflow.
+/// A NaN in the last level says that the sum has a wide cell.
+template <class T>
+struct Levels {
+  using Fixed = FixedFormat<T>;
+  using Wide = FloatFormat<double>;
+  static constexpr unsigned count = ShortSum<Fixed>::levels;
+  /// From this exponent field up, 2^64 terms could overflow a double.
+  static constexpr unsigned huge = Wide::special_exponent - 66;
+
+  std::uint64_t* bits = nullptr;
+  std::uint64_t sum_step = 0, level_step = 0;
+  const WidePool<T>* pool = nullptr;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t* at(std::uint64_t sum, unsigned level) const {
+    return bits + sum * sum_step + level * level_step;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_wide(std::uint64_t sum) const {
+    return Wide::is_special(*at(sum, count - 1));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t widen(typename Fixed::Term term) {
+    if constexpr (std::is_same_v<T, double>) return Strict::hide(term);
+    return Strict::of(Impl::exactly<double>(bit_cast<T>(term))).bits();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, std::uint64_t term) const {
+    if (REDUCEX_IMPL_UNLIKELY(Wide::exponent(term) >= huge)) return add_any(*this, sum, term);
+#if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
+    FewDoubles<int{count} - 1> run{{Strict::from_bits(term)}};
+    if (!Gpu::sum_runs<Gpu::VendorDevice>(at(sum, 0), run)) return;
+    add_levels(sum, run.level[0].bits(), count == 3 ? run.level[count - 2].bits() : 0);
+#else
+    add_levels(sum, term, 0);
+#endif
+  }
+
+  /// Takes any double that is a whole number of T's units.
+  REDUCEX_IMPL_OUT_OF_LINE static void add_any(Levels levels, std::uint64_t sum,
+                                               std::uint64_t term) {
+    if (Wide::is_zero(term)) return;
+    if (Wide::exponent(term) < huge) return levels.add_levels(sum, term, 0);
+    if (!Wide::is_special(term)) return add_wide(levels, sum, ShortSum<Fixed>::piece_of(term));
+    for (std::uint64_t seen = read(levels.at(sum, 0)); !Wide::is_nan(seen) && seen != term;) {
+      const std::uint64_t expected = seen, next = Wide::is_special(seen) ? Wide::quiet_nan : term;
+      seen = Kokkos::atomic_compare_exchange(levels.at(sum, 0), expected, next);
+      if (seen == expected) return;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
+                                       bool subtract) const {
+    const std::uint64_t flip = subtract ? Wide::sign_bit : 0;
+    if (more.front() != 0) add_any(*this, sum, widen(more.front()) ^ flip);
+    more.short_sum().for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
+      add_piece(*this, sum, {piece.negative != subtract, piece.magnitude, piece.position});
+    });
+    if (!REDUCEX_IMPL_UNLIKELY(more.has_words())) return;
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = more.low(); i < more.high(); ++i) {
+      add_piece(*this, sum,
+                {(more.word(i) < 0) != subtract, more.magnitude_of(more.word(i)),
+                 static_cast<unsigned>(i * word_bits)});
+    }
+    const unsigned kinds = more.specials();
+    if ((kinds & 1U << not_a_number) != 0) add_any(*this, sum, Wide::quiet_nan);
+    if ((kinds & 1U << plus_infinity) != 0) add_any(*this, sum, Wide::infinity ^ flip);
+    if ((kinds & 1U << minus_infinity) != 0)
+      add_any(*this, sum, Wide::infinity ^ Wide::sign_bit ^ flip);
+  }
+
+  /// Adds the levels of another sum, which are `step` apart, and not its wide cell.
+  KOKKOS_FUNCTION void add_front(std::uint64_t sum, const std::uint64_t* from,
+                                 std::uint64_t step) const {
+    for (unsigned k = 0; k < count; ++k) {
+      if (k == 0 || !Wide::is_special(from[k * step])) add_any(*this, sum, from[k * step]);
+    }
+  }
+
+  /// Adds the words of a wide cell.
+  KOKKOS_FUNCTION void add_words(std::uint64_t sum, const std::uint64_t* words) const {
+    const std::uint64_t slot = go_wide(sum);
+    if (slot != pool->none) pool->cells.add_words(slot, words, Sharing::everybody);
+  }
+
+  /// The slot of a sum that nobody is changing, or `none`.
+  KOKKOS_FUNCTION std::uint64_t slot_of(std::uint64_t sum) const {
+    return is_wide(sum) ? pool->find(sum, false) : WidePool<T>::none;
+  }
+
+  KOKKOS_FUNCTION void add_to(FixedPoint<Fixed>& total, std::uint64_t sum) const {
+    for (unsigned k = 0; k < count; ++k) {
+      const std::uint64_t level = *at(sum, k);
+      if (!Wide::is_special(level)) {
+        total.add_lost(level);
+      } else if (k == 0) {
+        total.add_special(Wide::special_kind(level));
+      }
+    }
+    if (const std::uint64_t slot = slot_of(sum); slot != pool->none)
+      pool->cells.add_to(total, slot);
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t read(const std::uint64_t* level) {
+    return *static_cast<const volatile std::uint64_t*>(level);
+  }
+
+  /// Returns what was lost, which is not finite if the level was not.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t add_to_level(std::uint64_t* level,
+                                                                std::uint64_t term) {
+#if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
+    const Strict added = Strict::from_bits(term);
+    Strict old = Strict::of(Gpu::VendorDevice::add(reinterpret_cast<double*>(level), added.value));
+    return two_sum(old, added).bits();
+#else
+    for (std::uint64_t seen = read(level);;) {
+      if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(seen))) return seen;
+      const std::uint64_t expected = seen;
+      const AnyMode::Pair pair = AnyMode::add(expected, term);
+      seen = Kokkos::atomic_compare_exchange(level, expected, pair.sum);
+      if (!REDUCEX_IMPL_UNLIKELY(seen != expected)) return pair.lost;
+    }
+#endif
+  }
+
+  /// Adds a term and, from a run of lanes, a much smaller one.
+  KOKKOS_FORCEINLINE_FUNCTION void add_levels(std::uint64_t sum, std::uint64_t term,
+                                              [[maybe_unused]] std::uint64_t small) const {
+    std::uint64_t lost = add_to_level(at(sum, 0), term);
+    if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(lost))) return;
+    if constexpr (count == 3) {
+      if (!Wide::is_zero(small)) {
+        Strict both = Strict::from_bits(lost);
+        const Strict rest = two_sum(both, Strict::from_bits(small));
+        if (REDUCEX_IMPL_UNLIKELY(!rest.is_zero())) add_last(*this, sum, rest.bits());
+        lost = both.bits();
+      }
+      if (Wide::is_zero(lost)) return;
+      lost = add_to_level(at(sum, 1), lost);
+    }
+    if (REDUCEX_IMPL_UNLIKELY(!Wide::is_zero(lost))) add_last(*this, sum, lost);
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static void add_last(Levels levels, std::uint64_t sum,
+                                                std::uint64_t term) {
+    const std::uint64_t lost = add_to_level(levels.at(sum, count - 1), term);
+    if (Wide::is_zero(lost)) return;
+    add_wide(levels, sum, ShortSum<Fixed>::piece_of(Wide::is_special(lost) ? term : lost));
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static void add_piece(Levels levels, std::uint64_t sum, Piece piece) {
+    while (piece.magnitude != 0) {
+      const int spare = bit_width(piece.magnitude) - Wide::precision, cut = spare < 0 ? 0 : spare;
+      const std::uint64_t leading = piece.magnitude >> cut << cut;
+      const std::uint64_t term = double_bits(
+          piece.negative, leading, static_cast<int>(piece.position) + Fixed::unit_exponent);
+      if (Wide::exponent(term) >= huge) return add_wide(levels, sum, piece);
+      levels.add_levels(sum, term, 0);
+      piece.magnitude -= leading;
+    }
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static void add_wide(Levels levels, std::uint64_t sum, Piece piece) {
+    const std::uint64_t slot = levels.go_wide(sum);
+    if (slot != levels.pool->none) levels.pool->cells.add_piece(slot, piece, Sharing::everybody);
+  }
+
+  /// Marks the sum, and returns its slot. The thread that sets the mark saves what that replaces.
+  KOKKOS_FUNCTION std::uint64_t go_wide(std::uint64_t sum) const {
+    std::uint64_t last = read(at(sum, count - 1));
+    if (!Wide::is_special(last))
+      last = Kokkos::atomic_exchange(at(sum, count - 1), std::uint64_t{Wide::quiet_nan});
+    if (!Wide::is_special(last)) pool->count_one();
+    const std::uint64_t slot = pool->find(sum, true);
+    if (!Wide::is_special(last) && slot != pool->none)
+      pool->cells.add_piece(slot, ShortSum<Fixed>::piece_of(last), Sharing::everybody);
+    return slot;
+  }
+};
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,91 @@
+#pragma once
+
+// Sums in doubles on a host, whose rounding mode and flush-to-zero can change at any time.
+
+#include <ReduceX/number/FewDoubles.hpp>
+#include <ReduceX/number/Nearest.hpp>
+
+namespace ReduceX::Impl {
+
+/// The bits of plus or minus magnitude * 2^exponent, which has no more bits than a double holds.
+REDUCEX_IMPL_FORCEINLINE std::uint64_t double_bits(bool negative, std::uint64_t magnitude,
+                                                   int exponent) {
+  if (magnitude == 0) return 0;
+  const int spare = 64 - bit_width(magnitude);
+  return (negative ? FloatFormat<double>::sign_bit : 0) |
+         nearest<double>(magnitude << spare, exponent - spare);
+}
+
+class AnyMode {
+  using Wide = FloatFormat<double>;
+  /// From this exponent field up, a double's last bit is worth a normal number.
+  static constexpr unsigned never_flushed = Wide::precision + 1;
+
+ public:
+  /// The bits of two doubles.
+  struct Pair {
+    std::uint64_t sum, lost;
+  };
+
+  /// A two-sum for finite doubles whose sum cannot overflow. Dekker's three operations are exact in
+  /// every rounding mode if the two overlap, and otherwise the two are their own answer.
+  REDUCEX_IMPL_FORCEINLINE static Pair add(std::uint64_t a, std::uint64_t b) {
+    const std::uint64_t swap = (a ^ b) & mask(a << 1 < b << 1), big = a ^ swap, small = b ^ swap;
+    const bool apart = Wide::exponent(big) - Wide::exponent(small) > Wide::fraction_bits;
+    if (REDUCEX_IMPL_UNLIKELY(!apart & (Wide::exponent(small) < never_flushed)))
+      return add_tiny(big, small);
+    // Masks, as no processor could predict these branches.
+    const std::uint64_t kept = small & mask(apart);
+    const Pair pair = add_ordered(big, small ^ kept);
+    return {pair.sum, pair.lost | kept};
+  }
+
+  /// Whether the caller's additions round to nearest.
+  REDUCEX_IMPL_FORCEINLINE static bool rounds_to_nearest() {
+    if (REDUCEX_IMPL_DEVICE_PASS) return true;
+    const Strict one = Strict::of(1), little = Strict::of(0x1p-60);
+    return (one + little).bits() == (one - little).bits();
+  }
+
+  /// Whether a sum of a few such doubles is finite, and can have no part flushed to zero.
+  REDUCEX_IMPL_FORCEINLINE static bool is_tame(std::uint64_t bits) {
+    constexpr unsigned least = REDUCEX_IMPL_DEVICE_PASS ? 0 : never_flushed;
+    return Wide::exponent(bits) - least < Wide::special_exponent - 4 - least || Wide::is_zero(bits);
+  }
+
+ private:
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t mask(bool all) { return 0 - std::uint64_t{all}; }
+
+  REDUCEX_IMPL_FORCEINLINE static Pair add_ordered(std::uint64_t big, std::uint64_t small) {
+    const Strict a = Strict::from_bits(big), b = Strict::from_bits(small), sum = a + b;
+    const std::uint64_t lost = (b - (sum - a)).bits();
+    return {sum.bits(), lost & mask(!Wide::is_zero(lost))};
+  }
+
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t scaled(std::uint64_t bits, int binades) {
+    return double_bits(Wide::negative(bits), Wide::mantissa(bits),
+                       static_cast<int>(Wide::position(bits)) + Wide::unit_exponent + binades);
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static Pair add_tiny(std::uint64_t big, std::uint64_t small) {
+    constexpr int lift = 2 * never_flushed;
+    const Pair pair = add_ordered(scaled(big, lift), scaled(small, lift));
+    return {scaled(pair.sum, -lift), scaled(pair.lost, -lift)};
+  }
+};
+
+/// Rounds the sum of four doubles, given as bits, if a few additions of doubles can.
+template <class T>
+REDUCEX_IMPL_FORCEINLINE bool try_round_doubles(const std::uint64_t (&bits)[4], T& result) {
+  if (!AnyMode::rounds_to_nearest() || !AnyMode::is_tame(bits[0]) || !AnyMode::is_tame(bits[1]))
+    return false;
+  const Strict first = Strict::from_bits(bits[0]), second = Strict::from_bits(bits[1]);
+  if (FloatFormat<double>::is_zero(bits[2] | bits[3]))
+    return FewDoubles<2>{{first, second}}.try_round(result);
+  if (!AnyMode::is_tame(bits[2]) || !AnyMode::is_tame(bits[3])) return false;
+  FewDoubles<3> sum{{first, second, Strict::from_bits(bits[2])}};
+  sum.join(FewDoubles<1>{{Strict::from_bits(bits[3])}});
+  return !sum.is_spoilt() && sum.try_round(result);
+}
+
+}  // namespace ReduceX::Impl
