@@ -1,0 +1,56 @@
+#pragma once
+
+#include <ReduceX/algorithm/fingerprint/Term.hpp>
+#include <algorithm>
+
+namespace ReduceX::Impl::Fingerprint {
+
+/// One dimension of a View.
+struct Axis {
+  std::uint64_t extent = 1;
+  std::uint64_t stride = 0;     ///< In elements.
+  std::uint64_t seed_step = 0;  ///< What a step along it adds to the seed of the position.
+};
+
+/// A View's dimensions in the order of its memory, the fastest first, so that a walk reads
+/// neighbours together whatever the layout. Neighbours that act as one dimension are made one.
+struct Axes {
+  static constexpr int max_rank = 8;
+  Axis axis[max_rank];
+  int rank = 0;
+
+  /// For a View that is not empty.
+  template <class View>
+  static Axes of(const View& view) {
+    std::size_t strides[max_rank + 1] = {};
+    view.stride(strides);
+    Axis all[max_rank];
+    std::uint64_t seed_step = key_factor;
+    for (unsigned d = View::rank; d-- > 0; seed_step *= view.extent(d))
+      all[d] = {view.extent(d), strides[d], seed_step};
+    std::sort(all, all + max_rank,
+              [](const Axis& a, const Axis& b) { return a.stride < b.stride; });
+    Axes axes;
+    for (const Axis& next : all) axes.append(next);
+    return axes;
+  }
+
+  /// Whether the element at each position lies that far into memory.
+  bool is_row_major() const {
+    return rank == 0 || (rank == 1 && axis[0].stride == 1 && axis[0].seed_step == key_factor);
+  }
+
+ private:
+  void append(const Axis& next) {
+    if (next.extent == 1) return;
+    Axis& last = axis[std::max(rank - 1, 0)];
+    if (rank != 0 && next.stride == last.extent * last.stride &&
+        next.seed_step == last.extent * last.seed_step) {
+      last.extent *= next.extent;
+    } else {
+      axis[rank++] = next;
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl::Fingerprint
