@@ -90,13 +90,13 @@ int run() {
           position(i, k) = spacing * (site % edge + 0.1 * Example::noise(3 * i + k));
       });
   const LennardJones functor{position, Kokkos::View<Pair*>("pairs", pairs.size())};
-  std::printf("%d atoms, %zu pairs, on %s\n\n%-4s %-12s %-23s %-17s %-23s %-17s %8s\n", atoms,
+  std::printf("%d atoms, %zu pairs, on %s\n\n%-4s %-12s %-23s %-23s %-17s %8s\n", atoms,
               pairs.size(), Kokkos::DefaultExecutionSpace::name(), "run", "reducer", "energy",
-              "bits", "virial xy", "bits", "time/us");
+              "virial xy", "fingerprint", "time/us");
 
   std::mt19937 random(1);
-  std::set<std::vector<double>> rounded_results;
-  std::set<std::vector<double>> exact_results;
+  std::set<std::uint64_t> rounded_results;
+  std::set<std::uint64_t> exact_results;
   constexpr int runs = 4;
   for (int turn = 1; turn <= runs; ++turn) {
     std::shuffle(pairs.begin(), pairs.end(), random);
@@ -106,12 +106,10 @@ int run() {
     const auto report = [&](const char* name, const auto& reducer, auto& results) {
       const double time = Example::median_microseconds(
           [&] { Kokkos::parallel_reduce("energy", pairs.size(), functor, reducer); });
-      std::printf("%-4d %-12s %-23.17g %016" PRIx64 "  %-23.17g %016" PRIx64 "  %8.0f\n", turn,
-                  name, sum.energy, Example::bits_of(sum.energy), sum.virial[3],
-                  Example::bits_of(sum.virial[3]), time);
-      std::vector<double> all(sum.virial, sum.virial + 6);
-      all.push_back(sum.energy);
-      results.insert(all);
+      const std::uint64_t fingerprint = ReduceX::fingerprint_term(0, sum);  // Of all 7 numbers.
+      std::printf("%-4d %-12s %-23.17g %-23.17g %016" PRIx64 "  %8.0f\n", turn, name, sum.energy,
+                  sum.virial[3], fingerprint, time);
+      results.insert(fingerprint);
     };
     report("Kokkos::Sum", Kokkos::Sum<EnergyVirial>(sum), rounded_results);
     report("ExactSum", ReduceX::ExactSum<EnergyVirial>(sum), exact_results);

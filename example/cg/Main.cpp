@@ -1,5 +1,5 @@
-// Conjugate gradients with Kokkos Kernels, and with ReduceX, whose solution has one hash on every
-// back end, thread count and number of ranks.
+// Conjugate gradients with Kokkos Kernels, and with ReduceX, whose solution has one fingerprint on
+// every back end, thread count and number of ranks.
 
 #include <cinttypes>
 #include <cstdio>
@@ -60,24 +60,19 @@ Block block_of(const Matrix& matrix, int rank, int ranks) {
   return block;
 }
 
-std::uint64_t hash_of(const Vector& x) {
-  const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), x);
-  std::uint64_t hash = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) hash = mix(hash ^ bits_of(values(i)));
-  return hash;
-}
-
 template <class Library>
-bool report(const Block& block, bool prints) {
+bool report(const Block& block, int rank) {
   Library::multiply(block.rows, block.whole, Vector("warm", block.rows.numRows()));
   Library::dot(block.whole, block.whole);
   const Kokkos::Timer timer;
   const Solution solution = solve<Library>(block);
   const double seconds = timer.seconds();
-  const std::uint64_t hash = hash_of(block.gather(solution.x));
-  if (prints) {
+  const std::uint64_t fingerprint =
+      ReduceX::Mpi::fingerprint(solution.x, block.firsts[rank], MPI_COMM_WORLD);
+  if (rank == 0) {
     std::printf("%-15s %10ld %10.3e %9.4f  %016" PRIx64 "%s\n", Library::name, solution.iterations,
-                solution.residual, seconds, hash, solution.converged ? "" : "  did not converge");
+                solution.residual, seconds, fingerprint,
+                solution.converged ? "" : "  did not converge");
   }
   return solution.converged;
 }
@@ -111,10 +106,11 @@ int run(const std::vector<std::string>& arguments, int rank, int ranks) {
                 arguments.empty() ? "diffusion in a cube" : arguments[0].c_str(), matrix.rows(),
                 matrix.values.size(), Kokkos::DefaultExecutionSpace::name(), ranks,
                 ranks == 1 ? "" : "s");
-    std::printf("%-15s %10s %10s %9s  %s\n", "", "iterations", "residual", "time/s", "hash of x");
+    std::printf("%-15s %10s %10s %9s  %s\n", "", "iterations", "residual", "time/s",
+                "fingerprint of x");
   }
-  report<WithKokkosKernels>(block, rank == 0);
-  return report<WithReduceX>(block, rank == 0) ? 0 : 1;
+  report<WithKokkosKernels>(block, rank);
+  return report<WithReduceX>(block, rank) ? 0 : 1;
 }
 
 }  // namespace

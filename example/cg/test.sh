@@ -18,7 +18,7 @@ expect() {
 }
 
 # The solution is (0.5, 0.5), in one exact step.
-solved='ReduceX +1 +0.000e[+]00 +[0-9.]+ +b555353aae196610$'
+solved='ReduceX +1 +0.000e[+]00 +[0-9.]+ +2e55b83d0d58cec3$'
 expect "$solved" "$real symmetric\n2 2 3\n1 1 3\n2 1 -1\n2 2 3\n"
 expect "line 8 has no line end.*$solved" "\xef\xbb\xbf${real^^} GENERAL\r\n% note\r\n\r\n2 2 4\r\n2\t2\t3.0\r\n 1 2 -1e0\r\n2 1 -1 \r\n1 1 +3"
 
