@@ -81,6 +81,12 @@ __global__ void compare_layouts(const AfterAWord<T>* array) {
     asm volatile("// layouts differ");
   }
 }
+/// Neither accumulator need be aligned for an access of 16 bytes.
+__global__ void add_in_place(AfterAWord<double>* array, double x) {
+  array[threadIdx.x].sum += x;
+  array[threadIdx.x].products.add_product(x, x);
+}
+
 template __global__ void compare_layouts(const AfterAWord<float>*);
 template __global__ void compare_layouts(const AfterAWord<double>*);
 #endif
