@@ -2,6 +2,7 @@
 
 #include <ReduceX/Version.hpp>
 #include <ReduceX/algorithm/bins/BinnedReduction.hpp>
+#include <ReduceX/algorithm/fingerprint/Fingerprint.hpp>
 #include <ReduceX/algorithm/scatter/ScatterView.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/entry/Adaptor.hpp>

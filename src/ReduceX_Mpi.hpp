@@ -2,5 +2,6 @@
 
 #include <ReduceX.hpp>
 #include <ReduceX/mpi/Accumulators.hpp>
+#include <ReduceX/mpi/Fingerprint.hpp>
 #include <ReduceX/mpi/Reductions.hpp>
 #include <ReduceX/mpi/ScatterMerge.hpp>

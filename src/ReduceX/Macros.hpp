@@ -20,7 +20,7 @@
 #endif
 #define REDUCEX_IMPL_FUNCTION REDUCEX_IMPL_HOST_DEVICE inline
 #define REDUCEX_IMPL_FORCEINLINE REDUCEX_IMPL_FUNCTION REDUCEX_IMPL_INLINED
-// For a static member that is seldom called, and so should not swell a user's kernel.
+// For a member that is seldom called, and so should not swell a user's kernel.
 #define REDUCEX_IMPL_OUT_OF_LINE REDUCEX_IMPL_HOST_DEVICE __attribute__((noinline))
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

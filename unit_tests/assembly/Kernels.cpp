@@ -52,9 +52,12 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
 
   *sums = ReduceX::Blas::dot(x, x);
 
-  const ReduceX::ExactScatter<double> scatter(x);
+  const auto scatter = ReduceX::create_scatter_view(x);
   Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { scatter.access()(i / 2) += x(i); });
-  scatter.round_into(x);
+  Kokkos::View<std::uint64_t*> packet;
+  scatter.pack(Kokkos::View<int*>(), packet);
+  scatter.add_packed(Kokkos::View<int*>(), packet);
+  scatter.drain_into(x);
 
   using Exact = ExactSum<double>;
   ReduceX::BinnedReduction<Exact>("bins", x.size())

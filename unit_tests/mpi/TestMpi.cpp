@@ -208,12 +208,12 @@ TEST(Mpi, APoolGrowsForCellsThatOnlyTheMergeMakesWide) {
 TEST(Mpi, EveryRankHearsOfABadScatter) {
   ExactScatter<double> scatter("cells", 3, LargestMagnitude{1});
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };
-  if (rank() == 0) deposit<Space, double>(scatter, 3, {1});
+  if (rank() == 0) deposit<Space, double>(scatter, {1}, 3);
   EXPECT_TRUE(refuses<std::runtime_error>(merge, {rank() == 0 ? "cells" : "rank 0"}));
 
   // Each merge multiplies the number of terms by the number of ranks.
   scatter.reset();
-  deposit<Space, double>(scatter, 1, {1});
+  deposit<Space, double>(scatter, {1}, 1);
   if (ranks() == 1) return;
   const auto merge_often = [&] {
     for (int i = 0; i < 70; ++i) merge();

@@ -81,9 +81,9 @@ SPACE_TEST(Binned, SmallExactBinsPrivateOrNot) {
 SPACE_TEST(Binned, SmallSeveralResultsComeFromOnePassOrNoneDoes) {
   using Complex = Kokkos::complex<float>;
   using Exact = ExactSum<Complex>;
-  using Count = Kokkos::Sum<char>;
+  using Count = Kokkos::Sum<int>;
   const Array<Space, Complex> sums("sums", 3);
-  const Array<Space, char> counts("counts", 3);
+  const Array<Space, int> counts("counts", 3);
   const BinnedReduction<ReduceX::Reducers<Count, Exact>, Space> reduction("moments", 3);
   const auto add = KOKKOS_LAMBDA(int i, const Bins<Count>& count, const Bins<Exact>& sum) {
     count.add(i % 3, 1);
@@ -93,7 +93,7 @@ SPACE_TEST(Binned, SmallSeveralResultsComeFromOnePassOrNoneDoes) {
   reduction.reduce(300, add, counts, sums);
   EXPECT_TRUE(refuses<std::runtime_error>([&] { reduction.reduce(301, add, counts, sums); },
                                           {"index 3", "3 bins"}));
-  EXPECT_EQ(to_vector(counts), std::vector<char>(3, 100));
+  EXPECT_EQ(to_vector(counts), std::vector<int>(3, 100));
   EXPECT_EQ(to_vector(sums), (std::vector<Complex>{{150, 4950}, {0, 14950}, {0, 24950}}));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "Spaces.hpp"
 
 namespace Testing {
@@ -50,7 +52,10 @@ void check_scatter(const std::vector<Input<T>>& inputs, bool apart) {
   }
   const auto x = to_view<Space>(terms);
   const auto to = to_view<Space>(cells);
-  const ScatterOn<Space, T> scatter("lean", sums.size() + 1, ReduceX::WideCells{sums.size()});
+  const auto huge =
+      std::count_if(sums.begin(), sums.end(), [](T sum) { return std::abs(sum) > 1e280; });
+  const ScatterOn<Space, T> scatter("lean", sums.size() + 1,
+                                    ReduceX::WideCells{apart ? std::size_t(huge) : sums.size()});
   for (const bool drain : {true, false}) {
     Kokkos::parallel_for(
         range<Space>(terms.size()), KOKKOS_LAMBDA(int i) { scatter.add(to(i), x(i)); });

@@ -5,42 +5,41 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// A run is a row of neighbouring lanes that have the same `target`. If most lanes are in runs, and
-/// their sums fit, this gathers each run's sum in its first lane. It returns whether the caller
-/// still has a sum to add. Any lanes of a warp may call it, and it waits for no other.
+/// A run is a row of neighbouring lanes that have the same `target`. If the whole warp is here,
+/// most lanes are in runs, and their sums fit, this gathers each run's sum in its first lane. It
+/// returns whether the caller still has a sum to add. Any lanes may call it: it waits for no other.
 template <class Device, int Levels>
 REDUCEX_IMPL_DEVICE bool sum_runs(const void* target, FewDoubles<Levels>& sum) {
-  using Lanes = typename Device::Lanes;
-  const Lanes active = Device::active_lanes();
-  const unsigned lane = Device::lane();
+  if (!Device::is_whole_warp()) return true;
+  const unsigned lanes = Device::warp_size(), lane = Device::lane();
   const auto address = Packed<const void*>::of(target);
 
-  bool follows = (static_cast<Lanes>(active << 1) >> lane & 1) != 0;
-  const unsigned before = follows ? lane - 1 : lane;
-  Lanes followers = 0;
+  // A lane leads if the next has its target. The low half of that mostly says that few do.
+  bool leads = lane + 1 < lanes;
+  std::uint64_t leaders = 0;
   REDUCEX_IMPL_UNROLL
   for (const std::uint32_t word : address.word) {
-    follows &= Device::shuffle_among(active, word, before) == word;
-    followers = Device::vote_among(active, follows);
-    if (2 * Device::count(followers) < Device::count(active)) return true;
+    std::uint32_t next[] = {word};
+    Device::shuffle_down(next, 1, lanes);
+    leads &= next[0] == word;
+    leaders = Device::vote(leads);
+    if (2 * Device::count_votes(leaders) < lanes) return true;
   }
+  const bool is_first = (leaders << 1 >> lane & 1) == 0;
 
-  const Lanes above = followers >> lane >> 1;
-  const unsigned later = Device::count(above & ~(above + 1));  // The lanes after this in its run.
+  // Each round doubles how far a lane has summed, and how far its run must reach for it to lead.
   FewDoubles<Levels> total = sum;
   REDUCEX_IMPL_NO_UNROLL
-  for (unsigned distance = 1; followers != 0; followers &= followers >> distance, distance *= 2) {
+  for (unsigned distance = 1; leaders != 0; leaders &= leaders >> distance, distance *= 2) {
     auto packed = Packed<FewDoubles<Levels>>::of(total);
-    REDUCEX_IMPL_UNROLL
-    for (std::uint32_t& word : packed.word)
-      word = Device::shuffle_among(active, word, distance <= later ? lane + distance : lane);
+    Device::shuffle_down(packed.word, distance, lanes);
     FewDoubles<Levels> other;
     packed.unpack(other);
-    if (distance <= later) total.join(other);
+    if ((leaders >> lane & 1) != 0) total.join(other);
   }
-  if (Device::vote_among(active, !follows && total.is_spoilt()) != 0) return true;
+  if (Device::vote(is_first && total.is_spoilt()) != 0) return true;
   sum = total;
-  return !follows;
+  return is_first;
 }
 
 }  // namespace ReduceX::Impl::Gpu

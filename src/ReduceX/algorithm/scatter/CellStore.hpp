@@ -36,6 +36,7 @@ class CellStore {
                "the LargestMagnitude must be positive, and finite in the scatter's type");
       m_cells.digits.narrow_to(static_cast<T>(*largest));
     }
+    m_cells.find_plain_terms();
     const std::uint64_t wide = std::min(form.wide_cells.value_or(m_cells.size), m_cells.size);
     allocate_cells(subject(function), bytes_with(wide), [&] { allocate(wide); });
   }
@@ -152,19 +153,22 @@ class CellStore {
   void allocate(std::uint64_t wide) {
     m_words = decltype(m_words)(buffer_label("cells", m_label), m_cells.sums() * front_words());
     if (!m_form.of_bins) m_report = decltype(m_report)(buffer_label("report", m_label));
-    if (!m_form.shape.is_flat()) {
-      m_order = decltype(m_order)(
-          Kokkos::view_alloc(buffer_label("order", m_label), Kokkos::WithoutInitializing));
-      Impl::put(m_order, m_form.shape);
-      m_cells.order = m_order.data();
-    }
+    m_stored = decltype(m_stored)(
+        Kokkos::view_alloc(buffer_label("layout", m_label), Kokkos::WithoutInitializing));
+    m_cells.stored = m_stored.data();
+    m_cells.is_flat = m_form.shape.is_flat();
     m_cells.digits.words = m_words.data();
-    if (!m_cells.has_levels) return;
-    m_pool = {m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
-    // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
-    const bool together = std::is_same_v<MemorySpace, Kokkos::HostSpace>;
-    m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
-                      together ? 1 : m_cells.sums(), m_pool.address()};
+    if (m_cells.has_levels) {
+      m_pool = {m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
+      // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
+      using Default = Kokkos::DefaultExecutionSpace;
+      const bool together = std::is_same_v<Default, Kokkos::DefaultHostExecutionSpace> ||
+                            !Kokkos::SpaceAccessibility<Default, MemorySpace>::accessible;
+      m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
+                        together ? 1 : m_cells.sums(), m_pool.address(),
+                        &m_stored.data()->cells.levels};
+    }
+    Impl::put(m_stored, {m_cells, m_form.shape});
   }
 
   template <bool Drain, class View>
@@ -201,7 +205,7 @@ class CellStore {
   CellForm m_form;
   Faults<MemorySpace> m_faults;
   Kokkos::View<std::uint64_t*, MemorySpace> m_words;
-  Kokkos::View<Shape, MemorySpace> m_order;
+  Kokkos::View<StoredCells<T>, MemorySpace> m_stored;
   Kokkos::View<Report, HostSideOf<MemorySpace>> m_report;
   PoolStore<T, MemorySpace> m_pool;
   Cells<T> m_cells;

@@ -3,8 +3,12 @@
 #include <ReduceX/algorithm/scatter/Compact.hpp>
 #include <ReduceX/algorithm/scatter/Levels.hpp>
 #include <ReduceX/algorithm/scatter/Shape.hpp>
+#include <ReduceX/collective/WarpRuns.hpp>
 
 namespace ReduceX::Impl {
+
+template <class T>
+struct StoredCells;
 
 /// What a kernel knows of a set of cells, which are either levels with a pool, or digits.
 ///
@@ -18,17 +22,33 @@ struct Cells {
 
   Compact<T> digits;
   Levels<T> levels;
-  const Shape* order = nullptr;  ///< In the cells' memory. Null if each cell is its own place.
+  /// A copy of this in the cells' memory, for what a kernel seldom does.
+  const StoredCells<T>* stored = nullptr;
   std::uint64_t size = 0;
   unsigned components = 1;
   bool has_levels = false;
+  bool is_flat = true;  ///< Whether each cell is its own place.
+  /// The magnitudes, as bits, that need no care: from `least` to `least + span`.
+  Bits least = 0, span = 0;
+
+  void find_plain_terms() {
+    using Format = FloatFormat<T>;
+    constexpr unsigned top = std::is_same_v<T, double> ? Levels<T>::huge : Format::special_exponent;
+    // Widening a float could flush a subnormal.
+    const unsigned lowest =
+        has_levels ? (std::is_same_v<T, double> ? 0 : 1) : std::max(digits.lowest, 1U);
+    const Bits largest = (Bits{top} << Format::fraction_bits) - 1;
+    const Bits most = has_levels ? largest : std::min(largest, digits.largest);
+    least = Bits{lowest} << Format::fraction_bits;
+    span = most - least;
+    if (most < least) least = Format::sign_bit, span = 0;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION FaultNotes* faults() const { return digits.faults; }
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t sums() const { return size * components; }
 
   KOKKOS_FORCEINLINE_FUNCTION void note(Fault fault, std::uint64_t index) const {
-    if (faults() == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
-    faults()->note(fault, index);
+    note_in(faults(), fault, index);
   }
 
   /// Whether the cell exists. If not, that is noted.
@@ -37,11 +57,27 @@ struct Cells {
     return cell < size;
   }
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t place(std::uint64_t cell) const {
-    return order == nullptr ? cell : reorder(order, cell);
+    return is_flat ? cell : stored->place(cell);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, Bits term) const {
-    has_levels ? levels.add(sum, levels.widen(term)) : digits.add(sum, term);
+    const Bits magnitude = term & ~FloatFormat<T>::sign_bit;
+    if (REDUCEX_IMPL_UNLIKELY(static_cast<Bits>(magnitude - least) > span)) {
+      if (magnitude == 0) return;
+      return has_levels ? stored->cells.levels.add_any(sum, levels.widen(term))
+                        : stored->cells.digits.add_term(sum, term);
+    }
+    FewDoubles<int{Levels<T>::count} - 1> run{{Strict::of(bit_cast<T>(term))}};
+#if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
+    if (!Gpu::sum_runs<Gpu::VendorDevice>(digits.words + sum, run)) return;
+#endif
+    const std::uint64_t large = run.level[0].bits(),
+                        small = run.levels == 2 && REDUCEX_IMPL_DEVICE_PASS
+                                    ? run.level[run.levels - 1].bits()
+                                    : 0;
+    if (!REDUCEX_IMPL_UNLIKELY(!has_levels)) return levels.add(sum, large, small);
+    stored->cells.digits.add_double(sum, large);
+    if (small != 0) stored->cells.digits.add_double(sum, small);
   }
   KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
                                        bool subtract) const {
@@ -86,7 +122,7 @@ struct Cells {
     T result;
     if (REDUCEX_IMPL_UNLIKELY(!(has_levels || digits.try_shorten(sum, bits)) ||
                               !Impl::try_round_doubles(bits, result)))
-      result = bit_cast<T>(round_slowly(*this, sum, more, Drain));
+      result = bit_cast<T>(stored->round(sum, more, Drain));
     if constexpr (Drain) {
       if (!has_levels) digits.clear(sum);
       REDUCEX_IMPL_UNROLL
@@ -108,31 +144,31 @@ struct Cells {
   }
 
  private:
-  REDUCEX_IMPL_OUT_OF_LINE static std::uint64_t reorder(const Shape* shape, std::uint64_t cell) {
-    return shape->offset(cell);
+  REDUCEX_IMPL_OUT_OF_LINE static void note_in(FaultNotes* notes, Fault fault,
+                                               std::uint64_t index) {
+    if (notes == nullptr) Kokkos::abort("ReduceX::ExactScatter: used before it was given cells");
+    notes->note(fault, index);
+  }
+};
+
+template <class T>
+struct StoredCells {
+  using Bits = typename Cells<T>::Bits;
+  Cells<T> cells;
+  Shape shape;
+
+  REDUCEX_IMPL_OUT_OF_LINE std::uint64_t place(std::uint64_t cell) const {
+    return shape.offset(cell);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static Bits round_slowly(const Cells& cells, std::uint64_t sum,
-                                                       Bits more, bool drain) {
-    return cells.has_levels ? round_levels(cells.levels, sum, more, drain)
-                            : round_digits(cells.digits, sum, more);
-  }
-
-  REDUCEX_IMPL_OUT_OF_LINE static Bits round_levels(Levels<T> from, std::uint64_t sum, Bits more,
-                                                    bool drain) {
-    FixedPoint<Fixed> total;
+  /// The way for any sum. With `drain`, it frees the sum's slot.
+  REDUCEX_IMPL_OUT_OF_LINE Bits round(std::uint64_t sum, Bits more, bool drain) const {
+    const Levels<T>& levels = cells.levels;
+    FixedPoint<FixedFormat<T>> total;
     total.add_to_words(more);
-    from.add_to(total, sum);
-    if (drain && from.is_wide(sum)) from.pool->free(from.slot_of(sum));
-    return Settled<Fixed>(total).round();
-  }
-
-  REDUCEX_IMPL_OUT_OF_LINE static Bits round_digits(DigitCells<T> from, std::uint64_t sum,
-                                                    Bits more) {
-    FixedPoint<Fixed> total;
-    total.add_to_words(more);
-    from.add_to(total, sum);
-    return Settled<Fixed>(total).round();
+    cells.has_levels ? levels.add_to(total, sum) : cells.digits.add_to(total, sum);
+    if (drain && cells.has_levels && levels.is_wide(sum)) levels.pool->free(levels.slot_of(sum));
+    return Settled<FixedFormat<T>>(total).round();
   }
 };
 

@@ -25,18 +25,15 @@ struct Compact : DigitCells<T> {
     this->lowest = top > 2 * half ? top - 2 * half : 0;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, Bits term) const {
-    if (REDUCEX_IMPL_UNLIKELY((term & ~Format::sign_bit) > largest)) return refuse(sum, term);
-    std::uint64_t mantissa = Format::mantissa(term);
-    unsigned shift = Format::position(term) - this->lowest;
-    if (Format::position(term) < this->lowest) {
-      const auto cut = static_cast<int>(0 - shift < 62 ? 0 - shift : 62);
-      if (mantissa >> cut << cut != mantissa) this->raise(sum, Base::rounded_flag);
-      mantissa = round_off(mantissa, cut);
-      shift = 0;
-    }
-    add_halves(sum, Format::negative(term), shift < half ? mantissa << shift & half_mask : 0,
-               shift < half ? mantissa >> (half - shift) : mantissa << (shift - half));
+  /// Takes any term.
+  REDUCEX_IMPL_OUT_OF_LINE void add_term(std::uint64_t sum, Bits term) const {
+    if ((term & ~Format::sign_bit) > largest) return refuse(sum, term);
+    add_piece(sum, {Format::negative(term), Format::mantissa(term), Format::position(term)});
+  }
+
+  /// Takes the bits of a double that is one term within the bound, or a warp's sum of such terms.
+  REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t bits) const {
+    add_piece(sum, ShortSum<FixedFormat<T>>::piece_of(bits));
   }
 
   /// An accumulator counts as one term.
@@ -85,6 +82,19 @@ struct Compact : DigitCells<T> {
     this->raise(sum, std::uint64_t{1} << Format::special_kind(term));
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void add_piece(std::uint64_t sum, Piece piece) const {
+    std::uint64_t magnitude = piece.magnitude;
+    unsigned shift = piece.position - this->lowest;
+    if (piece.position < this->lowest) {
+      const auto cut = static_cast<int>(0 - shift < 62 ? 0 - shift : 62);
+      if (magnitude >> cut << cut != magnitude) this->raise(sum, Base::rounded_flag);
+      magnitude = round_off(magnitude, cut);
+      shift = 0;
+    }
+    add_halves(sum, piece.negative, shift < half ? magnitude << shift & half_mask : 0,
+               shift < half ? magnitude >> (half - shift) : magnitude << (shift - half));
+  }
+
   /// Both atomics are under way before either's answer is needed.
   KOKKOS_FORCEINLINE_FUNCTION void add_halves(std::uint64_t sum, bool negative, std::uint64_t low,
                                               std::uint64_t high) const {
@@ -92,10 +102,12 @@ struct Compact : DigitCells<T> {
     std::uint64_t* const word = this->words + sum * Base::compact_stride;
     const std::uint64_t old_low = low == 0 ? 0 : Kokkos::atomic_fetch_add(word, low);
     const std::uint64_t old_high = high == 0 ? 0 : Kokkos::atomic_fetch_add(word + 1, high);
-    if (REDUCEX_IMPL_UNLIKELY(Base::wraps(old_low, low)))
-      Base::carry(*this, sum, 0, negative, Sharing::everybody);
-    if (REDUCEX_IMPL_UNLIKELY(Base::wraps(old_high, high)))
-      Base::carry(*this, sum, 1, negative, Sharing::everybody);
+    const unsigned wrapped =
+        (Base::wraps(old_low, low) ? 1 : 0) | (Base::wraps(old_high, high) ? 2 : 0);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned d = 1; d <= wrapped && d <= 2; ++d) {
+      if ((wrapped & d) != 0) this->add_digit(sum, d, this->carry_of(negative), Sharing::everybody);
+    }
   }
 };
 

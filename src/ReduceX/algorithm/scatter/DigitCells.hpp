@@ -85,8 +85,15 @@ struct DigitCells {
 
   KOKKOS_FORCEINLINE_FUNCTION void add_digit(std::uint64_t sum, unsigned d, std::int64_t digit,
                                              Sharing sharing) const {
-    if (digit != 0 && REDUCEX_IMPL_UNLIKELY(add_wraps(at(sum) + d, digit, sharing)))
-      carry(*this, sum, d, digit < 0, sharing);
+    while (digit != 0 && REDUCEX_IMPL_UNLIKELY(add_wraps(at(sum) + d, digit, sharing))) {
+      if (++d + 1 == stride) return faults->note(Fault::sum_too_large, 0);
+      digit = carry_of(digit < 0);
+    }
+  }
+
+  /// What makes up for a wrap, in the next word.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t carry_of(bool negative) const {
+    return (negative ? -1 : 1) * (std::int64_t{1} << (64 - width()));
   }
 
   /// Whether adding to a word that held `old` has passed either end of a signed integer.
@@ -94,15 +101,6 @@ struct DigitCells {
   KOKKOS_FORCEINLINE_FUNCTION static bool wraps(Word old, Word added) {
     const Word now = old + added;
     return ((old ^ now) & (added ^ now)) >> (8 * sizeof(Word) - 1) != 0;
-  }
-
-  /// Makes up for a wrap of word `d`.
-  REDUCEX_IMPL_OUT_OF_LINE static void carry(DigitCells cells, std::uint64_t sum, unsigned d,
-                                             bool negative, Sharing sharing) {
-    const std::int64_t wrapped = (negative ? -1 : 1) * (std::int64_t{1} << (64 - cells.width()));
-    do {
-      if (++d + 1 == cells.stride) return cells.faults->note(Fault::sum_too_large, 0);
-    } while (add_wraps(cells.at(sum) + d, wrapped, sharing));
   }
 
  private:

@@ -84,8 +84,10 @@ class ExactScatter {
   /// The row-major number of an element, or one that is out of range if an index is.
   template <class... Indices>
   KOKKOS_FUNCTION std::size_t cell(const Indices&... indices) const {
-    std::uint64_t number = 0, place = 0;
-    return m_access.impl_find(number, place, indices...) ? number : size();
+    const Impl::Found found = m_access.template impl_find<false>(indices...);
+    if (found.fault == Impl::Fault::kinds) return found.number;
+    if (m_access.impl_guard.admits()) cells().note(found.fault, found.number);
+    return size();
   }
 
   /// In a kernel: the correctly rounded sum of a cell that no thread is changing. It is NaN if any

@@ -5,7 +5,6 @@
 #include <ReduceX/number/Exactly.hpp>
 #ifdef REDUCEX_IMPL_HAS_GPU
 #include <ReduceX/backend/gpu/vendor/Device.hpp>
-#include <ReduceX/collective/WarpRuns.hpp>
 #endif
 
 namespace ReduceX::Impl {
@@ -27,9 +26,12 @@ struct Levels {
   std::uint64_t* bits = nullptr;
   std::uint64_t sum_step = 0, level_step = 0;
   const WidePool<T>* pool = nullptr;
+  /// A copy of this in the cells' memory. Calling through it takes fewer of a kernel's registers.
+  const Levels* stored = nullptr;
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t* at(std::uint64_t sum, unsigned level) const {
-    return bits + sum * sum_step + level * level_step;
+    constexpr bool is_gpu = REDUCEX_IMPL_DEVICE_PASS;  // It never sees the layout of a CPU's own.
+    return bits + (is_gpu ? sum : sum * sum_step) + level * level_step;
   }
   KOKKOS_FORCEINLINE_FUNCTION bool is_wide(std::uint64_t sum) const {
     return Wide::is_special(*at(sum, count - 1));
@@ -40,56 +42,69 @@ struct Levels {
     return Strict::of(Impl::exactly<double>(bit_cast<T>(term))).bits();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, std::uint64_t term) const {
-    if (REDUCEX_IMPL_UNLIKELY(Wide::exponent(term) >= huge)) return add_any(*this, sum, term);
-#if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
-    FewDoubles<int{count} - 1> run{{Strict::from_bits(term)}};
-    if (!Gpu::sum_runs<Gpu::VendorDevice>(at(sum, 0), run)) return;
-    add_levels(sum, run.level[0].bits(), count == 3 ? run.level[count - 2].bits() : 0);
-#else
-    add_levels(sum, term, 0);
-#endif
+  /// Adds a term that is not huge and, from a run of lanes, a much smaller one.
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, std::uint64_t term,
+                                       [[maybe_unused]] std::uint64_t small) const {
+    std::uint64_t lost = add_to_level(at(sum, 0), term);
+    if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(lost))) return;
+    if constexpr (count == 3) {
+      if (REDUCEX_IMPL_UNLIKELY(small != 0)) {
+        Strict both = Strict::from_bits(lost);
+        const Strict rest = two_sum(both, Strict::from_bits(small));
+        if (REDUCEX_IMPL_UNLIKELY(!rest.is_zero())) stored->add_any(sum, rest.bits(), 2);
+        lost = both.bits();
+      }
+      if (Wide::is_zero(lost)) return;
+      lost = add_to_level(at(sum, 1), lost);
+    }
+    if (REDUCEX_IMPL_UNLIKELY(!Wide::is_zero(lost))) stored->add_any(sum, lost, count - 1);
   }
 
-  /// Takes any double that is a whole number of T's units.
-  REDUCEX_IMPL_OUT_OF_LINE static void add_any(Levels levels, std::uint64_t sum,
-                                               std::uint64_t term) {
-    if (Wide::is_zero(term)) return;
-    if (Wide::exponent(term) < huge) return levels.add_levels(sum, term, 0);
-    if (!Wide::is_special(term)) return add_wide(levels, sum, ShortSum<Fixed>::piece_of(term));
-    for (std::uint64_t seen = read(levels.at(sum, 0)); !Wide::is_nan(seen) && seen != term;) {
-      const std::uint64_t expected = seen, next = Wide::is_special(seen) ? Wide::quiet_nan : term;
-      seen = Kokkos::atomic_compare_exchange(levels.at(sum, 0), expected, next);
-      if (seen == expected) return;
+  /// Takes any double that is a whole number of T's units. A user's kernel needs the registers of
+  /// this function on top of its own, so it is one flat routine.
+  REDUCEX_IMPL_OUT_OF_LINE void add_any(std::uint64_t sum, std::uint64_t term,
+                                        unsigned first_level = 0) const {
+    if (Wide::is_special(term)) return add_special(at(sum, 0), term);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = first_level; k < count && Wide::exponent(term) < huge; ++k) {
+      if (Wide::is_zero(term)) return;
+      const std::uint64_t lost = add_to_level(at(sum, k), term);
+      if (k == 0 && Wide::is_special(lost)) return;
+      if (!Wide::is_special(lost)) term = lost;
     }
+    if (Wide::is_zero(term)) return;
+    std::uint64_t displaced = mark(sum);
+    const std::uint64_t slot = pool->find(sum, true);
+    REDUCEX_IMPL_NO_UNROLL
+    for (; slot != WidePool<T>::none && term != 0; term = displaced, displaced = 0)
+      pool->cells.add_piece(slot, ShortSum<Fixed>::piece_of(term), Sharing::everybody);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
                                        bool subtract) const {
     const std::uint64_t flip = subtract ? Wide::sign_bit : 0;
-    if (more.front() != 0) add_any(*this, sum, widen(more.front()) ^ flip);
+    if (more.front() != 0) stored->add_any(sum, widen(more.front()) ^ flip);
     more.short_sum().for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
-      add_piece(*this, sum, {piece.negative != subtract, piece.magnitude, piece.position});
+      stored->add_piece(sum, {piece.negative != subtract, piece.magnitude, piece.position});
     });
     if (!REDUCEX_IMPL_UNLIKELY(more.has_words())) return;
     REDUCEX_IMPL_NO_UNROLL
     for (int i = more.low(); i < more.high(); ++i) {
-      add_piece(*this, sum,
-                {(more.word(i) < 0) != subtract, more.magnitude_of(more.word(i)),
-                 static_cast<unsigned>(i * word_bits)});
+      stored->add_piece(sum, {(more.word(i) < 0) != subtract, more.magnitude_of(more.word(i)),
+                              static_cast<unsigned>(i * word_bits)});
     }
     const unsigned kinds = more.specials();
-    if ((kinds & 1U << not_a_number) != 0) add_any(*this, sum, Wide::quiet_nan);
-    if ((kinds & 1U << plus_infinity) != 0) add_any(*this, sum, Wide::infinity ^ flip);
+    if ((kinds & 1U << not_a_number) != 0) stored->add_any(sum, Wide::quiet_nan);
+    if ((kinds & 1U << plus_infinity) != 0) stored->add_any(sum, Wide::infinity ^ flip);
     if ((kinds & 1U << minus_infinity) != 0)
-      add_any(*this, sum, Wide::infinity ^ Wide::sign_bit ^ flip);
+      stored->add_any(sum, Wide::infinity ^ Wide::sign_bit ^ flip);
   }
 
   /// Adds the levels of another sum, which are `step` apart, and not its wide cell.
   KOKKOS_FUNCTION void add_front(std::uint64_t sum, const std::uint64_t* from,
                                  std::uint64_t step) const {
     for (unsigned k = 0; k < count; ++k) {
-      if (k == 0 || !Wide::is_special(from[k * step])) add_any(*this, sum, from[k * step]);
+      if (k == 0 || !Wide::is_special(from[k * step])) stored->add_any(sum, from[k * step]);
     }
   }
 
@@ -140,58 +155,42 @@ struct Levels {
 #endif
   }
 
-  /// Adds a term and, from a run of lanes, a much smaller one.
-  KOKKOS_FORCEINLINE_FUNCTION void add_levels(std::uint64_t sum, std::uint64_t term,
-                                              [[maybe_unused]] std::uint64_t small) const {
-    std::uint64_t lost = add_to_level(at(sum, 0), term);
-    if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(lost))) return;
-    if constexpr (count == 3) {
-      if (!Wide::is_zero(small)) {
-        Strict both = Strict::from_bits(lost);
-        const Strict rest = two_sum(both, Strict::from_bits(small));
-        if (REDUCEX_IMPL_UNLIKELY(!rest.is_zero())) add_last(*this, sum, rest.bits());
-        lost = both.bits();
-      }
-      if (Wide::is_zero(lost)) return;
-      lost = add_to_level(at(sum, 1), lost);
+  KOKKOS_FORCEINLINE_FUNCTION static void add_special(std::uint64_t* level, std::uint64_t term) {
+    for (std::uint64_t seen = read(level); !Wide::is_nan(seen) && seen != term;) {
+      const std::uint64_t expected = seen, next = Wide::is_special(seen) ? Wide::quiet_nan : term;
+      seen = Kokkos::atomic_compare_exchange(level, expected, next);
+      if (seen == expected) return;
     }
-    if (REDUCEX_IMPL_UNLIKELY(!Wide::is_zero(lost))) add_last(*this, sum, lost);
   }
 
-  REDUCEX_IMPL_OUT_OF_LINE static void add_last(Levels levels, std::uint64_t sum,
-                                                std::uint64_t term) {
-    const std::uint64_t lost = add_to_level(levels.at(sum, count - 1), term);
-    if (Wide::is_zero(lost)) return;
-    add_wide(levels, sum, ShortSum<Fixed>::piece_of(Wide::is_special(lost) ? term : lost));
-  }
-
-  REDUCEX_IMPL_OUT_OF_LINE static void add_piece(Levels levels, std::uint64_t sum, Piece piece) {
+  REDUCEX_IMPL_OUT_OF_LINE void add_piece(std::uint64_t sum, Piece piece) const {
     while (piece.magnitude != 0) {
       const int spare = bit_width(piece.magnitude) - Wide::precision, cut = spare < 0 ? 0 : spare;
       const std::uint64_t leading = piece.magnitude >> cut << cut;
       const std::uint64_t term = double_bits(
           piece.negative, leading, static_cast<int>(piece.position) + Fixed::unit_exponent);
-      if (Wide::exponent(term) >= huge) return add_wide(levels, sum, piece);
-      levels.add_levels(sum, term, 0);
+      if (Wide::is_special(term)) break;
+      add_any(sum, term);
       piece.magnitude -= leading;
     }
+    if (piece.magnitude == 0) return;
+    if (const std::uint64_t slot = go_wide(sum); slot != WidePool<T>::none)
+      pool->cells.add_piece(slot, piece, Sharing::everybody);
   }
 
-  REDUCEX_IMPL_OUT_OF_LINE static void add_wide(Levels levels, std::uint64_t sum, Piece piece) {
-    const std::uint64_t slot = levels.go_wide(sum);
-    if (slot != levels.pool->none) levels.pool->cells.add_piece(slot, piece, Sharing::everybody);
+  /// Marks a sum as wide. The one thread that sets the mark gets the double that it displaces.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t mark(std::uint64_t sum) const {
+    if (Wide::is_special(read(at(sum, count - 1)))) return 0;
+    const std::uint64_t last =
+        Kokkos::atomic_exchange(at(sum, count - 1), std::uint64_t{Wide::quiet_nan});
+    if (Wide::is_special(last)) return 0;
+    pool->count_one();
+    return last;
   }
 
-  /// Marks the sum, and returns its slot. The thread that sets the mark saves what that replaces.
   KOKKOS_FUNCTION std::uint64_t go_wide(std::uint64_t sum) const {
-    std::uint64_t last = read(at(sum, count - 1));
-    if (!Wide::is_special(last))
-      last = Kokkos::atomic_exchange(at(sum, count - 1), std::uint64_t{Wide::quiet_nan});
-    if (!Wide::is_special(last)) pool->count_one();
-    const std::uint64_t slot = pool->find(sum, true);
-    if (!Wide::is_special(last) && slot != pool->none)
-      pool->cells.add_piece(slot, ShortSum<Fixed>::piece_of(last), Sharing::everybody);
-    return slot;
+    stored->add_any(sum, mark(sum), count);
+    return pool->find(sum, true);
   }
 };
 

@@ -27,18 +27,19 @@ struct WidePool {
   /// on past empty slots, since a drain frees them in any order.
   KOKKOS_FUNCTION std::uint64_t find(std::uint64_t sum, bool claim) const {
     if (is_full_size) return sum;
-    if (slots == 0) return none;
     const std::uint64_t mixed = (sum + 1) * 0x9e3779b97f4a7c15;
-    std::uint64_t slot = (mixed ^ mixed >> 29) % slots;
-    for (std::uint64_t tried = 0; tried < slots; ++tried) {
+    const auto count = static_cast<std::uint32_t>(slots);
+    auto slot = static_cast<std::uint32_t>(((mixed ^ mixed << 27) >> 32) * count >> 32);
+    REDUCEX_IMPL_NO_UNROLL
+    for (std::uint32_t left = count; left != 0; --left) {
       std::uint64_t owner = *static_cast<volatile std::uint64_t*>(owners + slot);
       if (owner == 0 && claim) {
         owner = Kokkos::atomic_compare_exchange(owners + slot, std::uint64_t{0}, sum + 1);
         if (owner == 0) return slot;
       }
       if (owner == sum + 1) return slot;
-      if (tried % 16 == 15 && cells.faults->has(Fault::pool_ran_out)) break;
-      slot = slot + 1 == slots ? 0 : slot + 1;
+      if (left % 16 == 0 && cells.faults->has(Fault::pool_ran_out)) break;
+      slot = slot + 1 == count ? 0 : slot + 1;
     }
     return none;
   }
@@ -91,7 +92,8 @@ class PoolStore {
   /// Keeps the sums, and waits for all instances.
   void replace(std::uint64_t slots) {
     WidePool<T> next = m_pool;
-    next.slots = slots < m_sums ? slots : m_sums;
+    // A table counts in 32 bits, which would take it past 400 GB.
+    next.slots = slots < m_sums && slots >> 32 == 0 ? slots : m_sums;
     next.is_full_size = next.slots == m_sums;
     const Words words(m_label,
                       next.slots * bytes_per_slot(next.is_full_size) / sizeof(std::uint64_t));
