@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "Common.hpp"
+#include "Options.hpp"
 
 namespace {
 
 constexpr int edge = 64;
-constexpr int runs = 3;
 using Mesh = Kokkos::View<double***>;
 
 struct Particle {
@@ -73,31 +73,30 @@ int cells_that_differ(const Mesh& a, const Mesh& b) {
   return count;
 }
 
-int run() {
+int run(const Example::Options& options) {
   std::vector<Particle> order = clustered_particles();
   const Kokkos::View<Particle*> particles("particles", order.size());
   const Mesh rho("rho", edge, edge, edge);
   const Mesh first[] = {Mesh("atomic", edge, edge, edge), Mesh("exact", edge, edge, edge)};
-  // No particle is heavier than 1.5, so the compact form will do.
-  const ReduceX::ExactScatter<double> scatter(rho, ReduceX::LargestMagnitude{1.5});
+  const auto scatter = ReduceX::create_scatter_view(rho);
   std::printf("%zu particles on %d^3 cells, on %s\n\n%-4s %-20s %-28s %s\n", order.size(), edge,
               Kokkos::DefaultExecutionSpace::name(), "run", "method",
               "cells that differ from run 1", "time/ms");
 
   std::mt19937 random(1);
   int exact_differences = 0;
-  for (int turn = 1; turn <= runs; ++turn) {
+  for (int turn = 1; turn <= options.steps; ++turn) {
     std::shuffle(order.begin(), order.end(), random);
     Kokkos::deep_copy(particles,
                       Kokkos::View<Particle*, Kokkos::HostSpace>(order.data(), order.size()));
     for (const int exact : {0, 1}) {
-      Kokkos::deep_copy(rho, 0);
-      scatter.reset();
+      if (!(exact != 0 ? options.reducex : options.kokkos)) continue;
       const Kokkos::Timer timer;
       if (exact != 0) {
         deposit(particles, ExactAdd{scatter});
-        scatter.round_into(rho);
+        scatter.drain_into(rho);
       } else {
+        Kokkos::deep_copy(rho, 0);
         deposit(particles, AtomicAdd{rho});
       }
       Kokkos::fence();
@@ -116,5 +115,8 @@ int run() {
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  return run();
+  const auto options = Example::Options::parse(argc, argv, 3);
+  if (options) return run(*options);
+  std::fputs("usage: deposit [--only kokkos|reducex] [--steps COUNT]\n", stderr);
+  return 2;
 }

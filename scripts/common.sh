@@ -107,9 +107,9 @@ kernels_needs=()
   libtrilinos-kokkos-kernels-dev:/usr/include/trilinos/KokkosSparse_CrsMatrix.hpp
   libblas-dev:/etc/alternatives/libblas.so-"$(uname -m)"-linux-gnu
   liblapack-dev:/etc/alternatives/liblapack.so-"$(uname -m)"-linux-gnu)
+mpi_needs=(libopenmpi-dev:mpicxx openmpi-bin:mpiexec)
 # shellcheck disable=SC2034  # For the scripts that source this.
-solver_needs=("${kernels_needs[@]}" libopenmpi-dev:mpicxx openmpi-bin:mpiexec
-  libsuitesparse-dev:suitesparse/cholmod.h)
+solver_needs=("${kernels_needs[@]}" "${mpi_needs[@]}" libsuitesparse-dev:suitesparse/cholmod.h)
 
 # Unbound threads are right for tests and safe on a shared machine. Kokkos warns if this is unset.
 export OMP_PROC_BIND=${OMP_PROC_BIND:-false}

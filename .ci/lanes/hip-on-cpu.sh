@@ -26,7 +26,7 @@ prepare() {
   build_and_test "hip-on-cpu/kokkos-$1"
   # -O1 is for the host's code. Kernels always get -O3.
   configure_in "$1" "$root" "$compiler" -DKokkos_ROOT="$out/kokkos-$1" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \
-    -DReduceX_ENABLE_TESTS=ON -DReduceX_ENABLE_WERROR=ON -DReduceX_ENABLE_MPI=OFF \
+    -DReduceX_ENABLE_TESTS=ON -DReduceX_ENABLE_EXAMPLES=OFF -DReduceX_ENABLE_WERROR=ON -DReduceX_ENABLE_MPI=OFF \
     -DCMAKE_PROJECT_ReduceX_INCLUDE="$emulator/AdaptTests.cmake" "${@:2}"
 }
 
@@ -57,8 +57,13 @@ first=$!
 run_unit_tests gfx942 0 0 'Hinted/HIP.Thousands*' &
 wait_for_all "$first" $!
 
+# The molecular dynamics example must end with the hash that it has on a CPU.
+configure_in gfx942 "$root" -DReduceX_ENABLE_EXAMPLES=ON
+cmake --build "$out/gfx942" --target md -- --quiet
+emulate 2 0 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error --tests-regex example_md_threads_1
+
 # Waves of 32 get the files whose kernels shuffle.
-prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestReducers|TestSpmv'
+prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestLean|TestReducers|TestSpmv'
 cmake --build "$out/gfx1100" --target unit_tests -- --quiet
 run_unit_tests gfx1100 3 0 &
 first=$!
