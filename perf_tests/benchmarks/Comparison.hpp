@@ -37,6 +37,7 @@ void add_tuned_reductions();
 void add_composite_sums();
 void add_applications();
 void add_scatters();
+void add_scatter_steps();
 void add_tuning_costs();
 // These two need Kokkos Kernels.
 void add_blas();

@@ -70,6 +70,7 @@ int main(int argc, char** argv) {
   Perf::add_composite_sums();
   Perf::add_applications();
   Perf::add_scatters();
+  Perf::add_scatter_steps();
   Perf::add_tuning_costs();
 #ifdef PERF_HAS_KERNELS
   Perf::add_blas();

@@ -97,21 +97,23 @@ std::vector<Contender> rounded_ways(const Deposits& data) {
            }}};
 }
 
-void add_scatter(int cell_power, bool compact, bool sorted, double limit) {
-  compare(title<Space>(std::string("scatter/") + (compact ? "compact/" : "whole range/") +
-                           (sorted ? "sorted/" : "random/") + two_to_the(cell_power) + " cells",
+void add_scatter(int cell_power, const std::string& form, bool sorted, double limit) {
+  compare(title<Space>("scatter/" + form + (sorted ? "/sorted/" : "/random/") +
+                           two_to_the(cell_power) + " cells",
                        two_to_the(power)),
           {{"adds", "atomic_add", is_gpu<Space> ? limit : 0}}, [=] {
             const Deposits data(1 << cell_power, sorted);
-            std::optional<ReduceX::LargestMagnitude> largest;
-            if (compact) largest = {1024};
-            const ReduceX::ExactScatter<double> scatter(data.found, largest);
-            const ReduceX::ExactScatter<double> filled(data.found, largest);
+            using Scatter = ReduceX::ExactScatter<double>;
+            const auto make = [&] {
+              return form == "lean"      ? ReduceX::create_scatter_view(data.found)
+                     : form == "compact" ? Scatter(data.found, ReduceX::LargestMagnitude{1024})
+                                         : Scatter(data.found);
+            };
+            const Scatter scatter = make(), filled = make();
             adding(data, filled)();
             auto contenders = rounded_ways(data);
             contenders.push_back({"adds", adding(data, scatter), [=] {
-                                    scatter.round_into(data.found);
-                                    scatter.reset();
+                                    scatter.drain_into(data.found);
                                     return data.check(0);
                                   }});
             contenders.push_back({"rounding", [=] { filled.round_into(data.found); },
@@ -123,9 +125,12 @@ void add_scatter(int cell_power, bool compact, bool sorted, double limit) {
 }  // namespace
 
 void add_scatters() {
-  add_scatter(20, true, false, 3.5);
-  add_scatter(20, true, true, 3.5);
-  add_scatter(16, false, false, 4);
+  add_scatter(20, "lean", false, 0);
+  add_scatter(power - 3, "lean", true, 0);
+  add_scatter(power - 6, "lean", true, 0.8);
+  add_scatter(20, "compact", false, 3.5);
+  add_scatter(20, "compact", true, 3.5);
+  add_scatter(16, "whole range", false, 4);
   compare(title<Space>("scatter/64 bins", two_to_the(power)),
           {{"binned", "atomic_add", is_gpu<Space> ? 0.1 : 0}}, [] {
             const Deposits data(64, false);

@@ -38,15 +38,23 @@ struct Atoms {
   /// Calls `visit(energy, fx, fy, fz)` for each neighbour of atom i within the cutoff.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_pairs(int i, const Visit& visit) const {
+    for_first(neighbours, i, [&](int /*j*/, double energy, double fx, double fy, double fz) {
+      visit(energy, fx, fy, fz);
+    });
+  }
+
+  /// The same for some of them, with the neighbour as first argument. Half of them are a half list.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_first(int some, int i, const Visit& visit) const {
     const double x = position(i, 0), y = position(i, 1), z = position(i, 2);
-    for (int k = 0; k < neighbours; ++k) {
+    for (int k = 0; k < some; ++k) {
       const int j = near(i, k);
       const double dx = x - position(j, 0), dy = y - position(j, 1), dz = z - position(j, 2);
       const double square = dx * dx + dy * dy + dz * dz;
       if (square > 6.25) continue;
       const double inverse = 1 / square, sixth = inverse * inverse * inverse;
       const double force = sixth * (48 * sixth - 24) * inverse;
-      visit(4 * sixth * (sixth - 1), dx * force, dy * force, dz * force);
+      visit(j, 4 * sixth * (sixth - 1), dx * force, dy * force, dz * force);
     }
   }
 };
