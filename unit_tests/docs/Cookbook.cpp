@@ -123,11 +123,23 @@ void run_scatter_recipes() {
         cell(p, 0) = p % 2;
       });
 
-  const ReduceX::ExactScatter<double> scatter(mesh);
+  const auto scatter = ReduceX::create_scatter_view(mesh);
   Kokkos::parallel_for(
       n, KOKKOS_LAMBDA(int p) { scatter.access()(cell(p, 0), cell(p, 1)) += charge(p); });
-  scatter.round_into(mesh);
+  scatter.drain_into(mesh);
   EXPECT_EQ(Testing::value_of(Kokkos::subview(mesh, 1, 0)), 500);
+
+  using Space = Kokkos::DefaultExecutionSpace;
+  const auto ghosts = Testing::to_view<Space>(std::vector{0}),
+             owned = Testing::to_view<Space>(std::vector{1});
+  Kokkos::parallel_for(n, KOKKOS_LAMBDA(int p) { scatter.add(0, charge(p)); });
+  Kokkos::View<std::uint64_t*> buffer;
+  const std::size_t words = scatter.pack(ghosts, buffer);
+  // Send so many words of the buffer, and receive the neighbour's.
+  scatter.add_packed(owned, buffer);
+  scatter.drain_into(mesh);
+  EXPECT_EQ(words, buffer.size());
+  EXPECT_EQ(Testing::value_of(Kokkos::subview(mesh, 1, 0)), 1000);
 
   using Exact = ReduceX::ExactSum<double>;
   const ReduceX::BinnedReduction<Exact> by_row("charge by row", rows.size());
