@@ -31,7 +31,7 @@ awk '/[.]entry / { dot = /ReduceKernel.*Blas/; seen += dot } dot && /st[.]local/
   "$out/Kernels.ptx" || fail "A dot product keeps an accumulator in local memory, which triples its time."
 grep -q 'layouts agree' "$out/Kernels.ptx" || fail "The check of layouts is missing."
 ! grep -q 'layouts differ' "$out/Kernels.ptx" || fail "Device code lays out an accumulator unlike the host's."
-awk '/[.]entry / { own = /add_in_place/; seen += own } own && /(ld|st)[.].*(v2[.].64|v4[.].32|b128)/ { wide = 1 }
+awk '/[.]entry / { own = /use_in_place/; seen += own } own && /(ld|st)[.](global[.](nc[.])?)?(v2[.].64|v4[.].32|b128)/ { wide = 1 }
      END { exit wide || !seen }' "$out/Kernels.ptx" || fail "Device code takes an accumulator to be aligned to 16 bytes."
 
 # This nvcc no longer compiles for a card that lacks the inline PTX, so the preprocessor stands in.

@@ -84,11 +84,18 @@ __global__ void compare_layouts(const AfterAWord<T>* array) {
     asm volatile("// layouts differ");
   }
 }
-/// Neither accumulator need be aligned for an access of 16 bytes.
-__global__ void add_in_place(AfterAWord<double>* array, double x) {
-  array[threadIdx.x].sum += x;
-  array[threadIdx.x].products.add_product(x, x);
+/// No accumulator need be aligned for an access of 16 bytes.
+template <class T>
+__global__ void use_in_place(AfterAWord<T>* array, T* x) {
+  AfterAWord<T>& own = array[threadIdx.x];
+  own.sum += x[0];
+  own.products.add_product(x[0], x[2]);
+  x[4] = own.sum.round(), x[6] = own.products.round();
+  own.products -= own.sum += array[99].sum;
+  array[threadIdx.x + 100] = own;
 }
+template __global__ void use_in_place(AfterAWord<float>*, float*);
+template __global__ void use_in_place(AfterAWord<double>*, double*);
 
 template __global__ void compare_layouts(const AfterAWord<float>*);
 template __global__ void compare_layouts(const AfterAWord<double>*);

@@ -32,7 +32,7 @@ class ShortSum {
   static constexpr int levels = Decoded<Fixed>::width > 32 ? 3 : 2;
 
   REDUCEX_IMPL_FORCEINLINE void clear() {
-    m_pair.bits = {};
+    pair().bits = {};
     for (std::uint64_t& word : m_upper) word = 0;
     m_top = 0;
   }
@@ -48,7 +48,7 @@ class ShortSum {
     return sum;
   }
   REDUCEX_IMPL_FORCEINLINE void assign(const FewDoubles<levels>& sum) {
-    m_pair.bits = pair_of(sum.level[0].bits(), sum.level[1].bits());
+    pair().bits = pair_of(sum.level[0].bits(), sum.level[1].bits());
     if constexpr (levels == 3) m_upper[0] = sum.level[2].bits();
   }
 
@@ -89,7 +89,7 @@ class ShortSum {
     std::uint64_t piece[2];
     const auto scale = static_cast<std::int64_t>((sign_of(term) | 1) << shift);
     split(term, piece);
-    m_pair.bits += scaled(piece[0], scale);
+    pair().bits += scaled(piece[0], scale);
     if constexpr (limbs == 2) {
       const Pair upper = pair_of(cell(2), cell(3)) + scaled(piece[1], scale);
       m_upper[0] = half(upper, 0), m_upper[1] = half(upper, 1);
@@ -153,7 +153,7 @@ class ShortSum {
     return !has_window() && doubles().try_round(result);
 #elif REDUCEX_IMPL_HAS_INT128
     if (!has_window()) return is_empty() && (result = 0, true);
-    Pair sum = m_pair.bits;
+    Pair sum = pair().bits;
     int position = static_cast<int>(m_top % closed - span);
     if constexpr (limbs == 2) {
       // The lower limb's low bits need only be sticky, unless the rest has cancelled.
@@ -224,7 +224,7 @@ class ShortSum {
     for (int k = First; k + 2 < levels; ++k) lost = two_sum(sum.level[k], lost);
     auto quick = sum;
     if (!REDUCEX_IMPL_UNLIKELY(!add_exactly(quick.level[levels - 2], lost))) {
-      m_pair.bits = pair_of(quick.level[0].bits(), quick.level[1].bits());
+      pair().bits = pair_of(quick.level[0].bits(), quick.level[1].bits());
       return;
     }
     lost = two_sum(sum.level[levels - 1], two_sum(sum.level[levels - 2], lost));
@@ -235,7 +235,7 @@ class ShortSum {
 
   /// The two limbs' halves, or the doubles.
   REDUCEX_IMPL_FORCEINLINE std::uint64_t cell(int k) const {
-    if (k < 2) return half(m_pair.bits, k);
+    if (k < 2) return half(pair().bits, k);
     return k - 2 < levels + limbs - 3 ? m_upper[(k - 2) % limbs] : 0;
   }
 
@@ -280,12 +280,24 @@ class ShortSum {
   }
 #endif
 
-  // nvcc keeps a member of a larger object in registers through a loop only if it is the first.
-  // Unless it is packed, its device code takes a 128-bit member to be aligned to 16 bytes, whatever
-  // `alignof` and the host say.
-  struct __attribute__((packed, aligned(8))) {
+  struct __attribute__((packed, aligned(8))) PackedPair {
     Pair bits;
-  } m_pair = {};
+  };
+
+  // nvcc keeps a member of a larger object in registers through a loop only if it is the first.
+  // Its device code takes a 128-bit integer to be aligned to 16 bytes, whatever `alignof` says,
+  // unless that is packed; and when it copies an object, even then. So there this object has none.
+#ifdef __CUDA_ARCH__
+  REDUCEX_IMPL_FORCEINLINE PackedPair& pair() { return *reinterpret_cast<PackedPair*>(this); }
+  REDUCEX_IMPL_FORCEINLINE const PackedPair& pair() const {
+    return *reinterpret_cast<const PackedPair*>(this);
+  }
+  alignas(8) unsigned char m_pair[sizeof(Pair)] = {};
+#else
+  REDUCEX_IMPL_FORCEINLINE PackedPair& pair() { return m_pair; }
+  REDUCEX_IMPL_FORCEINLINE const PackedPair& pair() const { return m_pair; }
+  PackedPair m_pair = {};
+#endif
   std::uint64_t m_upper[limbs] = {};
   /// The position above the window's highest, or 0 if the cells are doubles.
   std::uint16_t m_top = 0;
