@@ -16,28 +16,31 @@ REDUCEX_IMPL_DEVICE bool sum_runs(const void* target, FewDoubles<Levels>& sum) {
 
   // A lane leads if the next has its target. The low half of that mostly says that few do.
   bool leads = lane + 1 < lanes;
-  std::uint64_t leaders = 0;
+  typename Device::Lanes leaders = 0;
   REDUCEX_IMPL_UNROLL
   for (const std::uint32_t word : address.word) {
     std::uint32_t next[] = {word};
     Device::shuffle_down(next, 1, lanes);
     leads &= next[0] == word;
-    leaders = Device::vote(leads);
+    leaders = static_cast<typename Device::Lanes>(Device::vote(leads));
     if (2 * Device::count_votes(leaders) < lanes) return true;
   }
   const bool is_first = (leaders << 1 >> lane & 1) == 0;
 
   // Each round doubles how far a lane has summed, and how far its run must reach for it to lead.
   FewDoubles<Levels> total = sum;
+  bool exact = true;
   REDUCEX_IMPL_NO_UNROLL
   for (unsigned distance = 1; leaders != 0; leaders &= leaders >> distance, distance *= 2) {
     auto packed = Packed<FewDoubles<Levels>>::of(total);
     Device::shuffle_down(packed.word, distance, lanes);
+    REDUCEX_IMPL_UNROLL
+    for (std::uint32_t& word : packed.word) word = (leaders >> lane & 1) != 0 ? word : 0;
     FewDoubles<Levels> other;
     packed.unpack(other);
-    if ((leaders >> lane & 1) != 0) total.join(other);
+    exact &= total.try_join(other);
   }
-  if (Device::vote(is_first && total.is_spoilt()) != 0) return true;
+  if (Device::vote(!exact) != 0) return true;
   sum = total;
   return is_first;
 }

@@ -30,14 +30,13 @@ class AnyMode {
   /// A two-sum for finite doubles whose sum cannot overflow. Dekker's three operations are exact in
   /// every rounding mode if the two overlap, and otherwise the two are their own answer.
   REDUCEX_IMPL_FORCEINLINE static Pair add(std::uint64_t a, std::uint64_t b) {
-    const std::uint64_t swap = (a ^ b) & mask(a << 1 < b << 1), big = a ^ swap, small = b ^ swap;
-    const bool apart = Wide::exponent(big) - Wide::exponent(small) > Wide::fraction_bits;
-    if (REDUCEX_IMPL_UNLIKELY(!apart & (Wide::exponent(small) < never_flushed)))
-      return add_tiny(big, small);
-    // Masks, as no processor could predict these branches.
-    const std::uint64_t kept = small & mask(apart);
-    const Pair pair = add_ordered(big, small ^ kept);
-    return {pair.sum, pair.lost | kept};
+    const bool in_order = a << 1 >= b << 1;
+    const std::uint64_t big = in_order ? a : b, small = in_order ? b : a;
+    if (Wide::exponent(big) - Wide::exponent(small) > Wide::fraction_bits) return {big, small};
+    if (Wide::exponent(small) >= never_flushed) return add_ordered(big, small);
+    constexpr int lift = 2 * never_flushed;
+    const Pair pair = add_ordered(scaled(big, lift), scaled(small, lift));
+    return {scaled(pair.sum, -lift), scaled(pair.lost, -lift)};
   }
 
   /// Whether the caller's additions round to nearest.
@@ -50,27 +49,20 @@ class AnyMode {
   /// Whether a sum of a few such doubles is finite, and can have no part flushed to zero.
   REDUCEX_IMPL_FORCEINLINE static bool is_tame(std::uint64_t bits) {
     constexpr unsigned least = REDUCEX_IMPL_DEVICE_PASS ? 0 : never_flushed;
-    return Wide::exponent(bits) - least < Wide::special_exponent - 4 - least || Wide::is_zero(bits);
+    // No branch, as no processor could predict which sums are still zero.
+    return (Wide::exponent(bits) - least < Wide::special_exponent - 4 - least) |
+           Wide::is_zero(bits);
   }
 
  private:
-  REDUCEX_IMPL_FORCEINLINE static std::uint64_t mask(bool all) { return 0 - std::uint64_t{all}; }
-
   REDUCEX_IMPL_FORCEINLINE static Pair add_ordered(std::uint64_t big, std::uint64_t small) {
     const Strict a = Strict::from_bits(big), b = Strict::from_bits(small), sum = a + b;
-    const std::uint64_t lost = (b - (sum - a)).bits();
-    return {sum.bits(), lost & mask(!Wide::is_zero(lost))};
+    return {sum.bits(), (b - (sum - a)).bits()};
   }
 
   REDUCEX_IMPL_FORCEINLINE static std::uint64_t scaled(std::uint64_t bits, int binades) {
     return double_bits(Wide::negative(bits), Wide::mantissa(bits),
                        static_cast<int>(Wide::position(bits)) + Wide::unit_exponent + binades);
-  }
-
-  REDUCEX_IMPL_OUT_OF_LINE static Pair add_tiny(std::uint64_t big, std::uint64_t small) {
-    constexpr int lift = 2 * never_flushed;
-    const Pair pair = add_ordered(scaled(big, lift), scaled(small, lift));
-    return {scaled(pair.sum, -lift), scaled(pair.lost, -lift)};
   }
 };
 
@@ -84,8 +76,7 @@ REDUCEX_IMPL_FORCEINLINE bool try_round_doubles(const std::uint64_t (&bits)[4], 
     return FewDoubles<2>{{first, second}}.try_round(result);
   if (!AnyMode::is_tame(bits[2]) || !AnyMode::is_tame(bits[3])) return false;
   FewDoubles<3> sum{{first, second, Strict::from_bits(bits[2])}};
-  sum.join(FewDoubles<1>{{Strict::from_bits(bits[3])}});
-  return !sum.is_spoilt() && sum.try_round(result);
+  return sum.try_join(FewDoubles<1>{{Strict::from_bits(bits[3])}}) && sum.try_round(result);
 }
 
 }  // namespace ReduceX::Impl

@@ -4,14 +4,20 @@
 
 namespace ReduceX::Impl {
 
-/// Adds, and returns exactly what the addition rounded off (Knuth's two-sum). That needs each
-/// operation rounded to nearest, as written, with subnormals. Overflow leaves no finite result.
+/// Exactly what `sum`, which is a + b, has rounded off (Knuth's two-sum). That needs each operation
+/// rounded to nearest, as written, with subnormals. Overflow leaves no finite result.
+template <class Value>
+REDUCEX_IMPL_FORCEINLINE Value lost_by_sum(Value a, Value b, Value sum) {
+  const Value added = sum - a;
+  return (a - (sum - added)) + (b - added);
+}
+
+/// Adds, and returns what the addition rounded off.
 template <class Value>
 REDUCEX_IMPL_FORCEINLINE Value two_sum(Value& total, Value term) {
   const Value before = total;
   total = before + term;
-  const Value added = total - before;
-  return (before - (total - added)) + (term - added);
+  return lost_by_sum(before, term, total);
 }
 
 /// A double whose operations a GPU does as written, whatever the user's flags. They are never fused
@@ -82,16 +88,21 @@ struct FewDoubles {
   static constexpr int levels = Levels;
   Strict level[Levels];
 
-  /// Adds with no branch. If that loses anything, this sum is spoilt, and so is any that it joins.
+  /// Adds with no branch, and says whether that lost nothing. Otherwise this sum means nothing.
   template <int Others>
-  REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
+  REDUCEX_IMPL_FORCEINLINE bool try_join(const FewDoubles<Others>& other) {
     bool exact = true;
     for (int first = 0; first < Others; ++first) {
       Strict lost = other.level[first];
       for (int k = first; k + 1 < Levels; ++k) lost = two_sum(level[k], lost);
       exact &= add_exactly(level[Levels - 1], lost);
     }
-    if (!exact) spoil();
+    return exact;
+  }
+  /// The same, but a sum that loses anything is spoilt, and so is any that it joins.
+  template <int Others>
+  REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
+    if (!try_join(other)) spoil();
   }
   REDUCEX_IMPL_FORCEINLINE void spoil() {
     level[Levels - 1] = Strict::of(bit_cast<double>(Strict::hide(Wide::quiet_nan)));

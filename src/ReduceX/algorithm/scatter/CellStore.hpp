@@ -20,11 +20,17 @@ struct CellForm {
 /// ExactScatter or a BinnedReduction. Each `function` begins a message.
 template <class T, class MemorySpace>
 class CellStore {
+  using Default = Kokkos::DefaultExecutionSpace;
+  static constexpr bool is_on_gpu = !std::is_same_v<Default, Kokkos::DefaultHostExecutionSpace> &&
+                                    Kokkos::SpaceAccessibility<Default, MemorySpace>::accessible;
+
  public:
   CellStore() = default;
   CellStore(const char* function, const std::string& label, const CellForm& form)
       : m_label(label), m_form(form), m_faults(label) {
-    m_form.shape = form.shape.dense(form.column_major);
+    // Neighbouring lanes mostly take one component of neighbouring particles.
+    const bool of_vectors = form.shape.rank == 2 && form.shape.extent[1] <= 8 && is_on_gpu;
+    m_form.shape = form.shape.dense(form.column_major || of_vectors);
     m_cells.size = form.shape.size();
     m_cells.components = form.components;
     m_cells.digits.faults = m_faults.notes();
@@ -161,9 +167,7 @@ class CellStore {
     if (m_cells.has_levels) {
       m_pool = {m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
       // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
-      using Default = Kokkos::DefaultExecutionSpace;
-      const bool together = std::is_same_v<Default, Kokkos::DefaultHostExecutionSpace> ||
-                            !Kokkos::SpaceAccessibility<Default, MemorySpace>::accessible;
+      constexpr bool together = !is_on_gpu;
       m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
                         together ? 1 : m_cells.sums(), m_pool.address(),
                         &m_stored.data()->cells.levels};

@@ -12,8 +12,8 @@ struct StoredCells;
 
 /// What a kernel knows of a set of cells, which are either levels with a pool, or digits.
 ///
-/// A *cell* is a user's row-major number. Its *place* is where it is stored: in the order of the
-/// user's View, so that the lanes of a warp touch the memory that they would with plain atomics.
+/// A *cell* is a user's row-major number. Its *place* is where it is stored, as a rule in the
+/// order of the user's View, so that a warp touches no more memory than with plain atomics.
 /// A cell has a *sum* for each component, and those are numbered from place * components.
 template <class T>
 struct Cells {

@@ -95,19 +95,11 @@ struct Compact : DigitCells<T> {
                shift < half ? magnitude >> (half - shift) : magnitude << (shift - half));
   }
 
-  /// Both atomics are under way before either's answer is needed.
   KOKKOS_FORCEINLINE_FUNCTION void add_halves(std::uint64_t sum, bool negative, std::uint64_t low,
                                               std::uint64_t high) const {
-    if (negative) low = 0 - low, high = 0 - high;
-    std::uint64_t* const word = this->words + sum * Base::compact_stride;
-    const std::uint64_t old_low = low == 0 ? 0 : Kokkos::atomic_fetch_add(word, low);
-    const std::uint64_t old_high = high == 0 ? 0 : Kokkos::atomic_fetch_add(word + 1, high);
-    const unsigned wrapped =
-        (Base::wraps(old_low, low) ? 1 : 0) | (Base::wraps(old_high, high) ? 2 : 0);
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned d = 1; d <= wrapped && d <= 2; ++d) {
-      if ((wrapped & d) != 0) this->add_digit(sum, d, this->carry_of(negative), Sharing::everybody);
-    }
+    // With a stride that the compiler can see, this takes fewer registers.
+    Base{this->words, this->faults, Base::compact_stride}.add_digits(sum, 0, negative, {low, high},
+                                                                     Sharing::everybody);
   }
 };
 

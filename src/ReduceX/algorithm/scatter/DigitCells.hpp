@@ -48,17 +48,14 @@ struct DigitCells {
     if (REDUCEX_IMPL_UNLIKELY(Format::is_special(term)))
       return raise(sum, std::uint64_t{1} << Format::special_kind(term));
     const Digits digits(Format::mantissa(term), Format::position(term));
-    const std::int64_t sign = Format::negative(term) ? -1 : 1;
-    add_digit(sum, digits.first, sign * digits.low, sharing);
-    add_digit(sum, digits.first + 1, sign * digits.middle, sharing);
-    add_digit(sum, digits.first + 2, sign * digits.high, sharing);
+    add_digits(sum, digits.first, Format::negative(term), {digits.low, digits.middle, digits.high},
+               sharing);
   }
 
   KOKKOS_FUNCTION void add_piece(std::uint64_t sum, Piece piece, Sharing sharing) const {
     Digits digits(piece.magnitude, piece.position);
     REDUCEX_IMPL_NO_UNROLL
     for (; (digits.low | digits.middle | digits.high) != 0; ++digits.first) {
-      if (digits.first + 1 >= stride) return faults->note(Fault::sum_too_large, 0);
       add_digit(sum, digits.first, (piece.negative ? -1 : 1) * std::int64_t{digits.low}, sharing);
       digits.low = digits.middle, digits.middle = digits.high, digits.high = 0;
     }
@@ -83,43 +80,66 @@ struct DigitCells {
     for (unsigned d = 0; d < stride; ++d) at(sum)[d] = 0;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_digit(std::uint64_t sum, unsigned d, std::int64_t digit,
-                                             Sharing sharing) const {
-    while (digit != 0 && REDUCEX_IMPL_UNLIKELY(add_wraps(at(sum) + d, digit, sharing))) {
-      if (++d + 1 == stride) return faults->note(Fault::sum_too_large, 0);
-      digit = carry_of(digit < 0);
+  /// Adds or subtracts neighbouring digits. All atomics are under way before an answer is needed.
+  template <unsigned Count>
+  KOKKOS_FORCEINLINE_FUNCTION void add_digits(std::uint64_t sum, unsigned first, bool negative,
+                                              const std::uint64_t (&digits)[Count],
+                                              Sharing sharing) const {
+    Change changes[Count] = {};
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k) {
+      if (digits[k] != 0)
+        changes[k] = add_word(at(sum) + first + k, negative ? 0 - digits[k] : digits[k], sharing);
+    }
+    unsigned wrapped = 0;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k) wrapped |= changes[k].wraps() ? 1U << k : 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (; REDUCEX_IMPL_UNLIKELY(wrapped != 0); wrapped >>= 1, ++first) {
+      if ((wrapped & 1) != 0) add_digit(sum, first + 1, carry_of(negative), sharing);
     }
   }
+
+ private:
+  struct Change {
+    std::uint64_t old, added;
+    /// Whether the word has passed either end of a signed integer.
+    KOKKOS_FORCEINLINE_FUNCTION bool wraps() const {
+      return ((old ^ (old + added)) & (added ^ (old + added))) >> 63 != 0;
+    }
+  };
 
   /// What makes up for a wrap, in the next word.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t carry_of(bool negative) const {
     return (negative ? -1 : 1) * (std::int64_t{1} << (64 - width()));
   }
 
-  /// Whether adding to a word that held `old` has passed either end of a signed integer.
-  template <class Word>
-  KOKKOS_FORCEINLINE_FUNCTION static bool wraps(Word old, Word added) {
-    const Word now = old + added;
-    return ((old ^ now) & (added ^ now)) >> (8 * sizeof(Word) - 1) != 0;
+  KOKKOS_FORCEINLINE_FUNCTION void add_digit(std::uint64_t sum, unsigned d, std::int64_t digit,
+                                             Sharing sharing) const {
+    REDUCEX_IMPL_NO_UNROLL
+    for (; digit != 0; ++d) {
+      if (d + 1 >= stride) return faults->note(Fault::sum_too_large, 0);
+      const Change change = add_word(at(sum) + d, static_cast<std::uint64_t>(digit), sharing);
+      digit = change.wraps() ? carry_of(digit < 0) : 0;
+    }
   }
 
- private:
-  KOKKOS_FORCEINLINE_FUNCTION static bool add_wraps(std::uint64_t* word, std::int64_t digit,
-                                                    Sharing sharing) {
-    const auto added = static_cast<std::uint64_t>(digit);
+  KOKKOS_FORCEINLINE_FUNCTION static Change add_word(std::uint64_t* word, std::uint64_t added,
+                                                     Sharing sharing) {
 #if REDUCEX_IMPL_DEVICE_PASS
     if (sharing == Sharing::team) {
       // In shared memory only 32-bit atomics are native. A 64-bit one would be a retry loop.
       auto* const halves = reinterpret_cast<unsigned*>(word);
       const auto low = static_cast<unsigned>(added);
       const unsigned over = atomicAdd(halves, low) + low < low ? 1 : 0;
-      const unsigned high = static_cast<unsigned>(added >> digit_bits) + over;
-      return high != 0 && wraps(atomicAdd(halves + 1, high), high);
+      const unsigned high = static_cast<unsigned>(added >> 32) + over;
+      const unsigned old = high == 0 ? 0 : atomicAdd(halves + 1, high);
+      return {std::uint64_t{old} << 32, std::uint64_t{high} << 32};
     }
 #endif
-    if (sharing != Sharing::nobody) return wraps(Kokkos::atomic_fetch_add(word, added), added);
+    if (sharing != Sharing::nobody) return {Kokkos::atomic_fetch_add(word, added), added};
     *word += added;
-    return wraps(*word - added, added);
+    return {*word - added, added};
   }
 };
 

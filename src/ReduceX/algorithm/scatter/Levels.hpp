@@ -145,14 +145,28 @@ struct Levels {
     Strict old = Strict::of(Gpu::VendorDevice::add(reinterpret_cast<double*>(level), added.value));
     return two_sum(old, added).bits();
 #else
+    // Only one addition stands before the atomic, since a CPU finishes all earlier work for that.
+    const std::uint64_t seen = read(level);
+    if (!REDUCEX_IMPL_UNLIKELY(!AnyMode::rounds_to_nearest() || !AnyMode::is_tame(term) ||
+                               !AnyMode::is_tame(seen))) {
+      const Strict old = Strict::from_bits(seen), added = Strict::from_bits(term),
+                   sum = old + added;
+      if (!REDUCEX_IMPL_UNLIKELY(Kokkos::atomic_compare_exchange(level, seen, sum.bits()) != seen))
+        return lost_by_sum(old, added, sum).bits();
+    }
+    return add_in_any_mode(level, term);
+#endif
+  }
+
+  REDUCEX_IMPL_OUT_OF_LINE static std::uint64_t add_in_any_mode(std::uint64_t* level,
+                                                                std::uint64_t term) {
     for (std::uint64_t seen = read(level);;) {
-      if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(seen))) return seen;
+      if (Wide::is_special(seen)) return seen;
       const std::uint64_t expected = seen;
       const AnyMode::Pair pair = AnyMode::add(expected, term);
       seen = Kokkos::atomic_compare_exchange(level, expected, pair.sum);
-      if (!REDUCEX_IMPL_UNLIKELY(seen != expected)) return pair.lost;
+      if (seen == expected) return pair.lost;
     }
-#endif
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_special(std::uint64_t* level, std::uint64_t term) {
