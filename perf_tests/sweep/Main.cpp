@@ -46,6 +46,8 @@ Json begin_sweep(const Options& options, const std::string& path) {
   if (old["settings"]["kernel"] == Json(all_before) &&
       options.settings.kernels == Settings().kernels)
     old["settings"]["kernel"] = options.settings.kernels;
+  // A later release goes on with an earlier one's sweep.
+  old["machine"]["reducex_version"] = REDUCEX_VERSION;
   for (const char* part : {"machine", "settings"}) {
     for (const auto& item : fresh[part].items()) {
       if (old[part][item.key()] == item.value()) continue;

@@ -25,7 +25,6 @@ struct Point {
   Json description;
   Perf::Contender contender;
   std::vector<double> samples;
-  Perf::Summary time{};
 };
 
 /// The product of the hint axes, without the points that would repeat another.
@@ -80,19 +79,20 @@ void time_points(const std::vector<Point*>& points, int rounds,
     for (const auto& [point, calls] : turns) Perf::sample(point->contender, calls, point->samples);
     report((round + 1.0) / rounds);
   }
-  for (Point* point : points) point->time = Perf::summarize(point->samples);
-}
-
-/// A gain counts if it is over 1%, and over three standard errors of the two medians.
-bool is_clearly_faster(const Point& point, const Point& other) {
-  const auto error = [](const Point& p) {
-    return p.time.spread / std::sqrt(static_cast<double>(p.samples.size()));
+  const auto nanoseconds = [](double microseconds) {
+    return std::round(microseconds * 1000) / 1000;
   };
-  const double gain = other.time.median - point.time.median;
-  return gain > 0.01 * other.time.median && gain > 3 * std::hypot(error(point), error(other));
+  for (Point* point : points) {
+    const Perf::Summary time = Perf::summarize(point->samples);
+    point->description["median_us"] = nanoseconds(time.median);
+    point->description["spread_us"] = nanoseconds(time.spread);
+    point->description["samples"] = point->samples.size();
+  }
 }
 
-bool is_faster(const Point* a, const Point* b) { return a->time.median < b->time.median; }
+bool is_faster(const Point* a, const Point* b) {
+  return a->description["median_us"] < b->description["median_us"];
+}
 
 double median_time(const Perf::Contender& contender, int calls) {
   std::vector<double> samples;
@@ -156,20 +156,14 @@ Json measure_case(const Settings& settings, const std::string& kernel, const std
   const auto best = std::min_element(timed.begin() + static_cast<std::ptrdiff_t>(references),
                                      timed.end(), is_faster);
   const auto winner =
-      best != timed.end() && is_clearly_faster(**best, points[0]) ? *best - points.data() : 0;
+      best != timed.end() && is_clearly_faster((*best)->description, points[0].description)
+          ? *best - points.data()
+          : 0;
 
   Json result{{"kernel", kernel},        {"type", type},     {"size", size},
               {"bytes", workload.bytes}, {"winner", winner}, {"refused", refused},
               {"points", Json::array()}};
-  const auto nanoseconds = [](double microseconds) {
-    return std::round(microseconds * 1000) / 1000;
-  };
-  for (Point& point : points) {
-    point.description["median_us"] = nanoseconds(point.time.median);
-    point.description["spread_us"] = nanoseconds(point.time.spread);
-    point.description["samples"] = point.samples.size();
-    result["points"].push_back(point.description);
-  }
+  for (const Point& point : points) result["points"].push_back(point.description);
   return result;
 }
 

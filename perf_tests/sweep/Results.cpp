@@ -41,18 +41,38 @@ std::string occupancy_code(std::string text) {
                                     : "fraction(" + text.replace(slash, 1, ", ") + ")";
 }
 
-std::string code_for(const Json& point) {
+/// The winner as code, with only the hints that change what the defaults would run.
+std::string code_for(const Json& one_case) {
+  const Json& point = winner_of(one_case);
   if (!point.contains("hints")) return "ReduceX::tune(policy)";
-  const Json& hints = point["hints"];
-  const auto text = [&](const char* axis) { return hints.at(axis).get<std::string>(); };
-  std::string code =
-      "ReduceX::tune(policy, ReduceX::Occupancy::" + occupancy_code(text("occupancy")) +
-      ", ReduceX::BlockSize{" + hints.at("block_size").dump() +
-      "}, ReduceX::Finish::" + text("finish");
-  if (text("finish") != "host") code += ", ReduceX::Fence::" + text("fence");
-  code += ", ReduceX::ResultMemory::" + text("result_memory");
-  if (text("wait") != "stream") code += ", ReduceX::Wait::" + text("wait");
+  const Json &hints = point["hints"], usual = one_case["points"][0].value("launch", Json::object()),
+             ran = point.value("launch", hints);
+  const auto differs = [&](const char* key) {
+    return !usual.contains(key) || !ran.contains(key) || usual[key] != ran[key];
+  };
+  std::string code = "ReduceX::tune(policy";
+  if (hints["occupancy"] != "automatic" && (differs("grid") || differs("block_size")))
+    code += ", ReduceX::Occupancy::" + occupancy_code(hints["occupancy"]);
+  if (differs("block_size")) code += ", ReduceX::BlockSize{" + hints["block_size"].dump() + "}";
+  for (const auto& [key, type] : {std::pair{"finish", "Finish"},
+                                  {"fence", "Fence"},
+                                  {"result_memory", "ResultMemory"},
+                                  {"wait", "Wait"}}) {
+    if (differs(key))
+      code += std::string(", ReduceX::") + type + "::" + hints[key].get<std::string>();
+  }
   return code + ")";
+}
+
+/// The numbers of the tuned points that the winner does not beat by more than noise.
+std::vector<std::size_t> level_with_winner(const Json& one_case) {
+  std::vector<std::size_t> level;
+  for (std::size_t i = 0; i < one_case["points"].size(); ++i) {
+    const Json& point = one_case["points"][i];
+    if (point.contains("hints") && !is_clearly_faster(winner_of(one_case), point))
+      level.push_back(i);
+  }
+  return level;
 }
 
 /// Sets the conditions that tell this kernel from the others. Only a label marks a dot product, or
@@ -107,6 +127,15 @@ bool may_win(const Settings& settings, const std::string& kernel, const Json& hi
           kernel == "exact" || settings.allows("atomic_finishes"));
 }
 
+bool is_clearly_faster(const Json& point, const Json& other) {
+  const auto error = [](const Json& p) {
+    return p["spread_us"].get<double>() / std::sqrt(p["samples"].get<double>());
+  };
+  const auto slower = other["median_us"].get<double>();
+  const double gain = slower - point["median_us"].get<double>();
+  return gain > 0.01 * slower && gain > 3 * std::hypot(error(point), error(other));
+}
+
 Json winners(const Json& sweep) {
   const Json& limits = sweep.at("limits");
   Json rows = Json::array();
@@ -125,7 +154,8 @@ Json winners(const Json& sweep) {
                     {"over_default", time_of(one_case["points"][0]) / time},
                     {"over_kokkos", time_of(one_case["points"][1]) / time},
                     {"share_of_limit", limit / time},
-                    {"code", code_for(winner_of(one_case))}});
+                    {"code", code_for(one_case)},
+                    {"level", level_with_winner(one_case)}});
   }
   return rows;
 }

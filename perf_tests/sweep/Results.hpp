@@ -21,7 +21,11 @@ ReduceX::Hints to_hints(const Json& hints);
 /// Whether a point keeps every promise, or the settings allow it not to.
 bool may_win(const Settings& settings, const std::string& kernel, const Json& hints);
 
-/// One row for each case: its winner's time, gains, share of the limit and code.
+/// A gain counts if it is over 1%, and over three standard errors of the two medians.
+bool is_clearly_faster(const Json& point, const Json& other);
+
+/// One row for each case: its winner's time, gains, share of the limit and code, and the points
+/// that are level with it.
 Json winners(const Json& sweep);
 std::string winners_table(const Json& sweep);
 

@@ -60,11 +60,15 @@ function plotHeatMap(chosen) {
     points.filter((point) => point.hints.block_size === block && point.hints.occupancy === occupancy)));
   const sameGrid = (cell, point) => cell.some(({launch}) =>
     launch.grid === point.launch.grid && launch.block_size === point.launch.block_size);
+  // Only noise tells the level cells from the winner, so they get one colour, and none is the best.
+  const level = winners[sweep.cases.indexOf(chosen)].level.map((i) => chosen.points[i]);
+  const isLevel = (cell) => cell.some((point) => level.includes(point));
+  const isTie = cells.flat().some((cell) => isLevel(cell) && !sameGrid(cell, winner));
   const marks = (cell) => [
     ...(sameGrid(cell, usual) ? ['default'] : []),
-    ...((winner === usual ? sameGrid(cell, usual) : cell.includes(winner)) ? ['best'] : []),
+    ...(isLevel(cell) ? [isTie ? 'level' : 'best'] : []),
   ];
-  const slowness = (cell) => Math.min(1, (fastest(cell) / fastest(points) - 1) / 0.3);
+  const slowness = (cell) => isLevel(cell) ? 0 : Math.min(1, (fastest(cell) / fastest(points) - 1) / 0.3);
   const captions = {
     id: 'captions',
     afterDatasetsDraw(chart) {
@@ -77,7 +81,8 @@ function plotHeatMap(chosen) {
     },
   };
   element('heat-note').textContent = `Microseconds${slice.length > 0 ? `, finish ${winner.launch.finish}` : ''}. ` +
-      `Darker is faster. Default: ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
+      `Darker is faster${isTie ? '; no level cell is slower than the winner by more than noise' : ''}. ` +
+      `Default: ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
   const datasets = cells.map((row) => ({
     data: row.map(() => 1),
     backgroundColor: row.map((cell) =>

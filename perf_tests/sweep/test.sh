@@ -20,8 +20,8 @@ refused() {
 [[ $(grep -c ',1$' "$out/sweep.csv") == 28 ]]
 grep -q '"reducex-tuning"' "$out/tuning.json"
 
-# An interrupted sweep lacks its last cases. It keeps the others as they are.
-sed -i 's/,{"kernel":"exact".*/]}/' "$out/sweep.json"
+# An interrupted sweep lacks its last cases. It keeps the others as they are, also an older release's.
+sed -i 's/,{"kernel":"exact".*/]}/; s/"reducex_version":[0-9]*/"reducex_version":100/' "$out/sweep.json"
 grep -v '^exact' "$out/sweep.csv" > "$out/before.csv"
 "$sweep" "${small[@]}" 2>&1 | tee "$out/log" | grep -c 'ReduceX::tune(policy' | grep -qx 28
 grep -q 'Resuming after 24 finished' "$out/log"
@@ -36,7 +36,14 @@ refused 'newer' --out "$out" --report-only
 # A sweep of format version 1 from a GPU, whose device's name must stay text.
 cp "$(dirname "$0")/version1.json" "$out/sweep.json"
 "$sweep" --out "$out" --report-only > "$out/table"
-grep -qF 'Occupancy::fraction(1, 2), ReduceX::BlockSize{256}, ReduceX::Finish::host' "$out/table"
+grep -qF 'Occupancy::fraction(1, 2), ReduceX::BlockSize{256}, ReduceX::Finish::host)' "$out/table"
 grep -qF 'sum,double,65536,tuned,fraction,1,2,256,host,block,pinned,stream,10.0,0.1,99,1' "$out/sweep.csv"
 tr -d ' \n' < "$out/tuning.json" | grep -qF '"kind":"scalar","rank":1,"value_bytes":8,"min_size":8192,"max_size":262143,"hints":{"occupancy":"1/2"'
 [[ $(grep -c '<b>GPU' "$out/report.html") == 0 ]]
+
+# Of two more points, one is within noise of the winner, which now has the default's block size.
+more() { echo "{\"name\": \"tuned\", \"median_us\": $1, \"spread_us\": 1, \"samples\": 9, \"hints\": $hints}"; }
+hints=$(tr -d '\n' < "$out/sweep.json" | grep -o '{"occupancy": "1/2"[^}]*}')
+sed -i "s|^    ]$|, $(more 10.5), $(more 11.5)]|; s|\"block_size\": 512|\"block_size\": 256|" "$out/sweep.json"
+"$sweep" --out "$out" --report-only | grep -qF '(policy, ReduceX::Occupancy::fraction(1, 2), ReduceX::Finish::host)'
+grep -qF '"level":[2,3]' "$out/report.html"
