@@ -14,6 +14,10 @@ SPACE_SUITE(ScatterArguments);
 
 enum Field { mass, energy };
 enum class Side : char { left, right };
+constexpr int second = 1;  // nvcc's device code cannot take the address of this.
+struct Named {
+  static const int zero = 0;  // Nor can anything of this, which is never defined.
+};
 
 SPACE_TEST(ScatterArguments, SmallIndicesOfAnyLosslessType) {
   const Array<Space, double> sums("sums", 3);
@@ -23,7 +27,9 @@ SPACE_TEST(ScatterArguments, SmallIndicesOfAnyLosslessType) {
   Kokkos::parallel_for(
       range<Space>(100), KOKKOS_LAMBDA(int) {
         access(energy) += Side::right;
-        scatter.add(Side::left, 2.F);
+        access(second) += 0;
+        scatter.add(Side::left, 1.F);
+        scatter.add(Named::zero, scatter.cell(second) == 1);
         last -= energy;
       });
   Kokkos::parallel_for(range<Space>(1), KOKKOS_LAMBDA(int) { scatter.move_cell(mass, 1.0); });
@@ -40,6 +46,7 @@ struct AddOne {
   Value value;
   KOKKOS_FUNCTION void operator()(int i, const Bins<Reducer>& bins) const {
     bins.add(Side::left, static_cast<short>(i));
+    bins.add(Named::zero, false);
     if (i == 7) bins.add(bin, value);
   }
 };
@@ -82,11 +89,11 @@ void add_ones(const Scatter& scatter) {
 template <class Own, class Other>
 void check_confusions() {
   const Array<Own, double> sums("sums", 1);
-  const ExactScatter scatter(sums), second(sums);
+  const ExactScatter scatter(sums), more(sums);
   const Array<Other, double> elsewhere("elsewhere", 1);
   EXPECT_TRUE(
       refuses([&] { scatter.round_into(Other(), elsewhere); }, {"round_into", "cannot access"}));
-  EXPECT_TRUE(refuses([&] { scatter.merge(Other(), second); }, {"merge", "cannot access"}));
+  EXPECT_TRUE(refuses([&] { scatter.merge(Other(), more); }, {"merge", "cannot access"}));
   EXPECT_TRUE(refuses([&] { scatter.was_rounded(Other()); }, {"was_rounded", "cannot access"}));
   add_ones<Other>(scatter);
   EXPECT_TRUE(

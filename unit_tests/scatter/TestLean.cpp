@@ -78,6 +78,29 @@ SPACE_TEST(Lean, SmallPoolsGrowBetweenStepsForEveryCopy) {
   EXPECT_EQ(copy.wide_cells(), 700U);
 }
 
+SPACE_TEST(Lean, SmallPoolsMakeRoomForWhatTheHostKnowsIsComing) {
+  const ScatterOn<Space> full("full", 90), merged("merged", 90, WideCells{0}),
+      sent("sent", 90, WideCells{0});
+  widen<Space>(full, 3);
+  merged.merge(full);
+  EXPECT_EQ(drained<Space>(merged), ones_among(3, 90));
+  const auto list = to_view<Space>(std::vector{0, 1, 2});
+  Array<Space, std::uint64_t> buffer;
+  full.pack(list, buffer);
+  sent.add_packed(list, buffer);
+  EXPECT_EQ(drained<Space>(sent), ones_among(3, 90));
+  ScatterOn<Space> roomy("roomy", 2, WideCells{2});
+  roomy.resize(2000);
+  EXPECT_EQ(roomy.wide_cells(), 2000U);
+
+  // A cell that is added to itself goes wide on the way.
+  deposit<Space>(sent, std::vector(8, 1e288), 0);
+  Kokkos::parallel_for(
+      range<Space>(1),
+      KOKKOS_LAMBDA(int) { sent.add_cell(0, sent, 0), sent.add_cell(0, sent, 0); });
+  EXPECT_EQ(drained<Space>(sent)[0], 32 * 1e288);
+}
+
 SPACE_TEST(Lean, SmallPoolsSayWhatWouldDoWhenTheyRunOut) {
   const Array<Space, double> sums("rho", 500);
   Kokkos::deep_copy(sums, 7);

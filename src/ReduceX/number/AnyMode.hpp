@@ -49,9 +49,7 @@ class AnyMode {
   /// Whether a sum of a few such doubles is finite, and can have no part flushed to zero.
   REDUCEX_IMPL_FORCEINLINE static bool is_tame(std::uint64_t bits) {
     constexpr unsigned least = REDUCEX_IMPL_DEVICE_PASS ? 0 : never_flushed;
-    // No branch, as no processor could predict which sums are still zero.
-    return (Wide::exponent(bits) - least < Wide::special_exponent - 4 - least) |
-           Wide::is_zero(bits);
+    return Wide::exponent(bits) - least < Wide::special_exponent - 4 - least || Wide::is_zero(bits);
   }
 
  private:

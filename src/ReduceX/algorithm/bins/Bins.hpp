@@ -24,7 +24,7 @@ class Bins {
   /// Joins `value` into a bin. A NaN wins a Min or Max. A bin's number that is not whole is a
   /// fault, and so is a value that an integer reducer's type cannot hold.
   template <class Index = std::int64_t, class U = value_type>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Index& bin, const U& value) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, U value) const {
     std::uint64_t index = 0;
     if (!Impl::to_index(bin, impl.faults, index)) return;
     if (REDUCEX_IMPL_UNLIKELY(index >= impl.count))
@@ -103,7 +103,7 @@ class Bins<ExactSum<T, Space>> {
 
   /// Adds a term to a bin, exactly.
   template <class U = T, class Index = std::int64_t>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Index& bin, const U& term) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, const U& term) const {
     std::uint64_t index = 0;
     if (!Impl::to_index(bin, impl.faults, index)) return;
     if (REDUCEX_IMPL_UNLIKELY(index >= impl_count))

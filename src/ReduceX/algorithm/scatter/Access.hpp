@@ -97,8 +97,9 @@ struct ScatterAccess {
   Guard<MemorySpace> impl_guard;
   Shape impl_shape;
 
+  // Public entries take an index by value, or device code could not give a named constant.
   template <class... Indices>
-  KOKKOS_FORCEINLINE_FUNCTION Cell operator()(const Indices&... indices) const {
+  KOKKOS_FORCEINLINE_FUNCTION Cell operator()(Indices... indices) const {
     return {impl_cells, impl_guard, impl_find<true>(indices...), true};
   }
 

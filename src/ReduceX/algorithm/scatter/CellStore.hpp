@@ -118,6 +118,12 @@ class CellStore {
     return notes.wide_sums;
   }
 
+  /// Waits, and grows the pool if so many more wide sums would crowd it.
+  template <class Instance>
+  void expect_wide(const Instance& space, std::uint64_t more) {
+    if (more != 0) make_room(m_faults.read(space).wide_sums + more);
+  }
+
   /// Throws, once, a fault that a drain is known to have met.
   void throw_held(const char* function) {
     if (!has_held()) return;

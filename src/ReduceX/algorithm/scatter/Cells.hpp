@@ -96,9 +96,12 @@ struct Cells {
         digits.add_words(to, source.digits.at(from), Sharing::everybody);
         continue;
       }
-      levels.add_front(to, source.levels.at(from, 0), source.levels.level_step);
+      // All is read before anything is added, since the two may be one sum.
+      std::uint64_t front[Levels<T>::count];
+      for (unsigned k = 0; k < levels.count; ++k) front[k] = *source.levels.at(from, k);
       if (const std::uint64_t slot = source.levels.slot_of(from); slot != WidePool<T>::none)
         levels.add_words(to, source.levels.pool->cells.at(slot));
+      levels.add_front(to, front);
     }
   }
 

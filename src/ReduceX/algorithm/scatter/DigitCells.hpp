@@ -61,11 +61,12 @@ struct DigitCells {
     }
   }
 
-  /// Adds the words of a sum of this form, which nobody is changing.
+  /// Adds the words of a sum of this form, which nobody else is changing. It may be this very sum,
+  /// as a carry goes only to a word that has been read.
   KOKKOS_FUNCTION void add_words(std::uint64_t sum, const std::uint64_t* from,
                                  Sharing sharing) const {
     REDUCEX_IMPL_NO_UNROLL
-    for (unsigned d = 0; d + 1 < stride; ++d)
+    for (unsigned d = stride - 1; d-- != 0;)
       add_digit(sum, d, static_cast<std::int64_t>(from[d]), sharing);
     if (from[stride - 1] != 0) raise(sum, from[stride - 1]);
   }

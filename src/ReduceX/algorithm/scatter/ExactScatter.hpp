@@ -74,7 +74,7 @@ class ExactScatter {
 
   /// Adds a term or an accumulator to the cell with this row-major number.
   template <class Index, class U>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Index& cell, const U& term) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Index cell, const U& term) const {
     m_access.impl_at(Impl::as_index(cell)) += term;
   }
 
@@ -83,7 +83,7 @@ class ExactScatter {
 
   /// The row-major number of an element, or one that is out of range if an index is.
   template <class... Indices>
-  KOKKOS_FUNCTION std::size_t cell(const Indices&... indices) const {
+  KOKKOS_FUNCTION std::size_t cell(Indices... indices) const {
     const Impl::Found found = m_access.template impl_find<false>(indices...);
     if (found.fault == Impl::Fault::kinds) return found.number;
     if (m_access.impl_guard.admits()) cells().note(found.fault, found.number);
@@ -93,14 +93,14 @@ class ExactScatter {
   /// In a kernel: the correctly rounded sum of a cell that no thread is changing. It is NaN if any
   /// term could not be added since the last reset.
   template <class Index>
-  KOKKOS_FUNCTION T round(const Index& cell) const {
+  KOKKOS_FUNCTION T round(Index cell) const {
     return m_access.impl_at(Impl::as_index(cell)).round();
   }
 
   /// In a kernel: adds cell `from` of `source`, which may be this scatter, to cell `to`.
   /// No thread may change `from` meanwhile.
   template <class To = std::size_t, class From = std::size_t>
-  KOKKOS_FUNCTION void add_cell(const To& to, const ExactScatter& source, const From& from) const {
+  KOKKOS_FUNCTION void add_cell(To to, const ExactScatter& source, From from) const {
     std::uint64_t target = 0, origin = 0;
     if (!take_index(to, target) || !take_index(from, origin)) return;
     cells().add_cell(target, source.cells(), origin);
@@ -109,7 +109,7 @@ class ExactScatter {
 
   /// The same within this scatter, and leaves `from` zero: for ghost and periodic cells.
   template <class To = std::size_t, class From = std::size_t>
-  KOKKOS_FUNCTION void move_cell(const To& to, const From& from) const {
+  KOKKOS_FUNCTION void move_cell(To to, From from) const {
     std::uint64_t target = 0, origin = 0;
     if (!take_index(to, target) || !take_index(from, origin)) return;
     if (target == origin || !cells().has(target) || !cells().has(origin)) return;
@@ -206,7 +206,13 @@ class ExactScatter {
   }
   template <class List, class Buffer>
   void add_packed(const List& cell_list, const Buffer& buffer) const {
-    add_packed(fenced(), cell_list, buffer);
+    require_packet<List, Buffer>();
+    const execution_space space = fenced();
+    if (const auto room = Impl::Packet::of(cells(), cell_list.size()).room(buffer.size())) {
+      const auto records = Kokkos::subview(buffer, std::size_t{Impl::Packet::records_word});
+      impl_store().expect_wide(space, std::min(room, Impl::fetch(space, records)));
+    }
+    add_packed(space, cell_list, buffer);
     impl_store().check(execution_space(), "ReduceX::ExactScatter::add_packed");
   }
 
@@ -297,7 +303,7 @@ class ExactScatter {
   template <class Instance>
   void add_overlap(const Instance& space, const char* function, const ExactScatter& other) const {
     impl_store().run(space, function, other.size(), [&](const auto& all) {
-      impl_store().make_room(other.impl_store().check(all.space(), function));
+      impl_store().expect_wide(all.space(), other.impl_store().check(all.space(), function));
       impl_store().throw_held(function);
       Kokkos::parallel_for(function, all,
                            Impl::MergeCells<Scalar>{cells(), other.cells(), m_access.impl_shape,

@@ -100,11 +100,10 @@ struct Levels {
       stored->add_any(sum, Wide::infinity ^ Wide::sign_bit ^ flip);
   }
 
-  /// Adds the levels of another sum, which are `step` apart, and not its wide cell.
-  KOKKOS_FUNCTION void add_front(std::uint64_t sum, const std::uint64_t* from,
-                                 std::uint64_t step) const {
+  /// Adds the levels of another sum, and not its wide cell.
+  KOKKOS_FUNCTION void add_front(std::uint64_t sum, const std::uint64_t* from) const {
     for (unsigned k = 0; k < count; ++k) {
-      if (k == 0 || !Wide::is_special(from[k * step])) stored->add_any(sum, from[k * step]);
+      if (k == 0 || !Wide::is_special(from[k])) stored->add_any(sum, from[k]);
     }
   }
 

@@ -102,12 +102,14 @@ CellForm form_of_view(const View& view, std::optional<std::uint64_t> wide_cells 
   return form;
 }
 
-/// A form with other leading extents. A pool that is not of full size stays at least as large as
-/// its present `wide_cells`, unless the arguments give its size.
+/// A form with other leading extents. A pool that was asked for at full size keeps that, and any
+/// other stays at least as large as its present `wide_cells`, unless the arguments give its size.
 template <class... Arguments>
 CellForm reshaped_form(const char* function, CellForm form, std::uint64_t wide_cells,
                        const Arguments&... arguments) {
-  const bool is_lean = std::exchange(form.wide_cells, {}).has_value();
+  const auto asked = std::exchange(form.wide_cells, {});
+  const bool is_lean =
+      asked && (*asked < form.shape.size() || *asked == default_wide_cells(form.shape.size()));
   const unsigned given = FormReader(function, form).read(arguments...);
   if (given > form.shape.rank) {
     refuse(function, std::to_string(given) + " extents were given, but the scatter's rank is " +

@@ -88,7 +88,7 @@ struct PacketKernel {
     if (i < packet.sums) {
       if (!find(i, sum)) return;
       const std::uint64_t* const front = words + packet.front_at(i);
-      if (cells.has_levels) return cells.levels.add_front(sum, front, 1);
+      if (cells.has_levels) return cells.levels.add_front(sum, front);
       cells.digits.add_words(sum, front, Sharing::everybody);
     } else if (i - packet.sums < words[Packet::records_word]) {
       const std::uint64_t* const record = words + packet.record_at(i - packet.sums);

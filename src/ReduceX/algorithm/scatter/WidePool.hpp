@@ -18,8 +18,7 @@ struct WidePool {
 
   /// Counts a sum that has just gone wide.
   KOKKOS_FUNCTION void count_one() const {
-    if (!is_full_size &&
-        Kokkos::atomic_fetch_add(&cells.faults->wide_sums, std::uint64_t{1}) >= slots)
+    if (Kokkos::atomic_fetch_add(&cells.faults->wide_sums, std::uint64_t{1}) >= slots)
       cells.faults->note(Fault::pool_ran_out, 0);
   }
 
