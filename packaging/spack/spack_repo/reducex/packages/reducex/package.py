@@ -22,6 +22,7 @@ class Reducex(CMakePackage, CudaPackage, ROCmPackage):
     license("Apache-2.0 WITH LLVM-exception")
 
     version("main", branch="main")
+    version("0.2.0", branch="main", preferred=True)
 
     variant("mpi", default=False, description="Build ReduceX::Mpi, for exact sums across ranks")
     variant("kernels", default=False, description="Build ReduceX::Sparse, on Kokkos Kernels")
