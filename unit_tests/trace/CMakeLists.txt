@@ -1,0 +1,23 @@
+target_sources(test_support PRIVATE Definition.cpp)
+if(NOT TARGET reducex_trace)
+  return()
+endif()
+
+add_executable(trace_subject Quiet.cpp Subject.cpp)
+target_include_directories(trace_subject PRIVATE ../../src)
+target_compile_features(trace_subject PRIVATE cxx_std_17)
+target_link_libraries(trace_subject PRIVATE Kokkos::kokkos)
+# Where the HIP runtime is emulated, it is part of the program, and the tool must find it there.
+set_target_properties(trace_subject PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+reducex_warnings(trace_subject)
+
+function(reducex_trace_test name)
+  add_test(NAME trace_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:reducex_trace>
+                                      $<TARGET_FILE:reducex-compare> ${ARGN})
+endfunction()
+
+reducex_trace_test(logs)
+# The tool cannot read the memory of other devices.
+if(NOT Kokkos_ENABLE_SYCL)
+  reducex_trace_test(scenes $<TARGET_FILE:trace_subject>)
+endif()

@@ -1,0 +1,162 @@
+// A Kokkos program for the trace tool to watch: subject SCENE RUN. It does not link ReduceX. Runs 1
+// and 2 of a scene differ as two real runs might, but in the same way each time.
+
+#include <Kokkos_Core.hpp>
+#include <ReduceX/algorithm/fingerprint/Term.hpp>
+#include <cinttypes>
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "Subject.hpp"
+
+namespace Subject {
+
+namespace {
+
+/// One bit of the last byte differs after the third call of "force", and then spreads.
+void values(int run) {
+  const Kokkos::View<unsigned char*> force("force", 70000), velocity("velocity", 70000);
+  Kokkos::Profiling::pushRegion("time step");
+  for (int step = 1; step <= 4; ++step) {
+    Kokkos::Profiling::pushRegion("pair");
+    Kokkos::parallel_for(
+        "force", 70000, KOKKOS_LAMBDA(int i) {
+          force(i) = static_cast<unsigned char>(2 * step + (step == 3 && i == 69999 ? run - 1 : 0));
+        });
+    Kokkos::Profiling::popRegion();
+    Kokkos::parallel_for("kick", 70000, KOKKOS_LAMBDA(int i) { velocity(i) += force(i); });
+  }
+  Kokkos::Profiling::popRegion();
+}
+
+void order(int run) {
+  const Kokkos::View<int*> cells("cells", 999);
+  const Kokkos::View<double*> masses("masses", 999);
+  Kokkos::parallel_for(
+      "bin", 999, KOKKOS_LAMBDA(int i) {
+        cells((i + run) % 999) = i;
+        masses((i + run) % 999) = 0.1 * i;
+      });
+}
+
+void pointers(int run) {
+  const Kokkos::View<double*> nodes("nodes", 10);
+  const Kokkos::View<Pointer*> links("links", 1);
+  Kokkos::parallel_for("link", 1, KOKKOS_LAMBDA(int) { links(0).to = &nodes(run); });
+}
+
+void reduction(int run) {
+  const Kokkos::View<double, Kokkos::HostSpace> energy("energy");
+  Kokkos::parallel_reduce("sum", 9, KOKKOS_LAMBDA(int, double& sum) { sum += run; }, energy);
+}
+
+void scan(int run) {
+  const Kokkos::View<double*> cdf("cdf", 9);
+  Kokkos::parallel_scan(
+      "prefix", 9, KOKKOS_LAMBDA(int i, double& sum, bool is_final) {
+        if (is_final) cdf(i) = sum;
+        sum += run;
+      });
+}
+
+/// A scalar that differs reaches a View through a later kernel.
+void scalar(int run) {
+  const Kokkos::View<double*> x("x", 9);
+  double norm = 0;
+  Kokkos::parallel_reduce("norm", 9, KOKKOS_LAMBDA(int, double& sum) { sum += run; }, norm);
+  Kokkos::parallel_for(9, KOKKOS_LAMBDA(int i) { x(i) = 1 / norm; });
+}
+
+void copy(int run) {
+  const Kokkos::View<int*> input("input", 9);
+  const auto mirror = Kokkos::create_mirror(input);
+  mirror(8) = run;
+  Kokkos::deep_copy(input, mirror);
+}
+
+void host(int run) { Kokkos::View<int*, Kokkos::HostSpace>("output", 9)(8) = run; }
+
+void size(int run) { const Kokkos::View<double*> list("list", static_cast<std::size_t>(run)); }
+
+void kernels(int run) {
+  for (int i = 0; i < run; ++i) Kokkos::parallel_for("iterate", 1, KOKKOS_LAMBDA(int){});
+  Kokkos::parallel_for("output", 1, KOKKOS_LAMBDA(int){});
+}
+
+/// A kernel of Kokkos's changes a View in one run alone, and so is in one log alone.
+void library(int run) {
+  const Kokkos::View<int*> keys("keys", 9), sums("sums", 9);
+  Kokkos::parallel_for("Kokkos::Sort::Copy", 9, KOKKOS_LAMBDA(int i) { keys(i) = run - 1; });
+  Kokkos::parallel_for("use", 9, KOKKOS_LAMBDA(int i) { sums(i) = keys(i); });
+}
+
+void crash(int run) {
+  const Kokkos::View<int*> x("x", 9);
+  for (int step = 0; step < 5; ++step) {
+    if (run == 2 && step == 3) std::_Exit(0);
+    Kokkos::parallel_for("step", 9, KOKKOS_LAMBDA(int i) { ++x(i); });
+  }
+}
+
+void labels(int run) {
+  const Kokkos::View<int*> odd("a \"b\",\n\x1b[2J\xc2\x9b\xff%s", 1);
+  const Kokkos::View<int*> long_one(std::string(300, 'v'), 1);
+  Kokkos::parallel_for("force {\xc3\xa9}\r\n\\", 1, KOKKOS_LAMBDA(int) { odd(0) = run; });
+}
+
+/// Prints what the log must say of each of many Views, on the device and in its mirror.
+void sizes(int /*run*/) {
+  std::vector<std::shared_ptr<void>> blocks;
+  // A View's own allocation would be rounded up to whole words.
+  const auto allocate = [&](auto space, std::size_t size) {
+    using Space = decltype(space);
+    blocks.emplace_back(Kokkos::kokkos_malloc<Space>("block", size),
+                        [](void* block) { Kokkos::kokkos_free<Space>(block); });
+    return Kokkos::View<unsigned char*, Space>(static_cast<unsigned char*>(blocks.back().get()),
+                                               size);
+  };
+  for (std::size_t size = 1; size < 3000000; size += size < 140 ? 1 : 6 * size + 3) {
+    const auto view = allocate(Kokkos::DefaultExecutionSpace::memory_space(), size);
+    const auto mirror = allocate(Kokkos::HostSpace(), size);
+    std::uint64_t sum = 0;
+    for (std::size_t k = 0; 8 * k < size; ++k) {
+      const std::uint64_t random = ReduceX::fingerprint_term(k, size);
+      std::uint64_t word = 0;
+      std::memcpy(&word, &random, std::min<std::size_t>(8, size - 8 * k));
+      std::memcpy(&mirror(8 * k), &word, std::min<std::size_t>(8, size - 8 * k));
+      sum += ReduceX::fingerprint_term(k, word);
+    }
+    Kokkos::deep_copy(view, mirror);
+    std::printf("\"bytes\":%zu,\"fingerprint\":\"%016" PRIx64 "\"\n", size, sum);
+  }
+  // This reads them all at once, and must find that none has changed.
+  Kokkos::parallel_for("nothing", 1, KOKKOS_LAMBDA(int){});
+}
+
+void foreign(int /*run*/) {
+  const int unreadable = 0;
+  const auto space = Kokkos::Profiling::make_space_handle("SYCLDeviceUSM");
+  Kokkos::Profiling::allocateData(space, "remote", &unreadable, 1 << 30);
+  Kokkos::parallel_for("step", 1, KOKKOS_LAMBDA(int){});
+}
+
+}  // namespace
+
+}  // namespace Subject
+
+int main(int argc, char** argv) {
+  using namespace Subject;
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  const std::map<std::string, void (*)(int)> scenes{
+      {"values", values}, {"order", order},     {"pointers", pointers}, {"reduction", reduction},
+      {"scan", scan},     {"scalar", scalar},   {"copy", copy},         {"host", host},
+      {"size", size},     {"kernels", kernels}, {"library", library},   {"crash", crash},
+      {"labels", labels}, {"sizes", sizes},     {"foreign", foreign},   {"quiet", quiet}};
+  if (argc != 3) return 1;
+  // What comes after an exception must still be seen.
+  const int run = std::stoi(argv[2]);
+  if (std::string(argv[1]) == "values") fail_in_kokkos();
+  scenes.at(argv[1])(run);
+}
