@@ -53,6 +53,23 @@ TEST(FingerprintTerm, TellsEveryChangedBitAndEverySwap) {
   EXPECT_EQ(changes.size(), 1 + 64 * keys);
 }
 
+TEST(FingerprintTerm, DividesRightUpToTheLargestIndex) {
+  using namespace ReduceX::Impl::Fingerprint;
+  std::mt19937 random(3);
+  const double value = 1.5;
+  for (int turn = 0; turn < 3000; ++turn) {
+    const std::uint64_t rows = (random() >> 1 >> turn % 31) + 1;
+    const Axes axes{{{rows, 0, 7 * key_factor}, {most_in_a_kernel / rows, 0, key_factor}}, 2};
+    const Terms<double, 2, false> terms(&value, seed_of(0), axes);
+    for (const std::uint64_t i : {rows - 1, axes.size() - rows, axes.size() - 1}) {
+      std::uint64_t sum = 0;
+      terms(static_cast<std::uint32_t>(i), sum);
+      ASSERT_EQ(sum, fingerprint_term(i % rows * 7 + i / rows, value))
+          << i << " in rows of " << rows;
+    }
+  }
+}
+
 SPACE_SUITE(Fingerprint);
 
 template <class Space, class T>
@@ -96,6 +113,9 @@ void expect_strided(const std::vector<std::size_t>& extents,
   const Kokkos::View<Data, Kokkos::LayoutStride, typename Space::memory_space> view(owner.data(),
                                                                                     layout);
   EXPECT_EQ(fingerprint(Space(), view), defined(values)) << testing::PrintToString(strides);
+  // The same in several kernels, as for more than 2^31 elements.
+  EXPECT_EQ(ReduceX::Impl::Fingerprint::sum_view("pieces", Space(), view, 0, size / 40 + 1),
+            defined(values));
 }
 
 SPACE_TEST(Fingerprint, IgnoresLayoutAndGaps) {
@@ -105,7 +125,10 @@ SPACE_TEST(Fingerprint, IgnoresLayoutAndGaps) {
            {91, 13, 1}, {1, 33, 231}, {182, 26, 2}, {100, 13, 1}, {1, 40, 300}, {7, 1, 231}})
     expect_strided<Space, double***>({33, 7, 13}, strides);
   expect_strided<Space, double***>({1, 700, 1}, {5, 1, 5});
-  expect_strided<Space, double********>({2, 3, 2, 2, 3, 2, 2, 3}, {1, 2, 6, 12, 24, 72, 144, 288});
+  // A rank costs two kernels to compile, so the largest is tried on one space.
+  if constexpr (std::is_same_v<Space, Kokkos::DefaultExecutionSpace>)
+    expect_strided<Space, double********>({2, 3, 2, 2, 3, 2, 2, 3},
+                                          {1, 2, 6, 12, 24, 72, 144, 288});
 }
 
 SPACE_TEST(Fingerprint, TakesKokkosLayoutsAndSubviews) {

@@ -19,7 +19,6 @@ struct Axes {
   Axis axis[max_rank];
   int rank = 0;
 
-  /// For a View that is not empty.
   template <class View>
   static Axes of(const View& view) {
     std::size_t strides[max_rank + 1] = {};
@@ -35,9 +34,19 @@ struct Axes {
     return axes;
   }
 
-  /// Whether the element at each position lies that far into memory.
-  bool is_row_major() const {
-    return rank == 0 || (rank == 1 && axis[0].stride == 1 && axis[0].seed_step == key_factor);
+  std::uint64_t size() const {
+    std::uint64_t product = 1;
+    for (const Axis& each : axis) product *= each.extent;
+    return product;
+  }
+
+  /// Whether the elements lie side by side.
+  bool is_dense() const {
+    std::uint64_t stride = 1;
+    for (int d = 0; d < rank; stride *= axis[d++].extent) {
+      if (axis[d].stride != stride) return false;
+    }
+    return true;
   }
 
  private:

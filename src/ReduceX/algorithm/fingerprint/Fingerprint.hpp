@@ -8,97 +8,98 @@ namespace ReduceX {
 
 namespace Impl::Fingerprint {
 
-template <class T>
-struct RowMajorTerms {
-  const T* data;
-  std::uint64_t first;
+/// A kernel's indices are below this, so that one 32-bit product divides them.
+inline constexpr std::uint64_t most_in_a_kernel = std::uint64_t{1} << 31;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, std::uint64_t& sum) const {
-    sum += ReduceX::fingerprint_term(first + static_cast<std::uint64_t>(i), data[i]);
+/// Gives the term of the i-th element in the order of memory. An element's seed and its offset are
+/// linear in i and in how often i has run through each axis, so no remainder is needed.
+template <class T, int Rank, bool IsDense>
+struct Terms {
+  struct Level {
+    std::uint32_t factor, shift;  ///< These divide by the extent of the axis before.
+    std::uint64_t seed_step, stride;
+  };
+
+  const T* data;
+  std::uint64_t first_seed;
+  Level levels[Rank];
+
+  Terms(const T* first, std::uint64_t seed, const Axes& axes) : data(first), first_seed(seed) {
+    Axis before;
+    for (int d = 0; d < Rank; before = axes.axis[d++]) {
+      std::uint32_t shift = 31;
+      while (std::uint64_t{1} << (shift - 31) < before.extent) ++shift;
+      levels[d] = {
+          static_cast<std::uint32_t>(((std::uint64_t{1} << shift) - 1) / before.extent + 1), shift,
+          axes.axis[d].seed_step - before.extent * before.seed_step,
+          axes.axis[d].stride - before.extent * before.stride};
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t i, std::uint64_t& sum) const {
+    std::uint64_t seed = first_seed, offset = 0;
+    std::uint32_t count = i;
+    REDUCEX_IMPL_UNROLL
+    for (int d = 0; d < Rank; ++d) {
+      if (d != 0)
+        count =
+            static_cast<std::uint32_t>(std::uint64_t{count} * levels[d].factor >> levels[d].shift);
+      seed += count * levels[d].seed_step;
+      offset += count * levels[d].stride;
+    }
+    sum += Fingerprint::term(seed, data[IsDense ? i : offset]);
   }
 };
 
-template <class T, class EachAxis>
-struct BoxTerms;
-template <class T, std::size_t... A>
-struct BoxTerms<T, std::index_sequence<A...>> {
-  template <std::size_t>
-  using Index = std::uint32_t;
-
-  const T* data;
-  std::uint64_t seed;
-  Axis axis[sizeof...(A)];
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index<A>... i, std::uint64_t& sum) const {
-    sum += Fingerprint::term((seed + ... + (i * axis[A].seed_step)),
-                             data[(... + (i * axis[A].stride))]);
-  }
-};
-
-template <class Policy, class Terms>
-std::uint64_t sum_terms(const char* label, const Policy& policy, const Terms& terms) {
+/// More elements than `most` are cut in two along the slowest axis.
+template <int Rank, bool IsDense, class Space, class T>
+std::uint64_t sum_terms(const char* label, const Space& space, const T* data, std::uint64_t seed,
+                        Axes axes, std::uint64_t most) {
   std::uint64_t sum = 0;
-  const Kokkos::Sum<std::uint64_t, Kokkos::HostSpace> reducer(sum);
-  Impl::reduce(label, policy, terms, reducer);
+  if (axes.size() <= most) {
+    const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> all(
+        space, 0, static_cast<std::uint32_t>(axes.size()));
+    const Kokkos::Sum<std::uint64_t, Kokkos::HostSpace> reducer(sum);
+    Impl::reduce(label, all, Terms<T, Rank, IsDense>(data, seed, axes), reducer);
+    return sum;
+  }
+  while (axes.axis[axes.rank - 1].extent == 1) --axes.rank;
+  Axis& slowest = axes.axis[axes.rank - 1];
+  for (const std::uint64_t half : {slowest.extent / 2, slowest.extent - slowest.extent / 2}) {
+    slowest.extent = half;
+    sum += Fingerprint::sum_terms<Rank, IsDense>(label, space, data, seed, axes, most);
+    seed += half * slowest.seed_step;
+    data += half * slowest.stride;
+  }
   return sum;
-}
-
-/// Kokkos's boxes have up to 6 dimensions, and a GPU walks them fastest with 32-bit indices. A box
-/// that is beyond either is cut in two.
-template <class Space, class T, std::size_t... A>
-std::uint64_t sum_box(const char* label, const Space& space, const T* data, std::uint64_t seed,
-                      Axes axes, std::index_sequence<A...> each) {
-  constexpr int rank = sizeof...(A);
-  for (int d = 0; d < axes.rank; ++d) {
-    Axis& axis = axes.axis[d];
-    const std::uint64_t extent = axis.extent, half = extent / 2;
-    if (extent <= (d < rank ? std::uint64_t{1} << 30 : 1)) continue;
-    axis.extent = half;
-    const std::uint64_t lower = Fingerprint::sum_box(label, space, data, seed, axes, each);
-    axis.extent = extent - half;
-    return lower + Fingerprint::sum_box(label, space, data + half * axis.stride,
-                                        seed + half * axis.seed_step, axes, each);
-  }
-  const BoxTerms<T, std::index_sequence<A...>> terms{data, seed, {axes.axis[A]...}};
-  using Index = Kokkos::IndexType<std::uint32_t>;
-  if constexpr (rank == 1) {
-    const auto end = static_cast<std::uint32_t>(axes.axis[0].extent);
-    return Fingerprint::sum_terms(label, Kokkos::RangePolicy<Space, Index>(space, 0, end), terms);
-  } else {
-    using Box =
-        Kokkos::MDRangePolicy<Space, Index,
-                              Kokkos::Rank<rank, Kokkos::Iterate::Left, Kokkos::Iterate::Left>>;
-    const typename Box::point_type lower{},
-        upper{{static_cast<std::int64_t>(axes.axis[A].extent)...}};
-    return Fingerprint::sum_terms(label, Box(space, lower, upper), terms);
-  }
 }
 
 /// The sum of a View's terms, whose keys start at `first`.
 template <class Space, class View>
 std::uint64_t sum_view(const char* function, const Space& space, const View& view,
-                       std::uint64_t first) {
+                       std::uint64_t first, std::uint64_t most = most_in_a_kernel) {
   static_assert(Kokkos::is_execution_space<Space>::value && Kokkos::is_view<View>::value,
                 "ReduceX::fingerprint takes ([instance,] view), where view is a Kokkos::View");
   static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
                 "ReduceX::fingerprint: the execution space cannot access the View");
   using T = typename View::non_const_value_type;
   require_kokkos(function);
-  // A View of rank 0, or with fixed extents, has a size before it has memory.
-  if (view.size() == 0) return 0;
+  const Axes axes = Axes::of(view);
+  if (axes.size() == 0) return 0;
+  // A View of rank 0, or with fixed extents, has elements before it has memory.
   if (view.data() == nullptr) refuse(function, "the View is not allocated");
 
-  const Axes axes = Axes::of(view);
-  constexpr std::size_t rank = View::rank;
-  if constexpr (rank > 1 || std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
-    if (!axes.is_row_major()) {
-      return Fingerprint::sum_box(function, space, view.data(), seed_of(first), axes,
-                                  std::make_index_sequence<std::clamp<std::size_t>(rank, 1, 6)>{});
-    }
+  const T* const data = view.data();
+  const std::uint64_t seed = seed_of(first);
+  constexpr int rank = View::rank;
+  if constexpr (rank > 1 ||
+                (rank == 1 && std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>)) {
+    if (!axes.is_dense())
+      return Fingerprint::sum_terms<rank, false>(function, space, data, seed, axes, most);
+    if (axes.rank > 1)
+      return Fingerprint::sum_terms<rank, true>(function, space, data, seed, axes, most);
   }
-  const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> all(
-      space, 0, static_cast<std::int64_t>(view.size()));
-  return Fingerprint::sum_terms(function, all, RowMajorTerms<T>{view.data(), first});
+  return Fingerprint::sum_terms<1, true>(function, space, data, seed, axes, most);
 }
 
 /// Where a View is read when the caller names no instance.
