@@ -54,8 +54,8 @@ Cause cause_of(const ViewPair& pair) {
   const auto& [a, b] = pair;
   if (!a || !b) return Cause::absent;
   if (a->bytes != b->bytes) return Cause::size;
-  if (a->digest.words8 == b->digest.words8) return Cause::order8;
-  return a->digest.words4 == b->digest.words4 ? Cause::order4 : Cause::values;
+  if (a->digest.words4 != b->digest.words4) return Cause::values;
+  return a->digest.words8 == b->digest.words8 ? Cause::order8 : Cause::order4;
 }
 
 std::string difference_of(const ViewPair& pair, const std::array<std::string, 2>& paths) {

@@ -1,7 +1,8 @@
 #include "Allocations.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
+#include <utility>
 
 namespace ReduceX::Trace {
 
@@ -44,34 +45,6 @@ std::uint64_t name_for(const std::string& label) {
   return Impl::Fingerprint::mix(name + 1);
 }
 
-/// Sorts the list, and parts it into clusters at its widest gaps.
-Targets targets_of(std::vector<Target>& list) {
-  Targets targets;
-  if (list.empty()) return targets;
-  std::sort(list.begin(), list.end(),
-            [](const Target& a, const Target& b) { return a.addresses.first < b.addresses.first; });
-  const auto from_to = [&](std::size_t first, std::size_t last) {
-    const std::uint64_t low = list[first].addresses.first;
-    return Addresses{low, list[last].addresses.first + list[last].addresses.span - low};
-  };
-  const auto gap_before = [&](std::size_t i) {
-    return i == 0 ? ~std::uint64_t{0} : list[i].addresses.first - list[i - 1].addresses.first;
-  };
-  std::vector<std::size_t> starts(list.size());
-  std::iota(starts.begin(), starts.end(), 0);
-  std::sort(starts.begin(), starts.end(),
-            [&](std::size_t a, std::size_t b) { return gap_before(a) > gap_before(b); });
-  starts.resize(std::min(starts.size(), std::size(targets.clusters)));
-  starts.push_back(list.size());
-  std::sort(starts.begin(), starts.end());
-  for (std::size_t i = 0; i + 1 < starts.size(); ++i)
-    targets.clusters[i] = from_to(starts[i], starts[i + 1] - 1);
-  targets.envelope = from_to(0, list.size() - 1);
-  targets.all = list.data();
-  targets.count = static_cast<unsigned>(list.size());
-  return targets;
-}
-
 }  // namespace
 
 Memory* Allocations::memory_of(const std::string& space, [[maybe_unused]] Reach& reach) {
@@ -94,6 +67,7 @@ bool Allocations::add(const std::string& space, const char* label, const void* s
   Allocation& allocation = m_live[static_cast<const unsigned char*>(start)] = {};
   allocation.raw_label = label;
   allocation.state = {as_text(label), 0, size, {}};
+  allocation.name = name_for(allocation.state.label);
   if (!is_wanted) return true;
   allocation.memory = memory_of(space, allocation.reach);
   if (allocation.memory == nullptr) return false;
@@ -120,7 +94,7 @@ const Allocation* Allocations::watched_at(const void* address) const {
 void Allocations::list_targets() {
   m_target_list.clear();
   for (auto& [start, allocation] : m_live) {
-    const std::uint64_t name = name_for(allocation.state.label);
+    const std::uint64_t name = allocation.name;
     if (allocation.memory == nullptr) {
       m_target_list.push_back({{number_of(start), largest_header + allocation.state.bytes}, name});
       continue;
@@ -131,7 +105,7 @@ void Allocations::list_targets() {
     // A View holds its record's address, with a flag in the lowest bit.
     if (allocation.record != 0) m_target_list.push_back({{allocation.record, 1}, ~name});
   }
-  m_targets = targets_of(m_target_list);
+  m_targets = Targets::of(m_target_list);
   ++m_edition;
   m_has_changed = false;
 }

@@ -16,6 +16,7 @@ enum class Reach { host, gpu, both };
 struct Allocation {
   ViewState state;           ///< As it was last read.
   std::string raw_label;     ///< As Kokkos has it.
+  std::uint64_t name = 0;    ///< As a Target.
   Memory* memory = nullptr;  ///< Null unless it is watched.
   Reach reach = Reach::host;
   std::size_t room = 0;

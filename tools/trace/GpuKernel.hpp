@@ -1,25 +1,19 @@
 #pragma once
 
-// One launch reads many allocations. Each block takes a stretch of one of them, and stores its sums
+// One launch reads all allocations. Each block takes a stretch of one of them, and stores its sums
 // in the host's memory, so nothing has to be cleared before, or copied after.
 
-#include "Words.hpp"
+#include "GpuRuntime.hpp"
 
 namespace ReduceX::Trace {
 
 inline constexpr unsigned block_size = 256;
+inline constexpr unsigned unroll = 4;
 
-/// It is an argument, and so needs no upload.
-struct Batch {
-  static constexpr unsigned capacity = 128;
-
-  Targets targets;
-  std::uint64_t pairs_per_block;  ///< Of words, which a thread loads as one.
-  WordSums* of_block;
-  unsigned count;
-  unsigned first_block[capacity];
-  const unsigned char* data[capacity];
-  std::uint64_t bytes[capacity];
+/// One block's share of an allocation. It counts pairs of words, which a thread loads as one.
+struct alignas(16) Stretch {
+  const unsigned char* data;
+  std::uint64_t bytes, first, end;
 };
 
 struct alignas(16) WordPair {
@@ -55,31 +49,27 @@ REDUCEX_IMPL_DEVICE void add_pairs(const WordPair* data, std::uint64_t first,
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): kernels take only values.
-__global__ __launch_bounds__(block_size) static void read_batch(const Batch batch) {
-  unsigned which = 0;
-  for (unsigned step = Batch::capacity / 2; step != 0; step /= 2) {
-    if (which + step < batch.count && batch.first_block[which + step] <= blockIdx.x) which += step;
-  }
-  const std::uint64_t bytes = batch.bytes[which], all_pairs = bytes / sizeof(WordPair);
-  const auto* const data = reinterpret_cast<const WordPair*>(batch.data[which]);
-  const std::uint64_t first = (blockIdx.x - batch.first_block[which]) * batch.pairs_per_block;
-  const std::uint64_t end =
-      first + batch.pairs_per_block < all_pairs ? first + batch.pairs_per_block : all_pairs;
+__global__ __launch_bounds__(block_size) static void read_stretches(const Stretch* stretches,
+                                                                    const Targets targets,
+                                                                    WordSums* of_block) {
+  const Stretch stretch = stretches[blockIdx.x];
+  const auto [start, bytes, first, end] = stretch;
+  const auto* const data = reinterpret_cast<const WordPair*>(start);
 
   WordSums sums{};
-  constexpr unsigned unroll = 4;
   std::uint64_t pair = first + threadIdx.x;
   for (; pair + (unroll - 1) * block_size < end; pair += unroll * block_size)
-    add_pairs<unroll>(data, pair, batch.targets, sums);
-  for (; pair < end; pair += block_size) add_pairs<1>(data, pair, batch.targets, sums);
+    add_pairs<unroll>(data, pair, targets, sums);
+  for (; pair < end; pair += block_size) add_pairs<1>(data, pair, targets, sums);
   if (first == 0 && threadIdx.x == 0) {
     if (bytes % sizeof(WordPair) >= 8) {
+      const std::uint64_t all_pairs = bytes / sizeof(WordPair);
       const std::uint64_t seed = Impl::Fingerprint::seed_of(2 * all_pairs);
       const std::uint64_t word = *reinterpret_cast<const std::uint64_t*>(data + all_pairs);
       sums.add(seed, word);
-      sums.add_if_pointer(seed, word, batch.targets);
+      sums.add_if_pointer(seed, word, targets);
     }
-    sums.add_end(batch.data[which], bytes);
+    sums.add_end(start, bytes);
   }
 
   __shared__ WordSums of_thread[block_size];
@@ -88,7 +78,7 @@ __global__ __launch_bounds__(block_size) static void read_batch(const Batch batc
     __syncthreads();
     if (threadIdx.x < half) sums += of_thread[threadIdx.x + half];
   }
-  if (threadIdx.x == 0) batch.of_block[blockIdx.x] = sums;
+  if (threadIdx.x == 0) of_block[blockIdx.x] = sums;
 }
 
 }  // namespace ReduceX::Trace

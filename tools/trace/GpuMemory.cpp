@@ -1,85 +1,11 @@
-// The same source for CUDA and for HIP. It uses their runtimes, and nothing of Kokkos's.
-
-#ifdef __HIP__
-#include <hip/hip_runtime.h>
-#define REDUCEX_IMPL_API(name) hip##name
-#else
-#include <cuda.h>
-#include <cuda_runtime.h>
-#define REDUCEX_IMPL_API(name) cuda##name
-#endif
-
 #include <algorithm>
-#include <stdexcept>
-#include <string>
 
 #include "GpuKernel.hpp"
-#include "Memory.hpp"
-
-#define REDUCEX_IMPL_CALL(name, ...) check(REDUCEX_IMPL_API(name)(__VA_ARGS__), #name)
 
 namespace ReduceX::Trace {
 
 namespace {
 
-void check(REDUCEX_IMPL_API(Error_t) status, const char* call) {
-  if (status == REDUCEX_IMPL_API(Success)) return;
-  throw std::runtime_error(std::string(gpu_space_prefix()) + "'s " + call +
-                           " failed: " + REDUCEX_IMPL_API(GetErrorString)(status));
-}
-
-#ifdef __HIP__
-constexpr const char* space_prefix = "HIP";
-using Properties = hipDeviceProp_t;
-
-/// The size of the driver's allocation that begins at `start`, or 0.
-std::size_t allocated_at(const void* start) {
-  void* base = nullptr;
-  std::size_t bytes = 0;
-  if (hipMemGetAddressRange(&base, &bytes, const_cast<void*>(start)) != hipSuccess)
-    static_cast<void>(hipGetLastError());
-  return base == start ? bytes : 0;
-}
-
-void allocate_pinned(void** pointer, std::size_t bytes) {
-  REDUCEX_IMPL_CALL(HostMalloc, pointer, bytes, hipHostMallocMapped | hipHostMallocCoherent);
-}
-#else
-constexpr const char* space_prefix = "Cuda";
-using Properties = cudaDeviceProp;
-
-std::size_t allocated_at(const void* start) {
-  const auto address = reinterpret_cast<CUdeviceptr>(start);
-  CUdeviceptr base = 0;
-  std::size_t bytes = 0;
-  return cuMemGetAddressRange(&base, &bytes, address) == CUDA_SUCCESS && base == address ? bytes
-                                                                                         : 0;
-}
-
-void allocate_pinned(void** pointer, std::size_t bytes) {
-  REDUCEX_IMPL_CALL(HostAlloc, pointer, bytes, cudaHostAllocMapped);
-}
-#endif
-
-/// Makes a device the current one for a while.
-class OnDevice {
- public:
-  explicit OnDevice(int device) : m_moves(device != m_before) {
-    if (m_moves) REDUCEX_IMPL_CALL(SetDevice, device);
-  }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-  // If this fails, the device is lost, and so does the next call.
-  ~OnDevice() {
-    if (m_moves) static_cast<void>(REDUCEX_IMPL_API(SetDevice)(m_before));
-  }
-
- private:
-  int m_before = current_gpu();
-  bool m_moves;
-};
-
-/// Its buffers last as long as the process.
 class GpuMemory final : public Memory {
  public:
   explicit GpuMemory(int device) : m_device(device) {
@@ -88,11 +14,7 @@ class GpuMemory final : public Memory {
     int resident = 0;
     REDUCEX_IMPL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor, &resident, kernel(), block_size,
                       0);
-    m_blocks = std::max(static_cast<unsigned>(resident * properties.multiProcessorCount),
-                        2 * Batch::capacity);
-    void* pinned = nullptr;
-    allocate_pinned(&pinned, m_blocks * sizeof(WordSums));
-    m_batch.of_block = static_cast<WordSums*>(pinned);
+    m_resident = static_cast<std::size_t>(resident) * properties.multiProcessorCount;
   }
 
   std::size_t room(const void* start, std::size_t size) override {
@@ -113,61 +35,61 @@ class GpuMemory final : public Memory {
   void read(std::vector<Reading>& readings, const Targets& targets,
             std::uint64_t edition) override {
     const OnDevice on_device(m_device);
-    if (edition != m_edition) upload(targets);
-    m_edition = edition;
-    for (std::size_t first = 0; first < readings.size(); first += Batch::capacity)
-      read(&readings[first],
-           static_cast<unsigned>(std::min<std::size_t>(readings.size() - first, Batch::capacity)));
+    if (std::exchange(m_edition, edition) != edition) m_targets.upload(targets.all, targets.count);
+    if (!std::equal(readings.begin(), readings.end(), m_planned.begin(), m_planned.end(),
+                    [](const Reading& a, const Reading& b) {
+                      return a.data == b.data && a.bytes == b.bytes;
+                    }))
+      plan(readings);
+
+    const Stretch* stretches = m_stretches.data();
+    Targets on_gpu = targets;
+    on_gpu.all = m_targets.data();
+    WordSums* sums = m_sums.data();
+    void* arguments[] = {static_cast<void*>(&stretches), &on_gpu, static_cast<void*>(&sums)};
+    const dim3 blocks(static_cast<unsigned>(m_owners.size()));
+    REDUCEX_IMPL_CALL(LaunchKernel, kernel(), blocks, dim3(block_size), arguments, 0, nullptr);
+    REDUCEX_IMPL_CALL(StreamSynchronize, nullptr);
+    for (const std::size_t owner : m_owners) readings[owner].sums += *sums++;
   }
 
  private:
-  static const void* kernel() { return reinterpret_cast<const void*>(&read_batch); }
+  static const void* kernel() { return reinterpret_cast<const void*>(&read_stretches); }
 
-  void upload(const Targets& targets) {
-    const std::size_t bytes = targets.count * sizeof(Target);
-    if (bytes > m_target_bytes) {
-      REDUCEX_IMPL_CALL(Free, m_targets);
-      m_target_bytes = 2 * bytes;
-      REDUCEX_IMPL_CALL(Malloc, &m_targets, m_target_bytes);
-    }
-    REDUCEX_IMPL_CALL(MemcpyAsync, m_targets, targets.all, bytes, REDUCEX_IMPL_API(MemcpyDefault),
-                      nullptr);
-    m_batch.targets = targets;
-    m_batch.targets.all = static_cast<const Target*>(m_targets);
-  }
+  /// The host adds up the blocks' sums, so there are no more blocks than run at once, unless each
+  /// has half a megabyte. Most kernels find the same allocations as the last, and keep its plan.
+  void plan(const std::vector<Reading>& readings) {
+    std::uint64_t all_pairs = 0;
+    for (const Reading& reading : readings) all_pairs += reading.bytes / sizeof(WordPair);
+    constexpr std::uint64_t round = std::uint64_t{unroll} * block_size;
+    const std::uint64_t blocks = m_resident - std::min(readings.size(), m_resident / 2);
+    const std::uint64_t longest = std::clamp(all_pairs / blocks + 1, 2 * round, 32 * round);
 
-  void read(Reading* readings, unsigned count) {
-    // The stretches are equal, and so few that all blocks run at once.
-    std::uint64_t pairs = 0;
-    for (unsigned i = 0; i < count; ++i) pairs += readings[i].bytes / sizeof(WordPair);
-    const std::uint64_t stretch = Impl::round_up(pairs / (m_blocks - count) + 1, 4 * block_size);
-    const auto blocks_of = [&](const Reading& reading) {
-      return static_cast<unsigned>(reading.bytes / sizeof(WordPair) / stretch) + 1;
-    };
-    m_batch.pairs_per_block = stretch;
-    m_batch.count = count;
-    unsigned blocks = 0;
-    for (unsigned i = 0; i < count; blocks += blocks_of(readings[i++])) {
-      m_batch.first_block[i] = blocks;
-      m_batch.data[i] = readings[i].data;
-      m_batch.bytes[i] = readings[i].bytes;
+    m_plan.clear();
+    m_owners.clear();
+    for (std::size_t owner = 0; owner < readings.size(); ++owner) {
+      const Reading& reading = readings[owner];
+      const std::uint64_t pairs = reading.bytes / sizeof(WordPair);
+      const std::uint64_t length = Impl::round_up(pairs / (pairs / longest + 1) + 1, round);
+      for (std::uint64_t first = 0; first == 0 || first < pairs; first += length) {
+        m_plan.push_back({reading.data, reading.bytes, first, std::min(first + length, pairs)});
+        m_owners.push_back(owner);
+      }
     }
-    void* arguments[] = {&m_batch};
-    REDUCEX_IMPL_CALL(LaunchKernel, kernel(), dim3(blocks), dim3(block_size), arguments, 0,
-                      nullptr);
-    REDUCEX_IMPL_CALL(StreamSynchronize, nullptr);
-    const WordSums* sums = m_batch.of_block;
-    for (unsigned i = 0; i < count; ++i) {
-      for (unsigned left = blocks_of(readings[i]); left != 0; --left) readings[i].sums += *sums++;
-    }
+    m_stretches.upload(m_plan.data(), m_plan.size());
+    m_sums.reserve(m_plan.size());
+    m_planned = readings;
   }
 
   int m_device;
-  unsigned m_blocks = 0;
-  Batch m_batch{};
-  void* m_targets = nullptr;
-  std::size_t m_target_bytes = 0;
+  std::size_t m_resident = 0;
+  Buffer<Target, false> m_targets;
   std::uint64_t m_edition = 0;
+  std::vector<Reading> m_planned;
+  std::vector<Stretch> m_plan;
+  std::vector<std::size_t> m_owners;  ///< Which Reading each block adds to.
+  Buffer<Stretch, false> m_stretches;
+  Buffer<WordSums, true> m_sums;
 };
 
 }  // namespace

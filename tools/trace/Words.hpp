@@ -4,47 +4,9 @@
 
 #include <ReduceX/algorithm/fingerprint/Term.hpp>
 
+#include "Targets.hpp"
+
 namespace ReduceX::Trace {
-
-/// Addresses from `first` to `first + span`.
-struct Addresses {
-  std::uint64_t first = 1, span = 0;
-
-  REDUCEX_IMPL_FORCEINLINE bool hold(std::uint64_t word) const { return word - first <= span; }
-};
-
-/// Something that a stored pointer can point into.
-struct Target {
-  Addresses addresses;
-  std::uint64_t name;  ///< Stands for its first address, and is the same in every run.
-};
-
-/// All Targets, in order. Two coarser tests come first, and few numbers pass them.
-struct Targets {
-  Addresses envelope;
-  Addresses clusters[4];
-  const Target* all = nullptr;
-  unsigned count = 0;
-
-  REDUCEX_IMPL_FORCEINLINE bool are_near(std::uint64_t word) const {
-    bool is_held = false;
-    REDUCEX_IMPL_UNROLL
-    for (const Addresses& cluster : clusters) is_held |= cluster.hold(word);
-    return is_held;
-  }
-
-  /// The word, or if it is a pointer, what stands for it.
-  REDUCEX_IMPL_FORCEINLINE std::uint64_t portable(std::uint64_t word) const {
-    if (!are_near(word) || count == 0) return word;
-    unsigned low = 0;
-    for (unsigned high = count; high - low > 1;) {
-      const unsigned middle = (low + high) / 2;
-      (all[middle].addresses.first <= word ? low : high) = middle;
-    }
-    const Target& target = all[low];
-    return target.addresses.hold(word) ? target.name + (word - target.addresses.first) : word;
-  }
-};
 
 /// A Digest while it is summed. The parts of an allocation can be summed in any order.
 struct alignas(16) WordSums {
@@ -54,11 +16,11 @@ struct alignas(16) WordSums {
   /// `seed` is that of the word's position.
   REDUCEX_IMPL_FORCEINLINE void add(std::uint64_t seed, std::uint64_t word) {
     fingerprint += Impl::Fingerprint::term(seed, word);
-    // These two only tell one cause of a difference from another, so one product each will do.
-    const std::uint64_t spread = (word ^ word >> 32) * Impl::Fingerprint::key_factor;
-    words8 += (spread >> 32) * (spread & 0xffffffff);
-    words4 +=
-        square(static_cast<std::uint32_t>(word)) + square(static_cast<std::uint32_t>(word >> 32));
+    // These two only tell one cause of a difference from another, so they can be cheap.
+    const std::uint64_t low = stir(static_cast<std::uint32_t>(word));
+    const std::uint64_t high = stir(static_cast<std::uint32_t>(word >> 32));
+    words4 += low * low + high * high;
+    words8 += (low ^ 0x84caa73b) * high;
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_if_pointer(std::uint64_t seed, std::uint64_t word,
@@ -86,10 +48,9 @@ struct alignas(16) WordSums {
   }
 
  private:
-  REDUCEX_IMPL_FORCEINLINE static std::uint64_t square(std::uint32_t half) {
+  REDUCEX_IMPL_FORCEINLINE static std::uint32_t stir(std::uint32_t half) {
     half *= static_cast<std::uint32_t>(Impl::Fingerprint::key_factor);
-    half ^= half >> 16;
-    return std::uint64_t{half} * half;
+    return half ^ half >> 16;
   }
 };
 

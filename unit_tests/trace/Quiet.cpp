@@ -1,6 +1,7 @@
 #include <Kokkos_Core.hpp>
 #include <Kokkos_ScatterView.hpp>
-#include <vector>
+#include <cstdio>
+#include <cstring>
 
 #include "Subject.hpp"
 
@@ -39,11 +40,13 @@ void stored_pointers() {
           links(2).to = skipped.data() + 63;
           links(4).to = block;
         });
-    const Kokkos::View<Bytes*, Kokkos::HostSpace> views("views", 2);
-    views(1) = target;
-    Kokkos::parallel_for("hold", Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 1),
-                         [](int) {});
-    views(1) = Bytes();
+    // A View begins with two pointers. After them it can have padding, which can hold anything.
+    const Kokkos::View<Pointer*, Kokkos::HostSpace> views("views", 6);
+    std::memcpy(static_cast<void*>(views.data()), static_cast<const void*>(&target),
+                2 * sizeof(void*));
+    views(2).to = "in the program";
+    views(3).to = stderr;
+    views(4).to = __builtin_frame_address(0);
   }
   Kokkos::parallel_for("dangle", 1, KOKKOS_LAMBDA(int){});
   Kokkos::kokkos_free<Memory>(block);

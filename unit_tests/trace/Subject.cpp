@@ -61,12 +61,18 @@ void scan(int run) {
       });
 }
 
-/// A scalar that differs reaches a View through a later kernel.
+struct Normalise {
+  Kokkos::View<double*> x;
+  double norm;
+  KOKKOS_FUNCTION void operator()(int i) const { x(i) = 1 / norm; }
+};
+
+/// A scalar that differs reaches a View through a later kernel, which has no label.
 void scalar(int run) {
   const Kokkos::View<double*> x("x", 9);
   double norm = 0;
   Kokkos::parallel_reduce("norm", 9, KOKKOS_LAMBDA(int, double& sum) { sum += run; }, norm);
-  Kokkos::parallel_for(9, KOKKOS_LAMBDA(int i) { x(i) = 1 / norm; });
+  Kokkos::parallel_for(9, Normalise{x, norm});
 }
 
 void copy(int run) {

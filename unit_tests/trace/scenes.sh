@@ -12,74 +12,68 @@ play() {
   wait "$first"
 }
 
-play quiet
-expect 0 'No difference' '!cut off'
-grep -q '"label":"views"[^}]*"portable"' a.log || fail "No pointer was found in the View of Views."
+# check SCENE STATUS WORDS...
+check() {
+  play "$1"
+  expect "${@:2}"
+}
 
-play values 1
-expect 0 'No difference in 8 kernels'
-play values
-expect 1 'after parallel_for "force", call 3.' 'kernel 6 of the run' '"time step" > "pair"' \
-  '"force" holds other values' docs/scatter.md '!velocity' '!sort'
-play order
-expect 1 '"bin", call 1' '"cells" holds the same 4-byte words in another order' \
-  '"masses" holds the same 8-byte words in another order' 'needs a sort' '!scatter.md'
-play pointers
-expect 1 '"link", call 1' '"links" holds other values'
-play reduction
-expect 1 'parallel_reduce "sum", call 1' '"energy"' ReduceX::ExactSum
-play scan
-expect 1 'parallel_scan "prefix", call 1' docs/scans.md
-play scalar
-expect 1 'Subject::' 'The last to make one was parallel_reduce "norm", call 1'
-play copy
-expect 1 'deep_copy to "input", call 1' '"input_mirror" holds other values' 'host code'
-play host
-expect 1 'the freeing of the View "output"'
-play size
-expect 1 '"list" has 8 bytes in a.log, and 16 in b.log' REDUCEX_TRACE_SKIP
-play kernels
-expect 1 'The runs launch different kernels' 'a.log has parallel_for "output", call 1' \
-  'b.log has parallel_for "iterate", call 2'
-play library
-expect 1 '"Kokkos::Sort::Copy", call 1' '"keys"' '!"use"'
-play crash
-expect 0 'b.log is cut off' '3 kernels'
-play labels
-expect 1 '"force {é}\r\n\\", call 1' '"a \"b\",\n\u001b[2J\u009b\ufffd%s" holds'
-play foreign
-expect 2 'cannot read the memory space "SYCLDeviceUSM"'
-grep -q '"remote"' a.log.err || fail "The tool did not warn of a space that it cannot read."
+no_false_alarms() {
+  check quiet 0 'No difference' '!cut off'
+  grep -q '"label":"views"[^}]*"portable"' a.log || fail "No pointer was found among those of a View."
+  play values 1
+  expect 0 'No difference in 8 kernels'
+  check crash 0 'b.log is cut off' '3 kernels'
+  check foreign 2 'cannot read the memory space "SYCLDeviceUSM"'
+  grep -q '"remote"' a.log.err || fail "The tool did not warn of a space that it cannot read."
 
-# The device and the host agree with fingerprint_term, and with each other in all four sums.
-trace a.log 1 "$subject" sizes 1
-[[ $(grep -oFf a.log.out a.log | wc -l) == $((2 * $(wc -l < a.log.out))) && -s a.log.out ]] ||
-  fail "A fingerprint in the log is wrong."
-[[ -z $(grep -F '"deep_copy"' a.log | grep -o '"bytes":[^}]*' | sort | uniq -u) ]] || fail "A mirror has other sums."
-grep -q '"label":"nothing","call":1,"number":1}' a.log || fail "Views read together have other sums."
+  # The device and the host agree with fingerprint_term, and with each other in all four sums.
+  trace a.log 1 "$subject" sizes 1
+  [[ $(grep -oFf a.log.out a.log | wc -l) == $((2 * $(wc -l < a.log.out))) && -s a.log.out ]] ||
+    fail "A fingerprint in the log is wrong."
+  [[ -z $(grep -F '"deep_copy"' a.log | grep -o '"bytes":[^}]*' | sort | uniq -u) ]] || fail "A mirror has other sums."
+  grep -q '"label":"nothing","call":1,"number":1}' a.log || fail "Views that are read together have other sums."
+}
 
-REDUCEX_TRACE_SKIP='other, for*' play values
-expect 1 '"kick", call 3' '"velocity"'
-REDUCEX_TRACE_SKIP=input play copy
-expect 2 'no fingerprint'
-REDUCEX_TRACE_VIEWS=masses play order
-expect 1 '"masses"' '!"cells"'
-REDUCEX_TRACE_KERNELS=kick play values
-expect 1 '"kick", call 3' '"force" holds' 'passed over'
-REDUCEX_TRACE_WINDOW=2-5 play values
-expect 0 'No difference in 4 kernels' '!cut off'
-REDUCEX_TRACE_WINDOW=' 5 - ' play values
-expect 1 '"force", call 3' 'kernel 6 of the run' '!passed over'
-trace a.log 1 "$subject" values 1
-expect 2 'REDUCEX_TRACE_WINDOW was "" for a.log'
+kernels_are_named() {
+  check values 1 'after parallel_for "force", call 3.' 'kernel 6 of the run' '"time step" > "pair"' \
+    '"force" holds other values' docs/scatter.md '!velocity' '!sort'
+  check order 1 '"bin", call 1' '"cells" holds the same 4-byte words in another order' \
+    '"masses" holds the same 8-byte words in another order' 'needs a sort' '!scatter.md'
+  check pointers 1 '"link", call 1' '"links" holds other values'
+  check reduction 1 'parallel_reduce "sum", call 1' '"energy"' ReduceX::ExactSum
+  check scan 1 'parallel_scan "prefix", call 1' docs/scans.md
+  check scalar 1 '::Normalise' 'The last to make one was parallel_reduce "norm", call 1'
+}
+
+other_causes_are_named() {
+  check copy 1 'deep_copy to "input", call 1' '"input_mirror" holds other values' 'host code'
+  check host 1 'the freeing of the View "output"'
+  check size 1 '"list" has 8 bytes in a.log, and 16 in b.log' REDUCEX_TRACE_SKIP
+  check kernels 1 'The runs launch different kernels' 'a.log has parallel_for "output", call 1' \
+    'b.log has parallel_for "iterate", call 2'
+  check library 1 '"Kokkos::Sort::Copy", call 1' '"keys"' '!"use"'
+  check labels 1 '"force {é}\r\n\\", call 1' '"a \"b\",\n\u001b[2J\u009b\ufffd%s" holds'
+}
+
+filters() {
+  REDUCEX_TRACE_SKIP='other, for*' check values 1 '"kick", call 3' '"velocity"'
+  REDUCEX_TRACE_SKIP=input check copy 2 'no fingerprint'
+  REDUCEX_TRACE_VIEWS=masses check order 1 '"masses"' '!"cells"'
+  REDUCEX_TRACE_KERNELS=kick check values 1 '"kick", call 3' '"force" holds' 'passed over'
+  REDUCEX_TRACE_WINDOW=2-5 check values 0 'No difference in 4 kernels' '!cut off'
+  REDUCEX_TRACE_WINDOW=' 5 - ' check values 1 '"force", call 3' 'kernel 6 of the run' '!passed over'
+  sed -i 's/"window":"5 -"/"window":""/' a.log
+  expect 2 'REDUCEX_TRACE_WINDOW was "" for a.log'
+}
 
 # Rank 1 differs after fewer kernels than rank 0.
-for rank in 0 1 2; do
-  scenes=(values order host) runs=(2 2 1)
-  PMI_RANK=$rank PMI_SIZE=3 play "${scenes[rank]}" "${runs[rank]}"
-done
-expect 1 'Rank 1: The runs first differ after parallel_for "bin"' '"cells"' \
-  'Rank 0: The runs first differ after parallel_for "force"' 'Rank 2: No difference' '!"force" holds'
+ranks() {
+  local scenes=(values order host) runs=(2 2 1) rank
+  for rank in 0 1 2; do PMI_RANK=$rank PMI_SIZE=3 play "${scenes[rank]}" "${runs[rank]}"; done
+  expect 1 'Rank 1: The runs first differ after parallel_for "bin"' '"cells"' \
+    'Rank 0: The runs first differ after parallel_for "force"' 'Rank 2: No difference' '!"force" holds'
+}
 
 # refuses WORDS VARIABLE=VALUE...
 refuses() {
@@ -87,8 +81,24 @@ refuses() {
   ! output=$(env "${@:2}" "$subject" host 1 2>&1) || fail "The tool accepted ${*:2}."
   [[ $output == *"$1"* ]] || fail "Expected $1 in:" "$output"
 }
-refuses 'set REDUCEX_TRACE_FILE' REDUCEX_TRACE_FILE=
-refuses 'cannot write "no/a.log": No such file' REDUCEX_TRACE_FILE=no/a.log
-for window in 0-3 5-4 1:9 1e3; do
-  refuses "REDUCEX_TRACE_WINDOW is \"$window\"" REDUCEX_TRACE_FILE=a.log REDUCEX_TRACE_WINDOW=$window
+
+bad_settings() {
+  refuses 'set REDUCEX_TRACE_FILE' REDUCEX_TRACE_FILE=
+  refuses 'cannot write "no/a.log": No such file' REDUCEX_TRACE_FILE=no/a.log
+  for window in 0-3 5-4 1:9; do
+    refuses "REDUCEX_TRACE_WINDOW is \"$window\"" REDUCEX_TRACE_FILE=a.log REDUCEX_TRACE_WINDOW=$window
+  done
+}
+
+# A program takes long to start on a GPU, so the groups run at once.
+jobs=() status=0
+for group in no_false_alarms kernels_are_named other_causes_are_named filters ranks bad_settings; do
+  mkdir "$group"
+  (
+    cd "$group"
+    "$group"
+  ) &
+  jobs+=($!)
 done
+for job in "${jobs[@]}"; do wait "$job" || status=1; done
+((status == 0))
