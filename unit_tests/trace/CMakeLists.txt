@@ -17,7 +17,16 @@ function(reducex_trace_test name)
 endfunction()
 
 reducex_trace_test(logs)
-# The tool cannot read the memory of other devices.
-if(NOT Kokkos_ENABLE_SYCL)
-  reducex_trace_test(scenes $<TARGET_FILE:trace_subject>)
+if(Kokkos_ENABLE_SYCL) # The tool cannot read its memory.
+  return()
+endif()
+reducex_trace_test(scenes $<TARGET_FILE:trace_subject>)
+
+if(ReduceX_ENABLE_EXAMPLES)
+  set(races 0)
+  if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
+    set(races 1)
+  endif()
+  reducex_trace_test(examples $<TARGET_FILE:md> $<TARGET_FILE:deposit> ${races})
+  set_tests_properties(trace_examples PROPERTIES ENVIRONMENT "${reducex_mpi_environment}" PROCESSORS 2)
 endif()
