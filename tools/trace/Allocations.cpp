@@ -19,8 +19,7 @@ void locate(const unsigned char* start, Allocation& allocation) {
     const unsigned char* record;
     char label[120];
   } header{};
-  if (allocation.room < sizeof header) return;
-  allocation.memory->copy_to_host(&header, start, sizeof header);
+  if (!allocation.memory->copy_start(&header, start, sizeof header)) return;
   std::string expected = allocation.raw_label;
   expected.resize(sizeof header.label - 1);
   if (header.record == nullptr || expected != std::string_view(header.label, expected.size()))

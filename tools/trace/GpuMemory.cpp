@@ -28,8 +28,11 @@ class GpuMemory final : public Memory {
     REDUCEX_IMPL_CALL(StreamSynchronize, nullptr);
   }
 
-  void copy_to_host(void* to, const void* from, std::size_t bytes) override {
-    REDUCEX_IMPL_CALL(Memcpy, to, from, bytes, REDUCEX_IMPL_API(MemcpyDefault));
+  bool copy_start(void* to, const void* start, std::size_t bytes) override {
+    // Where the driver does not tell the size, a failed copy is better than a View that is missed.
+    if (const std::size_t size = allocated_at(start); size != 0 && size < bytes) return false;
+    REDUCEX_IMPL_CALL(Memcpy, to, start, bytes, REDUCEX_IMPL_API(MemcpyDefault));
+    return true;
   }
 
   void read(std::vector<Reading>& readings, const Targets& targets,

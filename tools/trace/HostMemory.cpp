@@ -60,8 +60,10 @@ class HostMemory final : public Memory {
 
   void fill(void* start, std::size_t bytes) override { std::memset(start, fill_byte, bytes); }
 
-  void copy_to_host(void* to, const void* from, std::size_t bytes) override {
-    std::memcpy(to, from, bytes);
+  bool copy_start(void* to, const void* start, std::size_t bytes) override {
+    if (room(start, 0) < bytes) return false;
+    std::memcpy(to, start, bytes);
+    return true;
   }
 
   void read(std::vector<Reading>& readings, const Targets& targets,

@@ -17,7 +17,8 @@ class Memory {
   virtual std::size_t room(const void* start, std::size_t size) = 0;
   /// Sets them to `fill_byte`, and waits.
   virtual void fill(void* start, std::size_t bytes) = 0;
-  virtual void copy_to_host(void* to, const void* from, std::size_t bytes) = 0;
+  /// Copies the first bytes of an allocation to the host. Returns false if it has not so many.
+  virtual bool copy_start(void* to, const void* start, std::size_t bytes) = 0;
 
   /// Adds to the sums of each Reading. `targets` are on the host, and their `edition` changes with
   /// them.

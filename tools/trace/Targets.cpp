@@ -57,6 +57,7 @@ bool is_before(const Target& a, const Target& b) { return a.addresses.first < b.
 void find_clusters(std::vector<Target> list, Targets& targets) {
   std::sort(list.begin(), list.end(), is_before);
   std::vector<std::uint64_t> highest;  // Of the Targets up to each.
+  highest.reserve(list.size());
   for (const auto& [addresses, name] : list)
     highest.push_back(
         std::max(addresses.first + addresses.span, highest.empty() ? 0 : highest.back()));

@@ -1,7 +1,13 @@
+// The scenes in which the tool must find no difference.
+
 #include <Kokkos_Core.hpp>
 #include <Kokkos_ScatterView.hpp>
+#include <ReduceX/algorithm/fingerprint/Term.hpp>
+#include <cinttypes>
 #include <cstdio>
 #include <cstring>
+#include <memory>
+#include <vector>
 
 #include "Subject.hpp"
 
@@ -99,6 +105,31 @@ void nested(int run) {
   });
 }
 
+using Blocks = std::vector<std::shared_ptr<void>>;
+
+/// A View's own allocation would be rounded up to whole words.
+template <class Space>
+auto allocate(std::size_t size, Blocks& blocks) {
+  blocks.emplace_back(Kokkos::kokkos_malloc<Space>("block", size),
+                      [](void* block) { Kokkos::kokkos_free<Space>(block); });
+  return Kokkos::View<unsigned char*, Space>(static_cast<unsigned char*>(blocks.back().get()),
+                                             size);
+}
+
+template <class Space>
+void copy_random(std::size_t size, Blocks& blocks) {
+  const auto mirror = allocate<Kokkos::HostSpace>(size, blocks);
+  std::uint64_t sum = 0;
+  for (std::size_t k = 0; 8 * k < size; ++k) {
+    const std::size_t bytes = std::min<std::size_t>(8, size - 8 * k);
+    const std::uint64_t word = ReduceX::fingerprint_term(k, size) >> (64 - 8 * bytes);
+    std::memcpy(&mirror(8 * k), &word, bytes);
+    sum += ReduceX::fingerprint_term(k, word);
+  }
+  Kokkos::deep_copy(allocate<Space>(size, blocks), mirror);
+  std::printf("\"bytes\":%zu,\"fingerprint\":\"%016" PRIx64 "\"\n", size, sum);
+}
+
 }  // namespace
 
 void quiet(int run) {
@@ -114,6 +145,18 @@ void quiet(int run) {
   scratch();
   own_buffers(run);
   nested(run);
+}
+
+void sizes(int /*run*/) {
+  Blocks blocks;
+  for (std::size_t size = 1; size < 3000000; size += size < 140 ? 1 : 6 * size + 3)
+    copy_random<Memory>(size, blocks);
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+  copy_random<Kokkos::SharedSpace>(9, blocks);
+  copy_random<Kokkos::SharedHostPinnedSpace>(9, blocks);
+#endif
+  // This reads them all at once, and must find that none has changed.
+  Kokkos::parallel_for("nothing", 1, KOKKOS_LAMBDA(int){});
 }
 
 void fail_in_kokkos() {

@@ -2,12 +2,7 @@
 // and 2 of a scene differ as two real runs might, but in the same way each time.
 
 #include <Kokkos_Core.hpp>
-#include <ReduceX/algorithm/fingerprint/Term.hpp>
-#include <cinttypes>
-#include <cstdio>
 #include <map>
-#include <memory>
-#include <vector>
 
 #include "Subject.hpp"
 
@@ -110,35 +105,6 @@ void labels(int run) {
   const Kokkos::View<int*> odd("a \"b\",\n\x1b[2J\xc2\x9b\xff%s", 1);
   const Kokkos::View<int*> long_one(std::string(300, 'v'), 1);
   Kokkos::parallel_for("force {\xc3\xa9}\r\n\\", 1, KOKKOS_LAMBDA(int) { odd(0) = run; });
-}
-
-/// Prints what the log must say of each of many Views, on the device and in its mirror.
-void sizes(int /*run*/) {
-  std::vector<std::shared_ptr<void>> blocks;
-  // A View's own allocation would be rounded up to whole words.
-  const auto allocate = [&](auto space, std::size_t size) {
-    using Space = decltype(space);
-    blocks.emplace_back(Kokkos::kokkos_malloc<Space>("block", size),
-                        [](void* block) { Kokkos::kokkos_free<Space>(block); });
-    return Kokkos::View<unsigned char*, Space>(static_cast<unsigned char*>(blocks.back().get()),
-                                               size);
-  };
-  for (std::size_t size = 1; size < 3000000; size += size < 140 ? 1 : 6 * size + 3) {
-    const auto view = allocate(Kokkos::DefaultExecutionSpace::memory_space(), size);
-    const auto mirror = allocate(Kokkos::HostSpace(), size);
-    std::uint64_t sum = 0;
-    for (std::size_t k = 0; 8 * k < size; ++k) {
-      const std::uint64_t random = ReduceX::fingerprint_term(k, size);
-      std::uint64_t word = 0;
-      std::memcpy(&word, &random, std::min<std::size_t>(8, size - 8 * k));
-      std::memcpy(&mirror(8 * k), &word, std::min<std::size_t>(8, size - 8 * k));
-      sum += ReduceX::fingerprint_term(k, word);
-    }
-    Kokkos::deep_copy(view, mirror);
-    std::printf("\"bytes\":%zu,\"fingerprint\":\"%016" PRIx64 "\"\n", size, sum);
-  }
-  // This reads them all at once, and must find that none has changed.
-  Kokkos::parallel_for("nothing", 1, KOKKOS_LAMBDA(int){});
 }
 
 void foreign(int /*run*/) {
