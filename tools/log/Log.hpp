@@ -1,7 +1,7 @@
 #pragma once
 
 // What a trace log holds. It is a file of JSON lines: a Header, and then a Step on each line.
-// docs/tracing.md has the format.
+// docs/file-formats.md has the format.
 
 #include <cstdint>
 #include <string>

@@ -153,13 +153,15 @@ SPACE_TEST(Fingerprint, TermsWithGlobalKeysIgnoreOrder) {
   std::vector<int> numbers(values.size());
   std::iota(numbers.begin(), numbers.end(), 0);
   std::shuffle(numbers.begin(), numbers.end(), std::mt19937(1));
-  const auto value = to_view<Space>(values);
+  std::vector<double> shuffled(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) shuffled[i] = values[numbers[i]];
+  const auto mass = to_view<Space>(shuffled);
   const auto number = to_view<Space>(numbers);
   std::uint64_t total = 0;
   Kokkos::parallel_reduce(
       range<Space>(values.size()),
       KOKKOS_LAMBDA(int i, std::uint64_t& sum) {
-        sum += fingerprint_term(number(i), value(number(i)));
+        sum += ReduceX::fingerprint_term(number(i), mass(i));
       },
       total);
   EXPECT_EQ(total, defined(values));

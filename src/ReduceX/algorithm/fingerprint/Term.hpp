@@ -1,7 +1,8 @@
 #pragma once
 
 // The arithmetic of a fingerprint. People store its values, so it never changes:
-// docs/tracing.md states it as a format. This header needs no Kokkos, as the trace tool uses it.
+// docs/file-formats.md states it as a format. This header needs no Kokkos, as the trace tool uses
+// it.
 
 #include <ReduceX/algorithm/fingerprint/Padding.hpp>
 #include <ReduceX/reducer/Superaccumulator.hpp>
