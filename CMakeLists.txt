@@ -9,6 +9,7 @@ project(ReduceX VERSION ${version} LANGUAGES CXX
 set(ReduceX_ENABLE_MPI AUTO CACHE STRING "Build ReduceX::Mpi: ON, OFF, or AUTO if MPI is found")
 set(ReduceX_ENABLE_SPARSE AUTO CACHE STRING
     "Build ReduceX::Sparse: ON, OFF, or AUTO if Kokkos Kernels is found")
+option(ReduceX_ENABLE_TOOLS "Build the trace tool and reducex-compare" ON)
 option(ReduceX_ENABLE_TESTS "Build the unit tests" OFF)
 option(ReduceX_ENABLE_BENCHMARKS "Build the benchmarks and the tuning sweep" OFF)
 option(ReduceX_ENABLE_EXAMPLES "Build the examples" OFF)
@@ -55,6 +56,11 @@ endforeach()
 
 include(cmake/StrictFp.cmake)
 add_subdirectory(src)
+if(ReduceX_ENABLE_TOOLS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(tools)
+else()
+  reducex_leave_out("the trace tool and reducex-compare" "They need Linux, and ReduceX_ENABLE_TOOLS=ON.")
+endif()
 include(cmake/Install.cmake)
 
 enable_testing()

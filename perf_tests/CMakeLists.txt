@@ -15,3 +15,10 @@ add_subdirectory(sweep)
 
 reducex_program(soak SOURCES soak/Main.cpp LIBRARIES CLI11::CLI11 Threads::Threads)
 add_test(NAME soak COMMAND soak --count 30000)
+
+if(TARGET reducex_trace)
+  reducex_program(trace_cost SOURCES trace/Cost.cpp LIBRARIES perf_support CLI11::CLI11)
+  target_compile_definitions(trace_cost PRIVATE PERF_TRACE_TOOL="$<TARGET_FILE:reducex_trace>")
+  add_dependencies(trace_cost reducex_trace)
+  add_test(NAME trace_cost COMMAND trace_cost 16) # This checks its results, and no time.
+endif()

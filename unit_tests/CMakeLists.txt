@@ -48,6 +48,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   sparse/TestHostRows.cpp
   sparse/TestSpmv.cpp
   support/Main.cpp
+  trace/TestFingerprint.cpp
   tuning/TestHints.cpp
   tuning/TestTuningFile.cpp)
 set_source_files_properties(engine/TestFastMath.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
@@ -79,7 +80,8 @@ reducex_program(late_finalize_test SOURCES engine/LateFinalize.cpp)
 add_test(NAME late_finalize_test COMMAND late_finalize_test)
 
 if(ReduceX_Mpi_FOUND)
-  reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp)
+  reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp
+                  trace/TestMpiFingerprint.cpp)
   foreach(ranks RANGE 1 4)
     reducex_mpi_test(mpi_tests_${ranks} ${ranks} mpi_tests --gtest_brief=1)
   endforeach()
@@ -88,6 +90,7 @@ endif()
 add_test(NAME docs COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/Check.cmake)
 
 add_subdirectory(compile_errors)
+add_subdirectory(trace)
 
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(unit_tests PRIVATE collective/TestCollectives.cpp)

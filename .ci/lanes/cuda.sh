@@ -18,6 +18,7 @@ first=$!
 {
   compile -ptx unit_tests/assembly/Kernels.cpp -o "$out/portable.ptx" -DREDUCEX_NO_VENDOR_BUILTINS
   compile -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp -o "$out/Runtime.o"
+  compile -c tools/trace/GpuMemory.cpp -o "$out/Trace.o"
   compile -ptx src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/sparse.ptx" --fmad=false
 } &
 wait_for_all "$first" $!

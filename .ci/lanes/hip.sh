@@ -21,6 +21,7 @@ for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
   wait_for_all "$first" $!
   clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/$architecture-sparse.s"
   awk -v fence="${target#*:}" -v expected=BacklogKernel=2 -f .ci/handovers.awk "$out/$architecture-sparse.s"
+  clang++-22 "${gpu_flags[@]}" -c tools/trace/GpuMemory.cpp -o "$out/$architecture-trace.o"
 done
 
 clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" &

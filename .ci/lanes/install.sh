@@ -5,13 +5,16 @@ source "$(dirname "$0")/../common.sh"
 
 provide git:git gfortran:gfortran ninja-build:ninja "${solver_needs[@]}"
 configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SPARSE=ON
-cmake --build "$build" --target reducex_mpi reducex_sparse > /dev/null
+cmake --build "$build" --target reducex_mpi reducex_sparse reducex_trace reducex-compare > /dev/null
 out=$work/install
 rm -rf "$out"
 mkdir -p "$out"/{archive,repository}
 
 cmake --install "$build" --prefix "$out/prefix" > /dev/null
 mv "$out/prefix" "$out/moved"
+unit_tests/trace/logs.sh "$out/moved/lib/libreducex_trace.so" "$out/moved/bin/reducex-compare"
+[[ -e $out/moved/lib/libreducex_trace.so ]] || fail "The trace tool is not installed."
+! ldd "$out/moved/lib/libreducex_trace.so" | grep -i kokkos || fail "The trace tool links Kokkos."
 cpack --config "$build/CPackConfig.cmake" -B "$out" > /dev/null
 tar -xf "$out"/ReduceX-*.tar.gz -C "$out/archive" --strip-components=1
 git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$out/repository"

@@ -20,7 +20,8 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk docs/architecture.md
 configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 emulator=unit_tests/hip_on_cpu
-gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp unit_tests/assembly/Kernels.cpp)
+gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp tools/trace/GpuMemory.cpp
+  unit_tests/assembly/Kernels.cpp)
 files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' ":!$emulator" |
   xargs -P "$jobs" -n 1 clang-tidy-22 --quiet -p "$work/lint"
 

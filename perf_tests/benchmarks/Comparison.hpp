@@ -39,6 +39,7 @@ void add_applications();
 void add_scatters();
 void add_scatter_steps();
 void add_tuning_costs();
+void add_fingerprints();
 // These two need Kokkos Kernels.
 void add_blas();
 void add_sparse();

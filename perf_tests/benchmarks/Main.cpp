@@ -72,6 +72,7 @@ int main(int argc, char** argv) {
   Perf::add_scatters();
   Perf::add_scatter_steps();
   Perf::add_tuning_costs();
+  Perf::add_fingerprints();
 #ifdef PERF_HAS_KERNELS
   Perf::add_blas();
   Perf::add_sparse();

@@ -52,6 +52,9 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
 
   *sums = ReduceX::Blas::dot(x, x);
 
+  columns[0] =
+      static_cast<std::int64_t>(ReduceX::fingerprint(Kokkos::View<float**>("table", 9, 3)));
+
   const auto scatter = ReduceX::create_scatter_view(x);
   Kokkos::parallel_for(tune(all), KOKKOS_LAMBDA(int i) { scatter.access()(i / 2) += x(i); });
   Kokkos::View<std::uint64_t*> packet;

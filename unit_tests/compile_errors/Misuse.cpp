@@ -87,5 +87,9 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   narrow -= ReduceX::Superaccumulator<double>{};         // error: holds another type or a wider range
   ReduceX::ExactScatter<double>{}.add(x, x);             // error: index must be an integer
   reduce_many(team, std::make_index_sequence<24>{});     // error: over 2 MiB of a thread
+  ReduceX::fingerprint_term(0, narrow);                  // error: equal accumulators can differ
+  ReduceX::fingerprint_term(0, &x);                      // error: a plain struct of numbers
+  ReduceX::fingerprint_term(0, padded);                  // error: this type has padding
+  ReduceX::fingerprint(x);                               // error: where view is a Kokkos::View
 }
 // clang-format on

@@ -104,6 +104,15 @@ hipError_t hipMemGetInfo(size_t* free, size_t* total) {
   return hipSuccess;
 }
 
+hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* bytes, hipDeviceptr_t pointer) {
+  if (is_pageable(pointer)) return fail(hipErrorNotFound);
+  const auto ledger = locked<Ledger>();
+  const auto found = ledger->allocations.lower_bound(static_cast<char*>(pointer));
+  *base = const_cast<char*>(found->first);
+  *bytes = found->second.bytes;
+  return hipSuccess;
+}
+
 /// As ROCm 6 and later, which answer for memory that they do not know too.
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
   *attributes = {};
