@@ -51,8 +51,8 @@ prepare gfx942
 cmake --build "$out/gfx942" -- --quiet
 emulate 1 1 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error \
   --label-exclude long --exclude-regex '^(unit_tests$|compile_errors)'
-# The two slowest tests run once each.
-run_unit_tests gfx942 1 1 'Hinted/HIP.Edges*' &
+# The slowest tests run once each.
+run_unit_tests gfx942 1 1 'Hinted/HIP.Edges*:Scatter/HIP.Public*' &
 first=$!
 run_unit_tests gfx942 0 0 'Hinted/HIP.Thousands*' &
 wait_for_all "$first" $!

@@ -34,7 +34,7 @@ std::vector<T> drained(const ScatterOn<Space, T>& scatter) {
   return to_vector(sums);
 }
 
-/// Puts each input through one cell of a lean scatter, twice over. With `apart`, each term has a
+/// Puts each input through one cell of a lean scatter, and short ones twice. With `apart`, each term has a
 /// cell of its own instead. `Flags` makes the kernel one of the caller's file.
 template <class Space, class T, class Flags = void>
 void check_scatter(const std::vector<Input<T>>& inputs, bool apart) {
@@ -62,7 +62,7 @@ void check_scatter(const std::vector<Input<T>>& inputs, bool apart) {
     const auto found = drain ? drained<Space>(scatter) : rounded<Space>(scatter);
     for (std::size_t i = 0; i < sums.size(); ++i)
       ASSERT_TRUE(same_bits(found[i], sums[i])) << *names[i];
-    if (apart) return;
+    if (terms.size() > 100000) return;
   }
 }
 

@@ -76,9 +76,7 @@ struct MergeCells {
   KOKKOS_FUNCTION void operator()(std::uint64_t cell) const {
     if (cell >= from.size) return;
     std::uint64_t target = 0, step = 1, rest = cell;
-    REDUCEX_IMPL_UNROLL
-    for (unsigned d = Shape::max_rank; d-- > 0;) {
-      if (d >= from_shape.rank || to_shape.rank != from_shape.rank) continue;
+    for (unsigned d = to_shape.rank == from_shape.rank ? to_shape.rank : 0; d-- > 0;) {
       const std::uint64_t index = rest % from_shape.extent[d];
       if (index >= to_shape.extent[d]) return;
       target += index * step;
