@@ -3,27 +3,14 @@
 // A sparse product as plain pointers, so that its kernels are compiled once, in the library, under
 // flags that keep their floating-point arithmetic as written.
 
-#include <ReduceX/number/Rounding.hpp>
+#include <ReduceX/algorithm/segmented/Segments.hpp>
 #include <cmath>
 
 namespace ReduceX::Impl::Sparse {
 
 inline constexpr const char* spmv_name = "ReduceX::Sparse::spmv";
 
-/// An array of integers of 4 or 8 bytes. Negative ones read as large.
-struct Indices {
-  const void* data;
-  bool wide;
-
-  REDUCEX_IMPL_FORCEINLINE std::uint64_t operator[](std::uint64_t i) const {
-    return wide ? at<std::uint64_t>(i) : at<std::uint32_t>(i);
-  }
-
-  template <class Word>
-  REDUCEX_IMPL_FORCEINLINE Word at(std::uint64_t i) const {
-    return static_cast<const Word*>(data)[i];
-  }
-};
+using Segmented::Indices;
 
 template <class T>
 struct Matrix {
@@ -32,10 +19,12 @@ struct Matrix {
   const T* values;
 };
 
-/// y = beta * y + alpha * A * x, for one column.
+/// y = beta * y + alpha * A * x, for one column. Each row is a segment of products.
 template <class T>
 struct Problem : Matrix<T> {
   using Format = FloatFormat<T>;
+  using Fixed = FixedFormat<T, 2>;
+  static constexpr bool can_reread = true, is_checked = false;
 
   T alpha, beta;
   const T* x;
@@ -47,7 +36,12 @@ struct Problem : Matrix<T> {
     return column < this->columns ? x[column * x_stride] : bit_cast<T>(+Format::quiet_nan);
   }
 
-  REDUCEX_IMPL_FORCEINLINE Factors<T> factors(std::uint64_t entry) const {
+  REDUCEX_IMPL_FORCEINLINE Segmented::Segments segments() const {
+    return {this->rows, this->offsets, 0, this->entries};
+  }
+
+  template <class Rest = Segmented::NoRest>
+  REDUCEX_IMPL_FORCEINLINE Factors<T> term(std::uint64_t entry, const Rest& /*rest*/ = {}) const {
     return {this->values[entry], x_at(this->column_of[entry])};
   }
 
@@ -69,18 +63,7 @@ struct Problem : Matrix<T> {
   }
 };
 
-/// One row by one thread, in the whole range of products.
 template <class T>
-struct ExactRow {
-  Problem<T> problem;
-
-  REDUCEX_IMPL_FUNCTION void operator()(std::uint64_t row) const {
-    FixedPoint<FixedFormat<T, 2>> sum;
-    REDUCEX_IMPL_NO_UNROLL
-    for (std::uint64_t k = problem.offsets[row], end = problem.offsets[row + 1]; k < end; ++k)
-      sum.add_term(bit_cast<typename FixedFormat<T, 2>::Term>(problem.factors(k)));
-    problem.store(row, round_sum(sum));
-  }
-};
+using ExactRow = Segmented::ExactSegment<Problem<T>>;
 
 }  // namespace ReduceX::Impl::Sparse

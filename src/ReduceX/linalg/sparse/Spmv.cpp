@@ -41,7 +41,7 @@ template <class Space, class T>
 void multiply_column(const Space& space, const Problem<T>& problem) {
   const std::string label = tools_label(spmv_name, "");
   if constexpr (SpaceTraits<Space>::is_gpu) {
-    constexpr unsigned block_size = 256;
+    using Segmented::block_size;
     const ToolsScope tools(label, space);
     multiply_on_gpu<DeviceOf<Space>, Kokkos::LaunchBounds<block_size>>(
         DeviceOf<Space>::launcher(space, Caller{spmv_name}), problem, block_size);

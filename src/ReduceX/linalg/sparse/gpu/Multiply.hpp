@@ -1,52 +1,47 @@
 #pragma once
 
-// Two launches, with nothing asked of the device between them. The first settles nearly all rows
-// by an estimate, and the second sums the rest exactly.
+#include <ReduceX/algorithm/segmented/OnGpu.hpp>
+#include <ReduceX/linalg/sparse/Problem.hpp>
 
-#include <ReduceX/backend/gpu/Launcher.hpp>
-#include <ReduceX/linalg/sparse/gpu/EstimateKernel.hpp>
-#include <algorithm>
+#ifdef __FAST_MATH__
+#error "A row's estimate needs each operation rounded to double, as written."
+#endif
 
 namespace ReduceX::Impl::Sparse {
+
+/// A Problem whose estimate knows the type of the columns.
+template <class T, class Column>
+struct GpuProblem : Problem<T> {
+  using Arithmetic = ScalarArithmetic;
+
+  template <unsigned Count>
+  REDUCEX_IMPL_DEVICE void estimate(std::uint64_t first, unsigned step, unsigned left,
+                                    Estimate<>& sum) const {
+    const T* const own_values = this->values + first;
+    const Column* const own_columns = static_cast<const Column*>(this->column_of.data) + first;
+    T a[Count];
+    T b[Count];
+    Column column[Count];
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k) {
+      column[k] = k * step < left ? own_columns[k * step] : 0;
+      a[k] = k * step < left ? own_values[k * step] : 0;
+    }
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k) b[k] = k * step < left ? this->x_at(column[k]) : 0;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k) sum.add_product<T>(a[k], b[k]);
+  }
+};
 
 /// `block_size` is a multiple of the warp size. `Bounds` are the kernels' launch bounds.
 template <class Device, class Bounds, class T>
 void multiply_on_gpu(Gpu::Launcher launcher, const Problem<T>& problem, unsigned block_size) {
-  using Finisher = BacklogKernel<Device, T>;
-  const Gpu::DeviceProperties& device = launcher.context().properties();
-
-  // On an H100, a 27-point stencil is fastest with two rounds of loads for each lane. With one,
-  // joining the lanes costs a quarter more.
-  unsigned log_lanes = 0;
-  while (1 << log_lanes < device.warp_size &&
-         problem.rows * 2 * entries_in_flight << log_lanes < problem.entries) {
-    ++log_lanes;
-  }
-
-  const std::uint64_t long_rows = Backlog::pieces_in(problem.entries);
-  const std::uint64_t most_pieces = problem.entries / Backlog::short_length + long_rows;
-  Backlog backlog{};
-  backlog.counts = launcher.buffer<Backlog::Counts>(
-      Gpu::Workspace::zeroed, sizeof(Backlog::Counts) + long_rows * Finisher::sum_words * 8);
-  backlog.sums = reinterpret_cast<std::uint64_t*>(backlog.counts + 1);
-  backlog.pieces = launcher.buffer<Backlog::Piece>(
-      Gpu::Workspace::plain, most_pieces * sizeof(Backlog::Piece) + problem.rows * 8);
-  backlog.short_rows = reinterpret_cast<std::uint64_t*>(backlog.pieces + most_pieces);
-
-  const auto kernel = [](auto body) {
-    return Device::template kernel_for<Bounds, decltype(body), Problem<T>, Backlog, unsigned>();
+  const auto run = [&](const auto& typed) {
+    Segmented::on_gpu<Device, Bounds, Problem<T>>(std::move(launcher), typed, block_size);
   };
-  const std::uint64_t blocks = ((problem.rows << log_lanes) + block_size - 1) / block_size;
-  const auto resident = static_cast<std::uint64_t>(device.multiprocessors) * 4;
-  launcher.run({problem.column_of.wide ? kernel(EstimateKernel<Device, std::uint64_t>{})
-                                       : kernel(EstimateKernel<Device, std::uint32_t>{}),
-                std::min<std::uint64_t>(blocks, 1 << 20), block_size},
-               {&problem, &backlog, &log_lanes});
-  launcher.run({kernel(Finisher{}), std::min(blocks + long_rows, resident), block_size,
-                Finisher::shared_bytes},
-               {&problem, &backlog, &log_lanes});
-  launcher.submit();
-  launcher.end();
+  problem.column_of.wide ? run(GpuProblem<T, std::uint64_t>{problem})
+                         : run(GpuProblem<T, std::uint32_t>{problem});
 }
 
 }  // namespace ReduceX::Impl::Sparse

@@ -1,0 +1,59 @@
+#pragma once
+
+// Checks the offsets of segmented_sum, and picks its engine.
+
+#include <ReduceX/algorithm/segmented/OnGpu.hpp>
+#include <ReduceX/algorithm/segmented/OnHost.hpp>
+#include <ReduceX/backend/Devices.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
+
+namespace ReduceX::Impl::Segmented {
+
+/// `offsets` is the View of the problem's offsets.
+template <class Space, class Offsets, class Problem>
+void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Problem problem) {
+  constexpr bool has_terms = Problem::can_reread;
+  const OffsetRules rules{std::numeric_limits<typename Offsets::non_const_value_type>::max(),
+                          has_terms};
+  const std::string label = tools_label(segmented_name, "");
+  Segments& segments = problem.where;
+  segments.end = std::min(segments.end, rules.largest);
+  const auto check = [&](const Indices& on_host, int chunks, const RunChunks& run) {
+    if (!has_terms) set_ends(segments, rules, {on_host[0], on_host[segments.count]});
+    if (const auto misfit =
+            find_misfit({segments.count, on_host, segments.first, segments.end}, chunks, run))
+      refuse_offsets(segments, rules, *misfit);
+  };
+
+  if constexpr (SpaceTraits<Space>::is_gpu) {
+    using Device = DeviceOf<Space>;
+    using Bounds = Kokkos::LaunchBounds<block_size>;
+    const ToolsScope tools(label, space);
+    const Caller caller{segmented_name};
+    if constexpr (!has_terms)
+      set_ends(segments, rules,
+               Segmented::ends_on_gpu<Device, Bounds>(Device::launcher(space, caller), segments));
+    if (const auto misfit = Segmented::on_gpu<Device, Bounds, Problem>(
+            Device::launcher(space, caller), problem, block_size))
+      refuse_offsets(segments, rules, *misfit);
+  } else if constexpr (SpaceTraits<Space>::has_engine) {
+    const int chunks = space.concurrency();
+    const RunChunks run = [&](Host::ChunkFunction work, const void* job) {
+      Host::run_chunks(label, space, chunks, /*dynamic=*/false, work, job);
+    };
+    check(segments.offsets, chunks, run);
+    run_job<typename Problem::Fixed>(segments, TermWork<Problem>(problem), chunks, run);
+  } else {
+    const Kokkos::View<typename Offsets::non_const_value_type*, typename Space::memory_space>
+        packed(label, offsets.extent(0));
+    Kokkos::deep_copy(space, packed, offsets);
+    space.fence();
+    const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), packed);
+    check({copy.data(), segments.offsets.wide}, 1, {});
+    Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(space, 0, segments.count),
+                         ExactSegment<Problem>{problem});
+    space.fence();
+  }
+}
+
+}  // namespace ReduceX::Impl::Segmented

@@ -1,0 +1,106 @@
+#pragma once
+
+// Two launches, with nothing asked of the device between them. The first settles nearly all
+// segments of a usual length, and the second sums the rest.
+
+#include <ReduceX/algorithm/segmented/Offsets.hpp>
+#include <ReduceX/algorithm/segmented/gpu/BacklogKernel.hpp>
+#include <ReduceX/algorithm/segmented/gpu/LaneKernel.hpp>
+#include <algorithm>
+#include <optional>
+
+namespace ReduceX::Impl::Segmented {
+
+inline constexpr unsigned block_size = 256;
+
+/// On an H100, a 27-point stencil is fastest with two rounds of loads for each lane. With one,
+/// joining the lanes costs a quarter more.
+inline unsigned choose_log_lanes(const Segments& segments, int warp_size) {
+  unsigned log_lanes = 0;
+  while (1 << log_lanes < warp_size &&
+         segments.count * 2 * terms_in_flight << log_lanes < segments.end - segments.first)
+    ++log_lanes;
+  return log_lanes;
+}
+
+inline Backlog make_backlog(Gpu::Launcher& launcher, const Segments& segments,
+                            std::size_t sum_words) {
+  const std::uint64_t terms = segments.end - segments.first,
+                      sums = Backlog::pieces_in(terms) * sum_words;
+  Backlog backlog{};
+  backlog.counts = launcher.buffer<Backlog::Counts>(
+      Gpu::Workspace::zeroed, sizeof(Backlog::Counts) + sums * 8 + (segments.count / 32 + 1) * 4);
+  backlog.sums = reinterpret_cast<std::uint64_t*>(backlog.counts + 1);
+  backlog.short_bits = reinterpret_cast<std::uint32_t*>(backlog.sums + sums);
+  backlog.most_medium = std::min(segments.count, terms / Backlog::short_length);
+  backlog.most_pieces = terms / Backlog::medium_length + Backlog::pieces_in(terms);
+  backlog.pieces = launcher.buffer<Backlog::Piece>(
+      Gpu::Workspace::plain,
+      backlog.most_pieces * sizeof(Backlog::Piece) + backlog.most_medium * 8);
+  backlog.medium = reinterpret_cast<std::uint64_t*>(backlog.pieces + backlog.most_pieces);
+  return backlog;
+}
+
+/// `threads` is a multiple of the warp size, and `Bounds` are the kernels' launch bounds. A checked
+/// problem is waited for. Its first misfit is returned, and then only some sums have been stored.
+/// The second kernel needs no estimate, so problems that differ only in that share it, as a `Base`.
+template <class Device, class Bounds, class Base, class Problem>
+std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, unsigned threads) {
+  static_assert(std::is_base_of_v<Base, Problem> && sizeof(Base) == sizeof(Problem));
+  using Argument = Gpu::FunctorArgument<Problem>;
+  using Finisher = BacklogKernel<Device, Base>;
+  const Gpu::DeviceProperties& device = launcher.context().properties();
+  const Segments segments = problem.segments();
+  const unsigned log_lanes = choose_log_lanes(segments, device.warp_size);
+
+  std::uint64_t* const outbox =
+      Problem::is_checked ? launcher.open_outbox(Gpu::Packed<Misfit>::count) : nullptr;
+  Backlog backlog = make_backlog(launcher, segments, Finisher::sum_words);
+  if (Problem::is_checked) backlog.outbox = outbox, backlog.stamp = launcher.stamp();
+
+  const auto& argument = launcher.stage(problem);
+  const std::uint64_t blocks = ((segments.count << log_lanes) + threads - 1) / threads;
+  launcher.run({Device::template kernel_for<Bounds, LaneKernel<Device, Problem>, Argument, Backlog,
+                                            unsigned>(),
+                std::min<std::uint64_t>(blocks, 1 << 20), threads},
+               {&argument, &backlog, &log_lanes});
+  const Gpu::Kernel finisher =
+      Device::template kernel_for<Bounds, Finisher, Gpu::FunctorArgument<Base>, Backlog>();
+  const int resident =
+      device.multiprocessors * launcher.context().blocks_per_multiprocessor(
+                                   finisher, static_cast<int>(threads), Finisher::shared_bytes);
+  launcher.run(
+      {finisher, std::min(blocks + backlog.most_pieces, static_cast<std::uint64_t>(resident)),
+       threads, Finisher::shared_bytes},
+      {&argument, &backlog});
+  launcher.submit();
+
+  std::optional<Misfit> misfit;
+  if constexpr (Problem::is_checked) misfit = Gpu::receive<Misfit>(launcher);
+  launcher.end();
+  return misfit && misfit->segment < segments.count ? misfit : std::nullopt;
+}
+
+template <class Device>
+struct EndsKernel {
+  REDUCEX_IMPL_DEVICE static void run(const Segments& segments, std::uint64_t* const& outbox,
+                                      const std::uint32_t& stamp) {
+    Gpu::send<Device>(outbox, stamp, Ends{segments.offsets[0], segments.offsets[segments.count]});
+  }
+};
+
+template <class Device, class Bounds>
+Ends ends_on_gpu(Gpu::Launcher launcher, const Segments& segments) {
+  std::uint64_t* const outbox = launcher.open_outbox(Gpu::Packed<Ends>::count);
+  const std::uint32_t stamp = launcher.stamp();
+  launcher.run({Device::template kernel_for<Bounds, EndsKernel<Device>, Segments, std::uint64_t*,
+                                            std::uint32_t>(),
+                1, 1},
+               {&segments, &outbox, &stamp});
+  launcher.submit(/*only_outbox=*/true);
+  const auto ends = Gpu::receive<Ends>(launcher);
+  launcher.end();
+  return ends;
+}
+
+}  // namespace ReduceX::Impl::Segmented

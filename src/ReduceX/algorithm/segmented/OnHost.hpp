@@ -1,0 +1,99 @@
+#pragma once
+
+// The work of host threads on the two problems of segmented_sum.
+
+#include <ReduceX/algorithm/segmented/host/ArrayKernel.hpp>
+#include <ReduceX/algorithm/segmented/host/Job.hpp>
+#include <ReduceX/backend/host/BatchSum.hpp>
+#include <ReduceX/backend/host/DefaultArithmetic.hpp>
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace ReduceX::Impl::Segmented {
+
+template <class Problem>
+class TermWork final : public HostWork<typename Problem::Fixed> {
+  using Fixed = typename Problem::Fixed;
+  using T = typename Fixed::Scalar;
+
+ public:
+  explicit TermWork(const Problem& problem, Host::InstructionSet set = Host::best_instruction_set())
+      : m_problem(problem), m_set(set) {}
+
+  std::size_t settle(std::uint64_t first, std::size_t count, std::uint64_t* left) const override {
+    if constexpr (Problem::can_reread) {
+      return settle_array(m_problem, first, count, left);
+    } else if constexpr (Problem::accumulates) {
+      std::iota(left, left + count, first);
+      return count;
+    } else {
+      return settle_copies(first, first + count, left);
+    }
+  }
+
+  void add(std::uint64_t from, std::uint64_t to, FixedPoint<Fixed>& sum) const override {
+    if constexpr (!Problem::accumulates) {
+      if (to - from > Host::batch_granule) return add_batches(from, to, sum);
+    }
+    Segmented::add_each(m_problem, from, to, sum);
+  }
+
+  void store(std::uint64_t segment, T sum) const override { m_problem.store(segment, sum); }
+
+ private:
+  void copy(std::uint64_t from, std::size_t count, T* terms) const {
+    for (std::size_t k = 0; k < count; ++k) terms[k] = m_problem.term(from + k);
+  }
+
+  void add_batches(std::uint64_t from, std::uint64_t to, FixedPoint<Fixed>& sum) const {
+    Host::BatchSum<T> batches(m_set);
+    alignas(64) T terms[Host::max_batch];
+    for (; from < to; from += Host::max_batch) {
+      const auto count = std::min<std::size_t>(to - from, Host::max_batch);
+      copy(from, count, terms);
+      batches.add(terms, count);
+    }
+    sum.add(batches.total());
+  }
+
+  std::size_t settle_array(const ArrayProblem<T>& array, std::uint64_t first, std::size_t count,
+                           std::uint64_t* left) const {
+    const auto& kernels = Host::kernels_for<Host::ArrayKernels>(m_set);
+    const Host::DefaultArithmetic arithmetic;
+    return std::get<Host::ArrayKernels::Kernel<T>>(std::pair(kernels.floats, kernels.doubles))(
+        array, first, count, left);
+  }
+
+  /// A functor's terms cannot be read again, so those of short segments are first copied.
+  std::size_t settle_copies(std::uint64_t first, std::uint64_t end, std::uint64_t* left) const {
+    constexpr std::size_t room = 8 * longest_in_lane;
+    T terms[room];
+    const Segments segments = m_problem.segments();
+    std::size_t left_count = 0;
+    while (first < end) {
+      const std::uint64_t from = segments.offsets[first];
+      std::uint64_t past = first;
+      while (past < end && segments.length(past) <= longest_in_lane &&
+             segments.offsets[past + 1] - from <= room)
+        ++past;
+      if (past == first) {
+        left[left_count++] = first++;
+        continue;
+      }
+      copy(from, segments.offsets[past] - from, terms);
+      ArrayProblem<T> array{m_problem, terms, 1};
+      array.where.first = from;
+      std::uint64_t* const hard = left + left_count;
+      std::for_each_n(hard, settle_array(array, first, past - first, hard),
+                      ExactSegment<ArrayProblem<T>>{array});
+      first = past;
+    }
+    return left_count;
+  }
+
+  const Problem& m_problem;
+  Host::InstructionSet m_set;
+};
+
+}  // namespace ReduceX::Impl::Segmented

@@ -1,0 +1,77 @@
+#pragma once
+
+// The two problems of segmented_sum: see Segments.hpp.
+
+#include <ReduceX/algorithm/segmented/Segments.hpp>
+#include <ReduceX/reducer/ProductAccumulator.hpp>
+
+namespace ReduceX::Impl::Segmented {
+
+template <class T>
+struct SegmentSums {
+  static constexpr bool is_checked = true;
+
+  Segments where;
+  T* sums;
+  std::uint64_t sum_stride;
+
+  REDUCEX_IMPL_FORCEINLINE const Segments& segments() const { return where; }
+  REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t s, T sum) const { sums[s * sum_stride] = sum; }
+};
+
+template <class T>
+struct ArrayProblem : SegmentSums<T> {
+  using Fixed = FixedFormat<T>;
+  using Arithmetic = StrictArithmetic;
+  static constexpr bool can_reread = true, accumulates = false;
+
+  const T* terms;  ///< Term `where.first`.
+  std::uint64_t term_stride;
+
+  template <class Rest = NoRest>
+  REDUCEX_IMPL_FORCEINLINE T term(std::uint64_t i, const Rest& /*rest*/ = {}) const {
+    return terms[(i - this->where.first) * term_stride];
+  }
+
+  /// Adds `Count` terms that are `step` apart, or those among the `left` from `first` on.
+  template <unsigned Count>
+  REDUCEX_IMPL_FORCEINLINE void estimate(std::uint64_t first, unsigned step, unsigned left,
+                                         Estimate<Arithmetic>& sum) const {
+    T some[Count];
+    std::uint64_t place = (first - this->where.first) * term_stride;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Count; ++k, place += step * term_stride)
+      some[k] = k * step < left ? terms[place] : 0;
+    REDUCEX_IMPL_UNROLL
+    for (const T each : some) sum.add(Strict::of(Impl::exactly<double>(each)));
+  }
+};
+
+/// The functor takes an `Index`, and a `Sum&` that is a number or an accumulator.
+template <class F, class Index, class Sum>
+struct FunctorProblem : SegmentSums<typename FixedOf<Sum>::Scalar> {
+  using Fixed = FixedOf<Sum>;
+  static constexpr bool can_reread = false, accumulates = is_accumulator<Sum>;
+
+  F functor;
+
+  template <class Rest = NoRest>
+  REDUCEX_IMPL_FORCEINLINE typename Fixed::Value term(
+      std::uint64_t i, [[maybe_unused]] const Rest& rest = {}) const {
+    auto index = static_cast<Index>(i);
+    Sum sum{};
+    if constexpr (accumulates) Sums::of(sum, 0).open_front();
+    REDUCEX_IMPL_MAY_NARROW
+    functor(index, sum);
+    REDUCEX_IMPL_END_NARROW
+    if constexpr (accumulates) {
+      const auto front = Sums::of(sum, 0).take_front();
+      if (Sums::of(sum, 0).has_rest()) rest(Sums::of(sum, 0));
+      return bit_cast<typename Fixed::Value>(front);
+    } else {
+      return sum;
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl::Segmented

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <ReduceX/Macros.hpp>
+#include <cstdint>
+
+namespace ReduceX::Impl::Segmented {
+
+/// The segments that the first kernel leaves to the second, which gives a short one a thread, a
+/// medium one a warp, and each piece of a long one a block.
+struct Backlog {
+  static constexpr std::uint64_t short_length = 128, medium_length = 4096, piece_length = 16384;
+
+  struct Piece {
+    std::uint64_t segment, number;
+  };
+  struct Counts {
+    std::uint64_t has_short, medium, pieces, ended_blocks;
+    std::uint64_t misfit;  ///< The complement of the first segment whose offsets do not fit, or 0.
+  };
+
+  // These three are zero between calls.
+  Counts* counts;
+  /// For a segment of several pieces: its digits' sums, then a count of arrivals. No two such
+  /// segments begin within one piece's length, so that tells which are a segment's.
+  std::uint64_t* sums;
+  std::uint32_t* short_bits;  ///< One for each segment.
+
+  std::uint64_t* medium;
+  Piece* pieces;
+  /// Only segments that overlap, because their offsets decrease, can need more.
+  std::uint64_t most_medium, most_pieces;
+
+  /// Where a checked problem's Misfit goes.
+  std::uint64_t* outbox;
+  std::uint32_t stamp;
+
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t pieces_in(std::uint64_t length) {
+    return (length + piece_length - 1) / piece_length;
+  }
+
+  template <class Device>
+  REDUCEX_IMPL_DEVICE void add(std::uint64_t segment, std::uint64_t length) const {
+    if (length <= short_length) {
+      Device::add(short_bits + segment / 32, std::uint32_t{1} << segment % 32);
+      if (Device::load(&counts->has_short) == 0)
+        Device::store(&counts->has_short, std::uint64_t{1});
+    } else if (length <= medium_length) {
+      const std::uint64_t place = Device::add(&counts->medium, std::uint64_t{1});
+      if (place < most_medium) medium[place] = segment;
+    } else {
+      const std::uint64_t place = Device::add(&counts->pieces, pieces_in(length));
+      REDUCEX_IMPL_NO_UNROLL
+      for (std::uint64_t k = 0; k < pieces_in(length) && place + k < most_pieces; ++k)
+        pieces[place + k] = {segment, k};
+    }
+  }
+
+  /// Whether a short segment is in the backlog, which it then leaves.
+  template <class Device>
+  REDUCEX_IMPL_DEVICE bool take_short(std::uint64_t segment) const {
+    const std::uint32_t bit = Device::load(short_bits + segment / 32) & std::uint32_t{1}
+                                                                            << segment % 32;
+    if (bit != 0) Device::add(short_bits + segment / 32, 0 - bit);
+    return bit != 0;
+  }
+
+  template <class Device>
+  REDUCEX_IMPL_DEVICE void note_misfit(std::uint64_t segment) const {
+    for (std::uint64_t seen = Device::load(&counts->misfit); seen < ~segment;)
+      seen = Device::compare_exchange(&counts->misfit, seen, ~segment);
+  }
+};
+
+}  // namespace ReduceX::Impl::Segmented

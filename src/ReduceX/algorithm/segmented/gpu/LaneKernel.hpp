@@ -1,0 +1,67 @@
+#pragma once
+
+#include <ReduceX/algorithm/segmented/gpu/Backlog.hpp>
+#include <ReduceX/algorithm/segmented/gpu/LaneSum.hpp>
+#include <ReduceX/backend/gpu/Launcher.hpp>
+
+namespace ReduceX::Impl::Segmented {
+
+/// Each segment goes to 2^`log_lanes` neighbouring threads of a warp. They leave it to the backlog
+/// if it is too long for them, or their estimate proves nothing. Blocks are whole warps.
+template <class Device, class Problem>
+struct LaneKernel {
+  using T = typename Problem::Fixed::Scalar;
+
+  template <class Argument>
+  REDUCEX_IMPL_DEVICE static void run(const Argument& argument, const Backlog& backlog,
+                                      const unsigned& log_lanes) {
+    const Problem& problem = Gpu::unstage(argument);
+    const Segments segments = problem.segments();
+    const unsigned lanes = 1U << log_lanes;
+    const bool is_first = (Device::thread() & (lanes - 1)) == 0;
+    const std::uint64_t longest = Backlog::short_length * (lanes > 1 ? lanes / 2 : 1);
+    const std::uint64_t a_block = Device::threads() >> log_lanes;
+    REDUCEX_IMPL_NO_UNROLL
+    for (std::uint64_t first = Device::block() * a_block; first < segments.count;
+         first += Device::blocks() * a_block) {
+      const std::uint64_t s = first + (Device::thread() >> log_lanes);
+      bool exists = s < segments.count;
+      const std::uint64_t begin = exists ? segments.offsets[s] : 0,
+                          end = exists ? segments.offsets[s + 1] : 0;
+      if (REDUCEX_IMPL_UNLIKELY(Problem::is_checked && exists && !segments.admits(begin, end))) {
+        if (is_first) backlog.note_misfit<Device>(s);
+        exists = false;
+      }
+      const bool fits = exists && end - begin <= longest;
+      T sum;
+      const bool proven =
+          try_sum(problem, begin, fits ? static_cast<unsigned>(end - begin) : 0, lanes, sum);
+      if (!is_first || !exists) continue;
+      if (fits && proven) {
+        problem.store(s, sum);
+      } else {
+        backlog.add<Device>(s, end - begin);
+      }
+    }
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE static bool try_sum(const Problem& problem, std::uint64_t begin,
+                                          unsigned length, unsigned lanes, T& result) {
+    if constexpr (Problem::can_reread) {
+      const unsigned lane = Device::thread() & (lanes - 1);
+      Estimate<typename Problem::Arithmetic> estimate{};
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned i = lane; i < length; i += terms_in_flight * lanes)
+        problem.template estimate<terms_in_flight>(begin + i, lanes, length - i, estimate);
+      Gpu::join_in_warp<Device>(estimate, Device::warp_size(), lanes,
+                                [](auto& sum, const auto& more) { sum.add(more); });
+      return lane == 0 && Impl::try_round(estimate, result);
+    } else {
+      result = LaneSum<Device, typename Problem::Fixed>::of(problem, begin, length, lanes);
+      return true;
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl::Segmented

@@ -1,0 +1,36 @@
+#pragma once
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#else
+#include <cfenv>
+#endif
+
+namespace ReduceX::Impl::Host {
+
+/// Rounds to nearest, keeps subnormals and traps nothing on this thread, while it lives.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic(const DefaultArithmetic&) = delete;
+  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+
+#ifdef __x86_64__
+  // This register is all that floats and doubles obey, and Intel's fesetenv leaves some of it.
+  DefaultArithmetic() { _mm_setcsr(_MM_MASK_MASK | (m_saved & _MM_EXCEPT_MASK)); }
+  ~DefaultArithmetic() { _mm_setcsr(m_saved); }
+
+ private:
+  unsigned m_saved = _mm_getcsr();
+#else
+  DefaultArithmetic() {
+    std::fegetenv(&m_saved);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultArithmetic() { std::fesetenv(&m_saved); }
+
+ private:
+  std::fenv_t m_saved{};
+#endif
+};
+
+}  // namespace ReduceX::Impl::Host
