@@ -1,0 +1,80 @@
+#pragma once
+
+// A scan over a TeamThreadRange or a ThreadVectorRange.
+
+#include <ReduceX/algorithm/scan/Dispatch.hpp>
+#include <ReduceX/algorithm/scan/WordScan.hpp>
+#include <ReduceX/kokkos/NestedRange.hpp>
+#ifdef REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/algorithm/scan/gpu/NestedScan.hpp>
+#endif
+
+namespace ReduceX::Impl::Scan {
+
+/// A host team, as `scan_words` takes it.
+template <class Team>
+struct HostTeam {
+  const Team& team;
+
+  Scanned<std::int64_t> sum(std::int64_t word) const {
+    const std::int64_t before = team.team_scan(word);
+    std::int64_t all = before + word;
+    team.team_barrier();
+    team.team_broadcast(all, team.team_size() - 1);
+    return {before, all};
+  }
+  std::int64_t unite(std::int64_t bits) const {
+    team.team_reduce(Kokkos::BOr<std::int64_t, Kokkos::HostSpace>(bits));
+    return bits;
+  }
+};
+
+/// A host thread's `domain` is its own stretch of the range.
+template <class T, class Range, class Domain, class F, class Total>
+void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, const F& functor,
+                  const Total& total) {
+  Exact<T> sum;
+  if constexpr (has_team<Range>) {
+    if (!Impl::is_alone(range)) {
+      const auto& team = Impl::team_of(range);
+      Exact<T> own = Scan::sum_stretch<T>(domain, functor, 0, domain.length), all;
+      Scan::scan_words(HostTeam<Plain<decltype(team)>>{team}, own, sum, &all);
+      Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sum);
+      team.team_barrier();
+      return total.store(0, all);
+    }
+  }
+  Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sum);
+  total.store(0, sum);
+}
+
+template <bool OverThreads, class Range, class F, class T, class Where>
+KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]] const F& functor,
+                                             const ExactSum<T, Where>& reducer) {
+  using Index = std::remove_const_t<NestedRangeStart<Range>>;
+  if constexpr (Checked<T, F, List<Index&>>::fits) {
+    using Box = Domain<Index, Index, 1, true>;
+    using Offset = typename Box::Offset;
+    const auto lower = static_cast<Offset>(range.start);
+    const Offset count = range.start < range.end ? static_cast<Offset>(range.end) - lower : 0;
+    [[maybe_unused]] const Box domain{{lower}, {count}, count};
+    const auto total = reducer.impl_output();
+    if (!total.template takes<FixedFormat<T>>())
+      Kokkos::abort("ReduceX::parallel_scan: an unrounded total must be a Superaccumulator");
+    if constexpr (is_host_range<Range>) {
+#if !REDUCEX_IMPL_DEVICE_PASS && !defined(__SYCL_DEVICE_ONLY__)
+      Scan::in_host_team<T>(range, domain, functor, total);
+#endif
+    } else {
+#if REDUCEX_IMPL_DEVICE_PASS
+      NestedScan<std::conditional_t<OverThreads, TeamThreads, VectorLanes>, T>::run(domain, functor,
+                                                                                    total);
+#elif !defined(REDUCEX_IMPL_HAS_GPU)
+      static_assert(always_false<F>,
+                    "ReduceX::parallel_scan: a nested scan needs a host, CUDA or HIP back end");
+#endif
+    }
+  }
+}
+
+}  // namespace ReduceX::Impl::Scan

@@ -1,0 +1,94 @@
+#pragma once
+
+// The host's side of a scan on a GPU.
+
+#include <ReduceX/algorithm/scan/gpu/ScanKernel.hpp>
+#include <ReduceX/reducer/Output.hpp>
+#include <algorithm>
+
+namespace ReduceX::Impl::Scan {
+
+/// The terms of a tile that each thread sums.
+template <class T>
+inline constexpr unsigned default_run = 15;
+
+/// For a policy that has none. They keep the rare ways from taking the common one's occupancy.
+using DefaultBounds = Kokkos::LaunchBounds<1024, 1>;
+
+/// A block size from the code must be whole warps that fit. A default is cut to that.
+template <class Tile>
+int choose_threads(const Gpu::Launcher& launcher, const Gpu::KernelProperties& kernel) {
+  const int warp = launcher.context().properties().warp_size;
+  int largest = std::min(kernel.max_block_size / warp, std::min(warp, int{Gpu::max_warps})) * warp;
+  while (largest > 0 &&
+         Tile::shared_bytes(static_cast<std::size_t>(largest)) > kernel.max_dynamic_shared)
+    largest -= warp;
+  const int wanted = launcher.hints.block_size.value();
+  if (largest == 0 ||
+      (launcher.request().hints.block_size && (wanted % warp != 0 || wanted > largest))) {
+    launcher.refuse("BlockSize is " + std::to_string(wanted) +
+                    "; allowed for this scan are multiples of " + std::to_string(warp) + " up to " +
+                    std::to_string(largest));
+  }
+  return std::clamp(wanted / warp * warp, warp, largest);
+}
+
+/// Waits for a total, and stores it.
+template <class T, class Total>
+void receive_total(Gpu::Launcher& launcher, const Total& total) {
+  using Fixed = FixedFormat<T>;
+  if (total.is_rounded()) {
+    total.template number<Fixed>(0) = Gpu::receive<T>(launcher);
+  } else {
+    std::int64_t digits[Fixed::digits];
+    for (std::int64_t& digit : digits) digit = static_cast<std::int32_t>(launcher.receive());
+    Exact<T> sum;
+    sum.add_digits(digits);
+    total.store(0, sum);
+  }
+}
+
+/// `total` is an Output, which may be of nothing.
+template <class Device, class Bounds, class T, unsigned Run = default_run<T>, class Domain, class F,
+          class Total>
+void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool inclusive,
+            const Total& total) {
+  using Own = Tile<Device, T, Run>;
+  const Gpu::Kernel kernel =
+      Device::template kernel_for<Bounds, ScanKernel<Device, T, Run>, Gpu::FunctorArgument<F>,
+                                  Domain, Board, TotalPlace, bool>();
+  const int threads =
+      Scan::choose_threads<Own>(launcher, launcher.context().kernel_properties(kernel));
+  Gpu::Grid grid =
+      launcher.choose_grid(kernel, threads, Own::shared_bytes(static_cast<std::size_t>(threads)));
+
+  Board board{};
+  board.tiles =
+      std::max<std::uint64_t>(1, (domain.length + grid.threads * Run - 1) / (grid.threads * Run));
+  using Form = OccupancyRule::Form;
+  if (const Form form = launcher.hints.occupancy->impl_rule().form;
+      form != Form::blocks && form != Form::custom)
+    launcher.launch.grid =
+        static_cast<std::int64_t>(grid.blocks = std::min(grid.blocks, board.tiles));
+
+  const bool waits = !Device::template holds<typename Total::Space> && total.data() != nullptr;
+  TotalPlace place{total.data(), nullptr, !total.is_rounded()};
+  if (waits)
+    place.outbox =
+        launcher.open_outbox(place.unrounded ? FixedFormat<T>::digits : Gpu::Packed<T>::count);
+  board.tickets = launcher.buffer<std::uint64_t>(Gpu::Workspace::zeroed, sizeof(std::uint64_t));
+  board.pairs = launcher.buffer(Gpu::Workspace::stamped,
+                                board.tiles * 2 * Board::pair_words * sizeof(std::uint64_t));
+  board.digits = launcher.buffer<std::uint32_t>(
+      Gpu::Workspace::plain,
+      board.wide_sums() * FixedFormat<T>::first_special * sizeof(std::uint32_t));
+  board.stamp = launcher.stamp();
+
+  const auto& argument = launcher.stage(functor);
+  launcher.run(grid, {&argument, &domain, &board, &place, &inclusive});
+  launcher.submit();
+  if (waits) Scan::receive_total<T>(launcher, total);
+  launcher.end();
+}
+
+}  // namespace ReduceX::Impl::Scan

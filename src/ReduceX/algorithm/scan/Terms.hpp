@@ -1,0 +1,74 @@
+#pragma once
+
+// How a scan calls a functor, and the short sum in which a GPU first tries its terms.
+
+#include <ReduceX/number/Exactly.hpp>
+#include <ReduceX/number/Rounding.hpp>
+
+namespace ReduceX::Impl::Scan {
+
+/// The only place where a scan over a range calls the user's functor. Returns what that leaves.
+template <class T, class F, std::size_t... A, class... Indices>
+REDUCEX_IMPL_FORCEINLINE T call(const F& functor,
+                                Leaves<std::index_sequence<A...>, Indices...> indices, T sum,
+                                bool final) {
+  REDUCEX_IMPL_MAY_NARROW
+  functor(indices[At<A>{}]..., sum, final);
+  REDUCEX_IMPL_END_NARROW
+  return sum;
+}
+
+/// Two doubles hold a sum whose bits span about 106 places, and are spoilt by any other.
+using Pair = FewDoubles<2>;
+
+template <class T>
+REDUCEX_IMPL_FORCEINLINE Strict widened(T term) {
+  return Strict::of(Impl::exactly<double>(term));
+}
+template <class T>
+REDUCEX_IMPL_FORCEINLINE void add_term(Pair& sum, T term) {
+  sum.join(FewDoubles<1>{{Scan::widened(term)}});
+}
+
+/// `sum.try_round(result)`, but quicker, and meaningless if the sum is spoilt.
+template <class T>
+REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const Pair& sum, T& result) {
+  const Strict near = sum.level[0] + sum.level[1];
+  result = static_cast<T>(near.value);
+  if constexpr (std::is_same_v<T, float>) {
+    // Rounding twice is harmless among the normal floats, unless the first time gave a tie.
+    using Wide = FloatFormat<double>;
+    constexpr unsigned spare = Wide::precision - FloatFormat<T>::precision,
+                       most = FloatFormat<T>::special_exponent / 2;
+    const bool is_tie = static_cast<std::uint32_t>(near.bits()) << (32 - spare) == 1U << 31;
+    const bool is_normal =
+        Wide::exponent(near.bits()) - (Wide::special_exponent / 2 - most + 1) < 2 * most - 1;
+    if (REDUCEX_IMPL_UNLIKELY(is_tie || !is_normal)) return sum.try_round(result);
+  }
+  return true;
+}
+
+struct JoinPairs {
+  REDUCEX_IMPL_FORCEINLINE void operator()(Pair& sum, const Pair& more) const { sum.join(more); }
+};
+
+/// Moves all that it can to the first double, so that the second does not grow along a scan.
+REDUCEX_IMPL_FORCEINLINE void tidy(Pair& sum) {
+  sum.level[1] = two_sum(sum.level[0], sum.level[1]);
+}
+
+template <class T>
+using Exact = FixedPoint<FixedFormat<T>>;
+
+/// Rounding copies the sum. In a call of its own, that copy shares a GPU's stack with other calls'.
+template <class Fixed>
+REDUCEX_IMPL_DEVICE_CALL typename Fixed::Scalar round_apart(const FixedPoint<Fixed>& sum) {
+  return Impl::round_words(sum);
+}
+
+template <class T>
+REDUCEX_IMPL_FORCEINLINE auto bits_of(T term) {
+  return bit_cast<typename FloatFormat<T>::Bits>(term);
+}
+
+}  // namespace ReduceX::Impl::Scan

@@ -1,0 +1,95 @@
+#pragma once
+
+// How a tile learns the sum of all earlier ones, in a single pass. It posts its own sum, adds those
+// of the tiles before it back to one that has posted a sum through itself, and then posts that sum
+// too. Exact sums do not depend on how far it had to look.
+//
+// Tiles are taken in order, by ticket, and a tile's own sum is posted before its block waits for
+// anything. So a block waits only for blocks that are running.
+
+#include <ReduceX/algorithm/scan/Terms.hpp>
+#include <ReduceX/collective/BlockScan.hpp>
+#include <ReduceX/collective/Handover.hpp>
+
+namespace ReduceX::Impl::Scan {
+
+/// What a posted sum covers: one tile, or that and all before it.
+enum class Reach : unsigned { own, through };
+
+/// The global memory of a scan.
+struct Board {
+  static constexpr unsigned pair_words = Gpu::Packed<Pair>::count;
+  /// Only so many tiles share the room for one wide sum `through`, which saves memory.
+  static constexpr unsigned wide_period = 4;
+
+  std::uint64_t tiles;
+  std::uint64_t* tickets;  ///< Zero between calls.
+  void* pairs;             ///< Stamped words. A spoilt pair stands for a wide sum.
+  std::uint32_t* digits;   ///< Those of the wide sums.
+  std::uint32_t stamp;
+
+  // Like words of neighbouring tiles are neighbours, since one warp reads them together.
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t pair_word(std::uint64_t tile, Reach reach,
+                                                   unsigned k) const {
+    return (static_cast<unsigned>(reach) * pair_words + k) * tiles + tile;
+  }
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t wide_sums() const {
+    return tiles + tiles / wide_period + 1;
+  }
+  REDUCEX_IMPL_FORCEINLINE std::uint32_t* digit(std::uint64_t tile, Reach reach, unsigned d) const {
+    return digits + d * wide_sums() + (reach == Reach::own ? tile : tiles + tile / wide_period);
+  }
+};
+
+template <class Device>
+struct LookBack {
+  const Board& board;
+
+  REDUCEX_IMPL_DEVICE void post(std::uint64_t tile, Reach reach, const Pair& sum) const {
+    const auto packed = Gpu::Packed<Pair>::of(sum);
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Board::pair_words; ++k)
+      words().store(board.pair_word(tile, reach, k), packed.word[k]);
+  }
+
+  /// Whether the sum is there yet.
+  REDUCEX_IMPL_DEVICE bool try_read(std::uint64_t tile, Reach reach, Pair& sum) const {
+    Gpu::Packed<Pair> packed;
+    bool there = true;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Board::pair_words; ++k)
+      there &= words().try_load(board.pair_word(tile, reach, k), packed.word[k]);
+    packed.unpack(sum);
+    return there;
+  }
+
+  /// A whole warp calls this. Lane 0 gets the sum before `tile`, which may be spoilt. That is the
+  /// sum through tile `stop`, if that is not negative, and the own sums of those between.
+  REDUCEX_IMPL_DEVICE Pair sum_before(std::uint64_t tile, std::int64_t& stop) const {
+    const unsigned size = Device::warp_size(), lane = Gpu::lane_of<Device>();
+    Pair sum{};
+    stop = static_cast<std::int64_t>(tile) - 1;
+    if (tile == 0) return sum;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned passed = size; passed == size; stop -= passed) {
+      Pair own{}, through{};
+      bool is_through = true;
+      for (; stop >= lane; Device::pause()) {
+        const auto other = static_cast<std::uint64_t>(stop - lane);
+        const bool has_own = try_read(other, Reach::own, own);
+        is_through = try_read(other, Reach::through, through);
+        if (has_own || is_through) break;
+      }
+      passed = Gpu::first_lane<Device>(Device::vote(is_through));
+      if (is_through) own = through;
+      if (lane <= passed) sum.join(own);
+    }
+    Gpu::join_in_warp<Device>(sum, size, size, JoinPairs{});
+    return sum;
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE Gpu::StampedWords<Device> words() const { return {board.pairs, board.stamp}; }
+};
+
+}  // namespace ReduceX::Impl::Scan

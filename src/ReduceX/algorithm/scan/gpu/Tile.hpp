@@ -1,0 +1,193 @@
+#pragma once
+
+// Turns one tile's terms, in shared memory, into its rounded prefixes. There are three ways, each
+// slower and surer than the one before. Nothing here depends on a functor.
+
+#include <ReduceX/algorithm/scan/WordScan.hpp>
+#include <ReduceX/algorithm/scan/gpu/WideSum.hpp>
+
+namespace ReduceX::Impl::Scan {
+
+/// Each thread has `Run` neighbouring terms. That is odd, so no two lanes meet in a bank.
+/// All the block's threads call each member, and those that return a bool agree.
+template <class Device, class T, unsigned Run>
+class Tile {
+  using Fixed = FixedFormat<T>;
+  using Wide = WideSum<Device, T>;
+  using Guess = Estimate<StrictArithmetic>;
+
+ public:
+  struct Shared {
+    std::uint32_t table[Fixed::digits * 2 * Wide::banks];  ///< A BlockSum's, which comes first.
+    Wide before, through;
+    union {
+      Gpu::BlockScan<Pair> pairs;
+      Gpu::BlockScan<Guess> guesses;
+      Gpu::BlockScan<std::int64_t> words;
+    };
+    std::uint64_t number;
+    std::int64_t stop;          ///< Where the look-back stopped.
+    bool has_own, has_through;  ///< Whether these sums are posted as pairs.
+    unsigned failures;          ///< It only grows, so it needs no barrier to reset it.
+  };
+
+  static constexpr std::size_t shared_bytes(std::size_t threads) {
+    return sizeof(Shared) + (threads * Run + 1) * sizeof(T);
+  }
+  REDUCEX_IMPL_DEVICE static Shared& shared() {
+    return *reinterpret_cast<Shared*>(Device::shared());
+  }
+
+  /// The terms, and then the sums through each. Element -1 is the sum before the tile.
+  REDUCEX_IMPL_DEVICE static T* values() { return reinterpret_cast<T*>(&shared() + 1) + 1; }
+
+  /// Posts the tile's sums and looks back, as far as pairs hold them. Returns whether they do.
+  REDUCEX_IMPL_DEVICE static bool scan_pairs(const Board& board, std::uint64_t tile, Pair& before) {
+    Pair own{};
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Run; ++k) Scan::add_term(own, run()[k]);
+    const auto look_back = [&](Pair total) REDUCEX_IMPL_INLINED {
+      const LookBack<Device> tiles{board};
+      const bool is_first = Device::thread() == 0;
+      Pair earlier{};
+      std::int64_t stop = 0;
+      const bool has_own = Device::vote(is_first && !total.is_spoilt()) != 0;
+      if (has_own) {
+        if (is_first) tiles.post(tile, Reach::own, total);
+        earlier = tiles.sum_before(tile, stop);
+      }
+      if (is_first) {
+        total.join(earlier);
+        Scan::tidy(total);
+        if (!total.is_spoilt()) tiles.post(tile, Reach::through, total);
+        shared().stop = stop, shared().has_own = has_own, shared().has_through = !total.is_spoilt();
+      }
+      return earlier;
+    };
+    before = shared().pairs.template exclusive<Device>(own, JoinPairs{}, look_back);
+    return shared().has_through;
+  }
+
+  /// The first way, from the sum before this thread's terms.
+  REDUCEX_IMPL_DEVICE static void round_pairs(Pair sum) {
+    bool proven = Gpu::scan_rank<Device>() != 0 || Scan::round_unspoilt(sum, values()[-1]);
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < Run; ++k) {
+      Scan::add_term(sum, run()[k]);
+      proven &= Scan::round_unspoilt(sum, run()[k]);
+    }
+    note(proven && !sum.is_spoilt());
+  }
+
+  /// Finds the exact sum before the tile, and posts what `scan_pairs` could not. With
+  /// `needs_through`, the first warp is left with the exact sum through the tile.
+  REDUCEX_IMPL_DEVICE_CALL static void carry_wide(const Board board, std::uint64_t tile,
+                                                  bool needs_through) {
+    Shared& all = shared();
+    const typename Wide::Table table;
+    const bool is_first_warp = Device::thread() < Device::warp_size();
+    if (!all.has_own) {
+      table.clear(Fixed::digits);
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned k = 0; k < Run; ++k)
+        table.template add_terms<Fixed>(0, {Scan::bits_of(run()[k])});
+      Device::barrier();
+      if (is_first_warp) {
+        all.through.take(table);
+        all.through.post(board, tile, Reach::own);
+        std::int64_t stop = 0;
+        LookBack<Device>{board}.sum_before(tile, stop);
+        if (Device::thread() == 0) all.stop = stop;
+      }
+      Device::barrier();
+    }
+
+    table.clear(Fixed::digits);
+    REDUCEX_IMPL_NO_UNROLL
+    for (std::int64_t other = all.stop + Device::thread(); other < static_cast<std::int64_t>(tile);
+         other += Device::threads()) {
+      if (other < 0) continue;
+      Wide::add_posted(table, board, static_cast<std::uint64_t>(other),
+                       other == all.stop ? Reach::through : Reach::own);
+    }
+    Device::barrier();
+    if (!is_first_warp) return;
+    all.before.take(table);
+
+    const bool posts = !all.has_through && tile % Board::wide_period == 0;
+    if (!posts && !needs_through) return;
+    if (Device::thread() == 0) Wide::add_posted(table, board, tile, Reach::own);
+    Device::warp_barrier();
+    all.through.take(table);
+    if (posts) all.through.post(board, tile, Reach::through);
+  }
+
+  /// The second way, after `carry_wide`: in two doubles, with a bound on what they lose.
+  REDUCEX_IMPL_DEVICE_CALL static void round_estimates() {
+    Guess sum{};
+    for (unsigned k = 0; k < Run; ++k) sum.add(Scan::widened(run()[k]));
+    sum = shared().guesses.template exclusive<Device>(
+        sum, [](Guess& to, const Guess& more) { to.add(more); },
+        [](const Guess& /*total*/) { return shared().before.estimate(); });
+    bool proven = Gpu::scan_rank<Device>() != 0 || Impl::try_round(sum, values()[-1]);
+    for (unsigned k = 0; k < Run; ++k) {
+      sum.add(Scan::widened(run()[k]));
+      proven &= Impl::try_round(sum, run()[k]);
+    }
+    note(proven);
+  }
+
+  /// The third way, in integers over the whole range.
+  REDUCEX_IMPL_DEVICE_CALL static void round_exactly() {
+    Exact<T> sum;
+    add_earlier(sum);
+    REDUCEX_IMPL_NO_UNROLL
+    for (int k = Gpu::scan_rank<Device>() == 0 ? -1 : 0; k < int{Run}; ++k) {
+      if (k >= 0) sum.add_to_words(Scan::bits_of(run()[k]));
+      run()[k] = Scan::round_apart(sum);
+    }
+  }
+
+  /// Follows each way. `failures` is this thread's copy of their number.
+  REDUCEX_IMPL_DEVICE static bool is_proven(unsigned& failures) {
+    Device::barrier();
+    const unsigned before = failures;
+    failures = shared().failures;
+    return failures == before;
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE static T* run() { return values() + Gpu::scan_rank<Device>() * Run; }
+
+  REDUCEX_IMPL_DEVICE static void note(bool proven) {
+    if (REDUCEX_IMPL_UNLIKELY(!proven)) Device::add(&shared().failures, 1U);
+  }
+
+  REDUCEX_IMPL_DEVICE_CALL static void add_earlier(Exact<T>& sum) {
+    Exact<T> own;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0; k < Run; ++k) own.add_to_words(Scan::bits_of(run()[k]));
+    Scan::scan_words(Threads{}, own, sum, static_cast<Exact<T>*>(nullptr));
+    sum.add_digits(shared().before.digit);
+  }
+
+  struct Threads {
+    template <class Join>
+    REDUCEX_IMPL_DEVICE static Scanned<std::int64_t> scan(std::int64_t word, const Join& join) {
+      auto& words = shared().words;
+      const auto nothing = [](std::int64_t /*total*/) { return std::int64_t{0}; };
+      const Scanned<std::int64_t> sums{words.template exclusive<Device>(word, join, nothing),
+                                       words.template total<Device>()};
+      Device::barrier();
+      return sums;
+    }
+    REDUCEX_IMPL_DEVICE Scanned<std::int64_t> sum(std::int64_t word) const {
+      return scan(word, AddWords{});
+    }
+    REDUCEX_IMPL_DEVICE std::int64_t unite(std::int64_t bits) const {
+      return scan(bits, UniteBits{}).all;
+    }
+  };
+};
+
+}  // namespace ReduceX::Impl::Scan

@@ -1,0 +1,31 @@
+#pragma once
+
+// The interface to a scan's vector code, which passes only plain data.
+
+#include <ReduceX/backend/host/BatchKernel.hpp>
+
+namespace ReduceX::Impl::Host {
+
+/// A sum's leading 106 bits or more. It is below 2^top, and a multiple of 2^bottom.
+struct Leading {
+  double high, low;
+  int top, bottom;
+};
+
+enum class PrefixOutcome {
+  exact,    ///< Every prefix is stored, and `high` and `low` are now exactly the last.
+  proven,   ///< Every prefix is stored.
+  partial,  ///< Those that could not be proven are NaN.
+  refused   ///< Nothing was done: some value is not finite, or is near the top of the range.
+};
+
+struct PrefixKernels {
+  /// Stores the rounded sum through each term of a batch. It needs DefaultArithmetic.
+  template <class T>
+  using Kernel = PrefixOutcome (*)(const T* terms, std::size_t count, Leading& sum, T* prefixes);
+  Kernel<float> floats;
+  Kernel<double> doubles;
+};
+REDUCEX_IMPL_DECLARE_VARIANTS(PrefixKernels);
+
+}  // namespace ReduceX::Impl::Host
