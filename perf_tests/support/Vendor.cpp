@@ -4,6 +4,8 @@
 
 #if defined(KOKKOS_ENABLE_CUDA)
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #define PERF_VENDOR_LIBRARY "CUB"
 #elif defined(KOKKOS_ENABLE_HIP) && __has_include(<rocprim/rocprim.hpp>)
 #include <rocprim/rocprim.hpp>
@@ -39,6 +41,19 @@ void plain_sum(void* scratch, std::size_t& bytes, const T* terms, T* sum, std::s
 #else
   check(rocprim::reduce(scratch, bytes, terms, sum, size, rocprim::plus<T>(), stream));
 #endif
+}
+
+/// `call(scratch, bytes, stream)` only sets `bytes` if there is no scratch.
+template <class Call>
+VendorCall with_scratch(const Call& call) {
+  const auto stream = default_stream();
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes, stream));
+  const Array<Space, char> scratch("scratch", bytes + 1);
+  return {PERF_VENDOR_LIBRARY, [=] {
+            std::size_t room = bytes;
+            check(call(scratch.data(), room, stream));
+          }};
 }
 #endif
 
@@ -104,6 +119,51 @@ std::vector<Contender> vendor_sums([[maybe_unused]] const T* terms,
   return sums;
 }
 
+template <class T>
+std::optional<VendorCall> vendor_inclusive_sum([[maybe_unused]] const T* terms,
+                                               [[maybe_unused]] T* prefixes,
+                                               [[maybe_unused]] std::size_t size) {
+#ifdef PERF_VENDOR_LIBRARY
+  return with_scratch([=](void* scratch, std::size_t& bytes, auto stream) {
+#ifdef KOKKOS_ENABLE_CUDA
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, terms, prefixes, static_cast<int>(size),
+                                         stream);
+#else
+    return rocprim::inclusive_scan(scratch, bytes, terms, prefixes, size, rocprim::plus<T>(),
+                                   stream);
+#endif
+  });
+#else
+  return std::nullopt;
+#endif
+}
+
+template <class T>
+std::optional<VendorCall> vendor_segmented_sum([[maybe_unused]] const int* offsets,
+                                               [[maybe_unused]] const T* terms,
+                                               [[maybe_unused]] T* sums,
+                                               [[maybe_unused]] std::size_t segments) {
+#ifdef PERF_VENDOR_LIBRARY
+  return with_scratch([=](void* scratch, std::size_t& bytes, auto stream) {
+#ifdef KOKKOS_ENABLE_CUDA
+    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, terms, sums, static_cast<int>(segments),
+                                           offsets, offsets + 1, stream);
+#else
+    return rocprim::segmented_reduce(scratch, bytes, terms, sums, static_cast<unsigned>(segments),
+                                     offsets, offsets + 1, rocprim::plus<T>(), T{0}, stream);
+#endif
+  });
+#else
+  return std::nullopt;
+#endif
+}
+
+template std::optional<VendorCall> vendor_inclusive_sum(const float*, float*, std::size_t);
+template std::optional<VendorCall> vendor_inclusive_sum(const double*, double*, std::size_t);
+template std::optional<VendorCall> vendor_segmented_sum(const int*, const float*, float*,
+                                                        std::size_t);
+template std::optional<VendorCall> vendor_segmented_sum(const int*, const double*, double*,
+                                                        std::size_t);
 template std::vector<Contender> vendor_sums(const float*, std::size_t, float, double);
 template std::vector<Contender> vendor_sums(const double*, std::size_t, double, double);
 

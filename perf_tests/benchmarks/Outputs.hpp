@@ -1,0 +1,52 @@
+#pragma once
+
+// Contenders whose result is an array.
+
+#include "Comparison.hpp"
+
+namespace Perf {
+
+/// Some places of an output, and the right values there.
+template <class T>
+struct Probes {
+  std::vector<std::size_t> places;
+  std::vector<T> values;
+};
+
+/// Times `run` and a fence. Its output must be within `allowance` of each probe, relative to
+/// `scale` if that is larger. They are then spoilt for the next run.
+template <class Space, class T>
+Contender writer(const std::string& name, const Array<Space, T>& output, const Probes<T>& probes,
+                 double allowance, double scale, const std::function<void()>& run) {
+  return {name,
+          [=, space = Space()] {
+            run();
+            space.fence();
+          },
+          [=] {
+            bool right = true;
+            for (std::size_t k = 0; k < probes.places.size(); ++k) {
+              const auto place = Kokkos::subview(output, probes.places[k]);
+              T found = 0;
+              Kokkos::deep_copy(found, place);
+              Kokkos::deep_copy(place, std::numeric_limits<T>::quiet_NaN());
+              right &= std::abs(found - probes.values[k]) <=
+                       allowance * std::max<double>(scale, std::abs(probes.values[k]));
+            }
+            return right;
+          }};
+}
+
+/// The largest magnitude in a pattern.
+template <class T>
+double scale_of(const std::vector<T>& pattern) {
+  const auto [least, most] = std::minmax_element(pattern.begin(), pattern.end());
+  return std::max(-*least, *most);
+}
+
+template <class T>
+std::string data_name(int binades) {
+  return std::string(type_name<T>) + "/" + std::to_string(binades) + " binades";
+}
+
+}  // namespace Perf

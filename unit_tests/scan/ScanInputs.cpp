@@ -1,0 +1,80 @@
+#include "ScanInputs.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace Testing {
+
+template <class T>
+std::vector<ScanInput<T>> scan_inputs(std::size_t count) {
+  using Limits = std::numeric_limits<T>;
+  constexpr int top = Limits::max_exponent - 1, bottom = Limits::min_exponent - Limits::digits;
+  const auto ordinary = random_terms<T>(count, -10, 9, 1);
+  std::vector<ScanInput<T>> inputs;
+  // Ordinary terms, with these evenly among them.
+  const auto sprinkle = [&](const char* name, std::initializer_list<T> others) {
+    std::vector<T> terms = ordinary;
+    std::size_t k = 0;
+    for (const T other : others) terms[++k * count / (others.size() + 1)] = other;
+    inputs.emplace_back(name, terms);
+  };
+  sprinkle("ordinary", {});
+  sprinkle("one tiny term", {Limits::denorm_min()});
+  sprinkle("overflows and comes back",
+           {Limits::max(), Limits::max(), -Limits::max(), -Limits::max()});
+  sprinkle("both infinities", {-Limits::infinity(), Limits::infinity()});
+  sprinkle("NaN", {-Limits::signaling_NaN()});
+  inputs.emplace_back("120 binades", random_terms<T>(count, -60, 59, 2));
+  inputs.emplace_back("nearly all binades", random_terms<T>(count, bottom + 20, top - 20, 3));
+  inputs.emplace_back("subnormals", random_terms<T>(count, bottom, Limits::min_exponent - 6, 4));
+  inputs.emplace_back("cancellation", ill_conditioned<T>(count, 5));
+
+  // Every second prefix is a tie, but for a term far below.
+  std::vector<T> ties(count, Limits::epsilon() / 2);
+  ties[0] = 1;
+  ties[count / 3] = Limits::denorm_min();
+  ties[2 * count / 3] = -2 * Limits::denorm_min();
+  inputs.emplace_back("ties", ties);
+
+  std::vector<T> undone = random_terms<T>(count, bottom + 20, top - 20, 6);
+  for (std::size_t i = 0; i < count / 2; ++i) undone[count - 1 - i] = -undone[i];
+  inputs.emplace_back("wide terms and their negatives", undone);
+  return inputs;
+}
+
+template <class T>
+std::vector<ScanInput<T>> hard_scans(std::size_t longest, std::size_t step) {
+  std::vector<ScanInput<T>> inputs;
+  std::size_t seen = 0;
+  for (const auto* all : {&hard_inputs<T>(), &seam_inputs<T>(false)}) {
+    for (const Input<T>& input : *all) {
+      if (input.terms.size() <= longest && seen++ % step == 0)
+        inputs.emplace_back(input.name, input.terms);
+    }
+  }
+  return inputs;
+}
+
+std::vector<int> offsets_of(const std::vector<int>& lengths, int first) {
+  std::vector<int> offsets{first};
+  for (const int length : lengths) offsets.push_back(offsets.back() + length);
+  return offsets;
+}
+
+template <class T>
+std::vector<T> reference_segments(const std::vector<int>& offsets, const std::vector<T>& terms) {
+  std::vector<T> sums;
+  for (std::size_t s = 0; s + 1 < offsets.size(); ++s)
+    sums.push_back(reference_sum<T>({terms.begin() + offsets[s], terms.begin() + offsets[s + 1]}));
+  return sums;
+}
+
+template std::vector<ScanInput<float>> scan_inputs(std::size_t);
+template std::vector<ScanInput<double>> scan_inputs(std::size_t);
+template std::vector<ScanInput<float>> hard_scans(std::size_t, std::size_t);
+template std::vector<ScanInput<double>> hard_scans(std::size_t, std::size_t);
+template std::vector<float> reference_segments(const std::vector<int>&, const std::vector<float>&);
+template std::vector<double> reference_segments(const std::vector<int>&,
+                                                const std::vector<double>&);
+
+}  // namespace Testing

@@ -1,0 +1,109 @@
+// The real kernels of scans and segmented sums, on host threads.
+
+#include <ReduceX/algorithm/scan/OnGpu.hpp>
+#include <ReduceX/algorithm/segmented/OnGpu.hpp>
+#include <ReduceX/algorithm/segmented/Problems.hpp>
+#include <ReduceX/call/Domain.hpp>
+
+#include "ScanInputs.hpp"
+#include "engine/gpu/StandIn.hpp"
+
+namespace {
+
+using namespace Testing;
+using namespace ReduceX::Impl;
+
+const Gpu::DeviceProperties small{"small", 1, 64, 4, 65536, 65536, false};
+
+template <class T, class F>
+T scan(Gpu::Context& context, int threads, std::uint64_t count, const F& functor) {
+  const SpaceDefaults defaults(Backend::cuda);
+  ReduceX::Hints hints;
+  hints.block_size = threads;
+  const Request request{{"scan"}, defaults, hints, ReduceX::Kind::scan, 1, count, sizeof(T)};
+  T total = 7;
+  Scan::on_gpu<StandInDevice<false>, void, T>({context, nullptr, request},
+                                              Domain<long, long, 1, true>{{0}, {count}, count},
+                                              functor, false, Output<Kokkos::HostSpace>{&total});
+  return total;
+}
+
+template <class T>
+void check(Gpu::Context& context, int threads, const ScanInput<T>& input) {
+  std::vector<T> values = input.terms;
+  const T total = scan<T>(context, threads, values.size(), [&](std::size_t i, T& sum, bool final) {
+    final ? values[i] = sum : sum = values[i];
+  });
+  EXPECT_TRUE(same_bits(values, input.exclusive())) << input.name;
+  EXPECT_TRUE(same_bits(total, input.prefixes.back())) << input.name;
+}
+
+TEST(StandInScans, EveryKindOfDataOnOneWorkspace) {
+  Gpu::Context context(std::make_unique<StandInRuntime>(small));
+  for (const auto& input : scan_inputs<double>(1300)) check(context, 8, input);
+  for (const auto& input : scan_inputs<float>(700)) check(context, 4, input);
+}
+
+TEST(StandInScans, WarpsOf32And64) {
+  const auto input = scan_inputs<double>(2500)[1];
+  for (const auto& device : {h100, mi300x}) {
+    Gpu::Context context(std::make_unique<StandInRuntime>(device));
+    check(context, 64, input);
+  }
+}
+
+/// The bytes that `call(context)` allocates, which runs no kernel.
+template <class Call>
+std::size_t bytes_of(const Call& call) {
+  Gpu::Context context(std::make_unique<StandInRuntime>(h100));
+  auto& runtime = static_cast<StandInRuntime&>(context.runtime());
+  runtime.runs_kernels = false;
+  call(context);
+  return runtime.live_bytes();
+}
+
+template <class T>
+void check_memory(std::uint64_t count) {
+  const std::size_t allowed = std::max<std::size_t>(1000000, count * sizeof(T) / 50);
+  EXPECT_LT(bytes_of([&](Gpu::Context& context) {
+              const SpaceDefaults defaults(Backend::cuda);
+              const ReduceX::Hints hints;
+              const Request request{{"scan"}, defaults, hints,    ReduceX::Kind::scan,
+                                    1,        count,    sizeof(T)};
+              Scan::on_gpu<StandInDevice<false>, void, T>(
+                  {context, nullptr, request}, Domain<long, long, 1, true>{{0}, {count}, count},
+                  [](long, T&, bool) {}, false, Output<Kokkos::HostSpace>{});
+            }),
+            allowed)
+      << count;
+}
+
+TEST(StandInScans, ExtraMemoryIsUnderTwoPercentOrOneMegabyte) {
+  for (std::uint64_t count = 1 << 20; count < 1 << 27; count += count / 7) {
+    check_memory<float>(count);
+    check_memory<double>(count);
+  }
+}
+
+TEST(StandInSegments, FromAnArrayAndFromAFunctor) {
+  Gpu::Context context(std::make_unique<StandInRuntime>(small));
+  const auto offsets = offsets_of({0, 3, 128, 129, 0, 17000, 9, 4097, 20, 20, 1});
+  const auto all = scan_inputs<double>(static_cast<std::size_t>(offsets.back()));
+  for (const std::size_t kind : {0U, 8U}) {
+    const std::vector<double>& terms = all[kind].terms;
+    std::vector<double> sums(offsets.size() - 1);
+    const Segmented::SegmentSums<double> where{
+        {sums.size(), {offsets.data(), false}, 0, terms.size()}, sums.data(), 1};
+    const auto run = [&](const auto& problem) {
+      std::fill(sums.begin(), sums.end(), 7);
+      EXPECT_FALSE((Segmented::on_gpu<StandInDevice<true>, void, Plain<decltype(problem)>>(
+          {context, nullptr, Caller{"sum"}}, problem, 8)));
+      EXPECT_TRUE(same_bits(sums, reference_segments(offsets, terms)));
+    };
+    const auto functor = [&](std::size_t i, double& sum) { sum = terms[i]; };
+    run(Segmented::ArrayProblem<double>{where, terms.data(), 1});
+    run(Segmented::FunctorProblem<decltype(functor), std::size_t, double>{where, functor});
+  }
+}
+
+}  // namespace
