@@ -13,15 +13,16 @@ struct Probes {
   std::vector<T> values;
 };
 
-/// Times `run` and a fence. Its output must be within `allowance` of each probe, relative to
-/// `scale` if that is larger. They are then spoilt for the next run.
+/// Times `run`, and a fence unless it `waits` itself. Its output must be within `allowance` of each
+/// probe, relative to `scale` if that is larger. They are then spoilt for the next run.
 template <class Space, class T>
 Contender writer(const std::string& name, const Array<Space, T>& output, const Probes<T>& probes,
-                 double allowance, double scale, const std::function<void()>& run) {
+                 double allowance, double scale, const std::function<void()>& run,
+                 bool waits = false) {
   return {name,
           [=, space = Space()] {
             run();
-            space.fence();
+            if (!waits) space.fence();
           },
           [=] {
             bool right = true;
@@ -44,9 +45,26 @@ double scale_of(const std::vector<T>& pattern) {
   return std::max(-*least, *most);
 }
 
+/// In place of a number of binades: the worst data, in which sums cancel over the whole range.
+inline constexpr int cancelling = 0;
+
+template <class T>
+std::vector<T> pattern_of(int binades) {
+  auto pattern = spread_pattern<T>(binades == cancelling ? 1900 : binades);
+  for (std::size_t i = 0; binades == cancelling && i < period; ++i) {
+    if (i >= period / 16 * 16) {
+      pattern[i] = 0;
+    } else if (i % 16 >= 8) {
+      pattern[i] = -pattern[i - 8];
+    }
+  }
+  return pattern;
+}
+
 template <class T>
 std::string data_name(int binades) {
-  return std::string(type_name<T>) + "/" + std::to_string(binades) + " binades";
+  return std::string(type_name<T>) + "/" +
+         (binades == cancelling ? "cancelling" : std::to_string(binades) + " binades");
 }
 
 }  // namespace Perf

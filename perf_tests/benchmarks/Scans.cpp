@@ -27,7 +27,7 @@ struct Inclusive {
 
 template <class Space, class T>
 std::vector<Contender> scans(int binades, std::size_t size) {
-  const auto pattern = spread_pattern<T>(binades);
+  const auto pattern = pattern_of<T>(binades);
   const auto terms = repeat<Space>(pattern, size);
   const Array<Space, T> out("prefixes", size);
   const Kokkos::View<T, typename Space::memory_space> total("total");
@@ -112,6 +112,7 @@ std::vector<Contender> nested_scans(int binades, int columns, int levels) {
 template <class Space, class T>
 void add_scans_of(int binades) {
   for (const int power : size_powers<Space>()) {
+    if (binades == cancelling && power > (is_gpu<Space> ? 24 : 20)) continue;
     const bool held = std::is_same_v<T, double> && binades == 20;
     const double of_kokkos = !held ? 0 : !is_gpu<Space> ? 3 : power >= 20 ? 0.5 : 1;
     std::vector<Target> targets;
@@ -126,10 +127,10 @@ void add_scans_of(int binades) {
 
 template <class Space>
 void add_scans_on() {
-  for (const int binades : {20, 70, 1900}) add_scans_of<Space, double>(binades);
+  for (const int binades : {20, 70, 1900, cancelling}) add_scans_of<Space, double>(binades);
   add_scans_of<Space, float>(20);
 #ifndef KOKKOS_ENABLE_SYCL
-  for (const int binades : {20, 70}) {
+  for (const int binades : {20, 70, 1900}) {
     for (const int levels : {72, 128}) {
       for (const int power : {10, 17}) {
         const auto add = [&](const std::string& range, const auto& make) {
@@ -150,6 +151,10 @@ void add_scans_on() {
 }  // namespace
 
 void add_scans() {
+#if defined(KOKKOS_ENABLE_SERIAL) && \
+    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))
+  add_scans_of<Kokkos::Serial, double>(20);  // Only here does Kokkos's scan take one pass.
+#endif
   add_scans_on<Kokkos::DefaultExecutionSpace>();
   if constexpr (is_gpu<Kokkos::DefaultExecutionSpace>)
     add_scans_on<Kokkos::DefaultHostExecutionSpace>();

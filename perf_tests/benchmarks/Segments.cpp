@@ -4,7 +4,7 @@ namespace Perf {
 
 namespace {
 
-/// A thread's vector lanes sum each segment. With a team of 256 lanes, the whole team does.
+/// A thread's vector lanes sum each segment. Or else a whole team does.
 template <class Space, class T>
 struct TeamLoop {
   Array<Space, int> offsets;
@@ -42,7 +42,7 @@ std::vector<int> cut(int size, int length) {
 
 template <class Space, class T>
 std::vector<Contender> segments(int binades, int size, int length) {
-  const auto pattern = spread_pattern<T>(binades);
+  const auto pattern = pattern_of<T>(binades);
   const auto starts = cut(size, length);
   const auto count = static_cast<int>(starts.size() - 1);
   const auto offsets = repeat<Space>(starts, starts.size());
@@ -63,7 +63,7 @@ std::vector<Contender> segments(int binades, int size, int length) {
   const double loose = rounding_allowance<T>(length_of(longest)), scale = scale_of(pattern);
   const auto add = [&](const std::string& name, double allowance,
                        const std::function<void()>& run) {
-    return writer<Space, T>(name, sums, probes, allowance, scale, run);
+    return writer<Space, T>(name, sums, probes, allowance, scale, run, /*waits=*/allowance == 0);
   };
 
   const Space space;
@@ -104,6 +104,7 @@ template <class Space, class T>
 void add_segments_of(int binades) {
   for (const int length : {16, 1024, 0}) {
     for (const int power : size_powers<Space>()) {
+      if (binades == cancelling && power > (is_gpu<Space> ? 24 : 20)) continue;
       const double limit = is_gpu<Space> && std::is_same_v<T, double> && binades == 20 ? 1.3 : 0;
       compare(title<Space>("segments/" + data_name<T>(binades) + "/" +
                                (length == 0 ? "uneven" : "of " + std::to_string(length)),
@@ -116,7 +117,7 @@ void add_segments_of(int binades) {
 
 template <class Space>
 void add_segments_on() {
-  for (const int binades : {20, 1900}) add_segments_of<Space, double>(binades);
+  for (const int binades : {20, 1900, cancelling}) add_segments_of<Space, double>(binades);
   add_segments_of<Space, float>(20);
 }
 

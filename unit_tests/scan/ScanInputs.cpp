@@ -36,6 +36,11 @@ std::vector<ScanInput<T>> scan_inputs(std::size_t count) {
   ties[2 * count / 3] = -2 * Limits::denorm_min();
   inputs.emplace_back("ties", ties);
 
+  ties[count / 3] = std::ldexp(T{1}, -70);
+  ties[2 * count / 3] = -2 * ties[count / 3];
+  inputs.emplace_back("ties that two doubles hold", ties);
+  inputs.emplace_back("70 binades", random_terms<T>(count, -35, 34, 7));
+
   std::vector<T> undone = random_terms<T>(count, bottom + 20, top - 20, 6);
   for (std::size_t i = 0; i < count / 2; ++i) undone[count - 1 - i] = -undone[i];
   inputs.emplace_back("wide terms and their negatives", undone);

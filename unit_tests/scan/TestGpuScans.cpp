@@ -16,24 +16,33 @@ using namespace ReduceX::Impl;
 const Gpu::DeviceProperties small{"small", 1, 64, 4, 65536, 65536, false};
 
 template <class T, class F>
-T scan(Gpu::Context& context, int threads, std::uint64_t count, const F& functor) {
+void scan(Gpu::Context& context, int threads, std::uint64_t count, const F& functor, T* total) {
   const SpaceDefaults defaults(Backend::cuda);
   ReduceX::Hints hints;
   hints.block_size = threads;
   const Request request{{"scan"}, defaults, hints, ReduceX::Kind::scan, 1, count, sizeof(T)};
-  T total = 7;
   Scan::on_gpu<StandInDevice<false>, void, T>({context, nullptr, request},
                                               Domain<long, long, 1, true>{{0}, {count}, count},
-                                              functor, false, Output<Kokkos::HostSpace>{&total});
-  return total;
+                                              functor, false, Output<Kokkos::HostSpace>{total});
+}
+
+template <class T>
+struct InPlace {
+  T* values;
+  void operator()(long i, T& sum, bool final) const { final ? values[i] = sum : sum = values[i]; }
+};
+
+template <class Problem>
+bool sum_segments(Gpu::Context& context, const Problem& problem) {
+  return !Segmented::on_gpu<StandInDevice<true>, void, Problem>({context, nullptr, Caller{"sum"}},
+                                                                problem, 8);
 }
 
 template <class T>
 void check(Gpu::Context& context, int threads, const ScanInput<T>& input) {
   std::vector<T> values = input.terms;
-  const T total = scan<T>(context, threads, values.size(), [&](std::size_t i, T& sum, bool final) {
-    final ? values[i] = sum : sum = values[i];
-  });
+  T total = 7;
+  scan(context, threads, values.size(), InPlace<T>{values.data()}, &total);
   EXPECT_TRUE(same_bits(values, input.exclusive())) << input.name;
   EXPECT_TRUE(same_bits(total, input.prefixes.back())) << input.name;
 }
@@ -65,17 +74,11 @@ std::size_t bytes_of(const Call& call) {
 template <class T>
 void check_memory(std::uint64_t count) {
   const std::size_t allowed = std::max<std::size_t>(1000000, count * sizeof(T) / 50);
-  EXPECT_LT(bytes_of([&](Gpu::Context& context) {
-              const SpaceDefaults defaults(Backend::cuda);
-              const ReduceX::Hints hints;
-              const Request request{{"scan"}, defaults, hints,    ReduceX::Kind::scan,
-                                    1,        count,    sizeof(T)};
-              Scan::on_gpu<StandInDevice<false>, void, T>(
-                  {context, nullptr, request}, Domain<long, long, 1, true>{{0}, {count}, count},
-                  [](long, T&, bool) {}, false, Output<Kokkos::HostSpace>{});
-            }),
+  const Segmented::ArrayProblem<T> segments{{{count / 16, {}, 0, count}, nullptr, 1}, nullptr, 1};
+  EXPECT_LT(bytes_of([&](Gpu::Context& gpu) { scan<T>(gpu, 256, count, InPlace<T>{}, nullptr); }),
             allowed)
       << count;
+  EXPECT_LT(bytes_of([&](Gpu::Context& gpu) { sum_segments(gpu, segments); }), allowed) << count;
 }
 
 TEST(StandInScans, ExtraMemoryIsUnderTwoPercentOrOneMegabyte) {
@@ -87,7 +90,7 @@ TEST(StandInScans, ExtraMemoryIsUnderTwoPercentOrOneMegabyte) {
 
 TEST(StandInSegments, FromAnArrayAndFromAFunctor) {
   Gpu::Context context(std::make_unique<StandInRuntime>(small));
-  const auto offsets = offsets_of({0, 3, 128, 129, 0, 17000, 9, 4097, 20, 20, 1});
+  const auto offsets = offsets_of({0, 3, 192, 193, 0, 17000, 9, 4097, 20, 20, 1});
   const auto all = scan_inputs<double>(static_cast<std::size_t>(offsets.back()));
   for (const std::size_t kind : {0U, 8U}) {
     const std::vector<double>& terms = all[kind].terms;
@@ -96,8 +99,7 @@ TEST(StandInSegments, FromAnArrayAndFromAFunctor) {
         {sums.size(), {offsets.data(), false}, 0, terms.size()}, sums.data(), 1};
     const auto run = [&](const auto& problem) {
       std::fill(sums.begin(), sums.end(), 7);
-      EXPECT_FALSE((Segmented::on_gpu<StandInDevice<true>, void, Plain<decltype(problem)>>(
-          {context, nullptr, Caller{"sum"}}, problem, 8)));
+      EXPECT_TRUE(sum_segments(context, problem));
       EXPECT_TRUE(same_bits(sums, reference_segments(offsets, terms)));
     };
     const auto functor = [&](std::size_t i, double& sum) { sum = terms[i]; };

@@ -7,7 +7,14 @@ using namespace ReduceX;
 
 SPACE_SUITE(Scans);
 
-constexpr std::size_t gpu_tile = 256 * Impl::Scan::default_run<double>;
+#ifdef KOKKOS_ENABLE_CUDA
+constexpr bool has_large_shared = true;
+#else
+constexpr bool has_large_shared = false;
+#endif
+template <class T>
+constexpr std::size_t tile_of = 256 * Impl::Scan::run_length<T>(has_large_shared);
+constexpr std::size_t gpu_tile = tile_of<double>;
 
 template <class Space, class T, class... Each>
 void check(const ScanInput<T>& input, const Each&... hints) {
@@ -22,7 +29,7 @@ void check(const ScanInput<T>& input, const Each&... hints) {
 
 SPACE_TEST(Scans, EveryPrefixOfEveryKindOfData) {
   for (const auto& input : scan_inputs<double>(5 * gpu_tile + 77)) check<Space>(input);
-  for (const auto& input : scan_inputs<float>(5 * gpu_tile + 77)) check<Space>(input);
+  for (const auto& input : scan_inputs<float>(5 * tile_of<float> + 77)) check<Space>(input);
 }
 
 SPACE_TEST(Scans, HardInputs) {
@@ -30,15 +37,22 @@ SPACE_TEST(Scans, HardInputs) {
   for (const auto& input : hard_scans<float>(1025, 3)) check<Space>(input, BlockSize{64});
 }
 
-SPACE_TEST(Scans, LengthsAroundEachBatchTileAndChunk) {
-  const auto all = scan_inputs<double>(2 * Impl::Scan::shortest_chunk + gpu_tile);
-  for (const std::size_t edge : {std::size_t{1}, gpu_tile / 8, gpu_tile / 4, std::size_t{512},
-                                 gpu_tile, 2 * gpu_tile, 2 * Impl::Scan::shortest_chunk}) {
+template <class Space, class T>
+void check_edges() {
+  constexpr std::size_t tile = tile_of<T>, chunk = Impl::Scan::shortest_chunk;
+  const auto all = scan_inputs<T>(2 * std::max(chunk, tile) + 1);
+  for (const std::size_t edge :
+       {std::size_t{1}, Impl::Host::max_batch, tile / 8, tile / 4, tile, 2 * tile, 2 * chunk}) {
     for (const std::size_t count : {edge - 1, edge, edge + 1}) {
       check<Space>(all[0].head(count));
       check<Space>(all[5].head(count));
     }
   }
+}
+
+SPACE_TEST(Scans, LengthsAroundEachBatchTileAndChunk) {
+  check_edges<Space, float>();
+  check_edges<Space, double>();
 }
 
 SPACE_TEST(Scans, SmallBlocksLookFarBackUnderEachOccupancy) {
@@ -55,6 +69,9 @@ SPACE_TEST(Scans, SmallBlocksLookFarBackUnderEachOccupancy) {
                         {"parallel_scan \"scan\"", "BlockSize is 33"}));
   }
   check<Space>(all[5], BlockSize{192}, Wait::poll, ResultMemory::pinned);
+  check<Space>(all[0], ResultMemory::device_copy);
+  for (int trial = 0; trial < 12; ++trial) check<Space>(all[0].head(2 * gpu_tile), Autotune{});
+  clear_tuning();
 }
 
 SPACE_TEST(Scans, TotalsInViewsAndUnrounded) {

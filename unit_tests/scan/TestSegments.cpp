@@ -50,7 +50,7 @@ SPACE_TEST(Segments, HardInputs) {
 }
 
 SPACE_TEST(Segments, EmptyShortAndHugeOnesOfEveryKindOfData) {
-  std::vector<int> lengths{0, 1, 0, 0, 127, 128, 129, 256, 257, 4096, 4097, 0, 16385, 3, 33000, 0};
+  std::vector<int> lengths{0, 1, 0, 0, 191, 192, 193, 256, 257, 4096, 4097, 0, 16385, 3, 33000, 0};
   for (const int extra : {0, 900}) {  // The mean length decides how many lanes share a segment.
     for (int k = 0; k < extra; ++k) lengths.push_back(k % 19);
     const auto offsets = offsets_of(lengths, 5);
@@ -126,6 +126,22 @@ SPACE_TEST(Segments, BadInputThrowsAndTheNextCallIsRight) {
   EXPECT_TRUE(refuses([&] { segmented_sum(three, terms, part(2)); }, {"overlap"}));
   EXPECT_EQ(to_vector(terms), ones);
   check<Space, double, double>({0, 3, 300, 40000}, ones);
+}
+
+struct OneAndABit {
+  KOKKOS_FUNCTION void operator()(std::int64_t i, double& sum) const {
+    sum = i >> 33 == 1 ? 1 + 0x1p-20 : 0;
+  }
+};
+
+TEST(LongRanges, ASegmentPastTwoToThe31) {
+  using Space = Kokkos::DefaultExecutionSpace;
+  const std::int64_t first = std::int64_t{1} << 33, length = (std::int64_t{1} << 31) + 5;
+  const Array<Space, double> sums("sums", 2);
+  segmented_sum(to_view<Space>(std::vector{first, first + length, first + length + 1}),
+                OneAndABit{}, sums);
+  EXPECT_EQ(to_vector(sums),
+            (std::vector{static_cast<double>(length) * (1 + 0x1p-20), 1 + 0x1p-20}));
 }
 
 }  // namespace

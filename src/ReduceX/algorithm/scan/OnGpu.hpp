@@ -8,9 +8,13 @@
 
 namespace ReduceX::Impl::Scan {
 
-/// The terms of a tile that each thread sums.
+/// The terms of a tile that each thread sums. Long runs pay for the look-back. These let four
+/// blocks of 256 threads share an H100's multiprocessor, and two a compute unit of AMD's.
 template <class T>
-inline constexpr unsigned default_run = 15;
+constexpr unsigned run_length(bool has_large_shared) {
+  if (std::is_same_v<T, float>) return has_large_shared ? 31 : 25;
+  return has_large_shared ? 23 : 13;
+}
 
 /// For a policy that has none. They keep the rare ways from taking the common one's occupancy.
 using DefaultBounds = Kokkos::LaunchBounds<1024, 1>;
@@ -49,13 +53,13 @@ void receive_total(Gpu::Launcher& launcher, const Total& total) {
 }
 
 /// `total` is an Output, which may be of nothing.
-template <class Device, class Bounds, class T, unsigned Run = default_run<T>, class Domain, class F,
-          class Total>
+template <class Device, class Bounds, class T, class Domain, class F, class Total>
 void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool inclusive,
             const Total& total) {
-  using Own = Tile<Device, T, Run>;
+  constexpr unsigned run = run_length<T>(Device::has_large_shared);
+  using Own = Tile<Device, T, run>;
   const Gpu::Kernel kernel =
-      Device::template kernel_for<Bounds, ScanKernel<Device, T, Run>, Gpu::FunctorArgument<F>,
+      Device::template kernel_for<Bounds, ScanKernel<Device, T, run>, Gpu::FunctorArgument<F>,
                                   Domain, Board, TotalPlace, bool>();
   const int threads =
       Scan::choose_threads<Own>(launcher, launcher.context().kernel_properties(kernel));
@@ -64,7 +68,7 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
 
   Board board{};
   board.tiles =
-      std::max<std::uint64_t>(1, (domain.length + grid.threads * Run - 1) / (grid.threads * Run));
+      std::max<std::uint64_t>(1, (domain.length + grid.threads * run - 1) / (grid.threads * run));
   using Form = OccupancyRule::Form;
   if (const Form form = launcher.hints.occupancy->impl_rule().form;
       form != Form::blocks && form != Form::custom)
@@ -77,8 +81,8 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
     place.outbox =
         launcher.open_outbox(place.unrounded ? FixedFormat<T>::digits : Gpu::Packed<T>::count);
   board.tickets = launcher.buffer<std::uint64_t>(Gpu::Workspace::zeroed, sizeof(std::uint64_t));
-  board.pairs = launcher.buffer(Gpu::Workspace::stamped,
-                                board.tiles * 2 * Board::pair_words * sizeof(std::uint64_t));
+  board.pairs = launcher.buffer<std::uint64_t>(
+      Gpu::Workspace::stamped, board.tiles * 2 * Board::pair_words * sizeof(std::uint64_t));
   board.digits = launcher.buffer<std::uint32_t>(
       Gpu::Workspace::plain,
       board.wide_sums() * FixedFormat<T>::first_special * sizeof(std::uint32_t));

@@ -25,31 +25,36 @@ template <class T>
 REDUCEX_IMPL_FORCEINLINE Strict widened(T term) {
   return Strict::of(Impl::exactly<double>(term));
 }
-template <class T>
-REDUCEX_IMPL_FORCEINLINE void add_term(Pair& sum, T term) {
+template <int Levels, class T>
+REDUCEX_IMPL_FORCEINLINE void add_term(FewDoubles<Levels>& sum, T term) {
   sum.join(FewDoubles<1>{{Scan::widened(term)}});
 }
 
-/// `sum.try_round(result)`, but quicker, and meaningless if the sum is spoilt.
+/// Like `sum.try_round(result)`, but with no branch, and meaningless if the sum is spoilt.
 template <class T>
 REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const Pair& sum, T& result) {
   const Strict near = sum.level[0] + sum.level[1];
   result = static_cast<T>(near.value);
   if constexpr (std::is_same_v<T, float>) {
-    // Rounding twice is harmless among the normal floats, unless the first time gave a tie.
+    // Rounding twice is harmless among the normal floats, unless the first time made a tie.
     using Wide = FloatFormat<double>;
     constexpr unsigned spare = Wide::precision - FloatFormat<T>::precision,
                        most = FloatFormat<T>::special_exponent / 2;
     const bool is_tie = static_cast<std::uint32_t>(near.bits()) << (32 - spare) == 1U << 31;
     const bool is_normal =
         Wide::exponent(near.bits()) - (Wide::special_exponent / 2 - most + 1) < 2 * most - 1;
-    if (REDUCEX_IMPL_UNLIKELY(is_tie || !is_normal)) return sum.try_round(result);
+    return (is_normal || near.is_zero()) && (!is_tie || sum.level[1].is_zero());
+  } else {
+    return true;
   }
-  return true;
 }
 
-struct JoinPairs {
-  REDUCEX_IMPL_FORCEINLINE void operator()(Pair& sum, const Pair& more) const { sum.join(more); }
+struct JoinDoubles {
+  template <int Levels>
+  REDUCEX_IMPL_FORCEINLINE void operator()(FewDoubles<Levels>& sum,
+                                           const FewDoubles<Levels>& more) const {
+    sum.join(more);
+  }
 };
 
 /// Moves all that it can to the first double, so that the second does not grow along a scan.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Two launches, with nothing asked of the device between them. The first settles nearly all
-// segments of a usual length, and the second sums the rest.
+// The first kernel settles nearly all segments of a usual length, and the second sums the rest. A
+// call that waits anyway learns whether it needs the second. One that does not wait launches both.
 
 #include <ReduceX/algorithm/segmented/Offsets.hpp>
 #include <ReduceX/algorithm/segmented/gpu/BacklogKernel.hpp>
@@ -13,12 +13,12 @@ namespace ReduceX::Impl::Segmented {
 
 inline constexpr unsigned block_size = 256;
 
-/// On an H100, a 27-point stencil is fastest with two rounds of loads for each lane. With one,
-/// joining the lanes costs a quarter more.
+/// On an H100, both a 27-point stencil and plain segments are fastest with about 8 terms for each
+/// lane. With 4, joining the lanes costs a quarter more.
 inline unsigned choose_log_lanes(const Segments& segments, int warp_size) {
   unsigned log_lanes = 0;
   while (1 << log_lanes < warp_size &&
-         segments.count * 2 * terms_in_flight << log_lanes < segments.end - segments.first)
+         segments.count * 8 << log_lanes < segments.end - segments.first)
     ++log_lanes;
   return log_lanes;
 }
@@ -54,7 +54,7 @@ std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, uns
   const unsigned log_lanes = choose_log_lanes(segments, device.warp_size);
 
   std::uint64_t* const outbox =
-      Problem::is_checked ? launcher.open_outbox(Gpu::Packed<Misfit>::count) : nullptr;
+      Problem::is_checked ? launcher.open_outbox(Backlog::alert_word + 1) : nullptr;
   Backlog backlog = make_backlog(launcher, segments, Finisher::sum_words);
   if (Problem::is_checked) backlog.outbox = outbox, backlog.stamp = launcher.stamp();
 
@@ -64,6 +64,10 @@ std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, uns
                                             unsigned>(),
                 std::min<std::uint64_t>(blocks, 1 << 20), threads},
                {&argument, &backlog, &log_lanes});
+  if (Problem::is_checked && !launcher.has_sent(Backlog::alert_word)) {
+    launcher.end();
+    return std::nullopt;
+  }
   const Gpu::Kernel finisher =
       Device::template kernel_for<Bounds, Finisher, Gpu::FunctorArgument<Base>, Backlog>();
   const int resident =

@@ -8,8 +8,8 @@
 // anything. So a block waits only for blocks that are running.
 
 #include <ReduceX/algorithm/scan/Terms.hpp>
+#include <ReduceX/backend/gpu/Workspace.hpp>
 #include <ReduceX/collective/BlockScan.hpp>
-#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Scan {
 
@@ -24,14 +24,13 @@ struct Board {
 
   std::uint64_t tiles;
   std::uint64_t* tickets;  ///< Zero between calls.
-  void* pairs;             ///< Stamped words. A spoilt pair stands for a wide sum.
+  std::uint64_t* pairs;    ///< Stamped words. A spoilt pair stands for a wide sum.
   std::uint32_t* digits;   ///< Those of the wide sums.
   std::uint32_t stamp;
 
-  // Like words of neighbouring tiles are neighbours, since one warp reads them together.
-  REDUCEX_IMPL_FORCEINLINE std::uint64_t pair_word(std::uint64_t tile, Reach reach,
-                                                   unsigned k) const {
-    return (static_cast<unsigned>(reach) * pair_words + k) * tiles + tile;
+  // A tile's words lie together. Among other tiles' words, they cost an H100's scan a sixth more.
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t* pair(std::uint64_t tile, Reach reach) const {
+    return pairs + (2 * tile + static_cast<unsigned>(reach)) * pair_words;
   }
   REDUCEX_IMPL_FORCEINLINE std::uint64_t wide_sums() const {
     return tiles + tiles / wide_period + 1;
@@ -48,8 +47,10 @@ struct LookBack {
   REDUCEX_IMPL_DEVICE void post(std::uint64_t tile, Reach reach, const Pair& sum) const {
     const auto packed = Gpu::Packed<Pair>::of(sum);
     REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < Board::pair_words; ++k)
-      words().store(board.pair_word(tile, reach, k), packed.word[k]);
+    for (unsigned k = 0; k < Board::pair_words; k += 2) {
+      Device::store_two(board.pair(tile, reach) + k, Gpu::stamped_word(board.stamp, packed.word[k]),
+                        Gpu::stamped_word(board.stamp, packed.word[k + 1]));
+    }
   }
 
   /// Whether the sum is there yet.
@@ -57,8 +58,13 @@ struct LookBack {
     Gpu::Packed<Pair> packed;
     bool there = true;
     REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < Board::pair_words; ++k)
-      there &= words().try_load(board.pair_word(tile, reach, k), packed.word[k]);
+    for (unsigned k = 0; k < Board::pair_words; k += 2) {
+      std::uint64_t a, b;
+      Device::load_two(board.pair(tile, reach) + k, a, b);
+      packed.word[k] = static_cast<std::uint32_t>(a),
+      packed.word[k + 1] = static_cast<std::uint32_t>(b);
+      there &= Gpu::has_stamp(a, board.stamp) && Gpu::has_stamp(b, board.stamp);
+    }
     packed.unpack(sum);
     return there;
   }
@@ -84,12 +90,9 @@ struct LookBack {
       if (is_through) own = through;
       if (lane <= passed) sum.join(own);
     }
-    Gpu::join_in_warp<Device>(sum, size, size, JoinPairs{});
+    Gpu::join_in_warp<Device>(sum, size, size, JoinDoubles{});
     return sum;
   }
-
- private:
-  REDUCEX_IMPL_DEVICE Gpu::StampedWords<Device> words() const { return {board.pairs, board.stamp}; }
 };
 
 }  // namespace ReduceX::Impl::Scan

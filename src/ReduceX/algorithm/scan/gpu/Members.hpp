@@ -5,6 +5,7 @@
 // Each has `rank()`, `size()`, and `scan(value, join)`, where `join` commutes and `T{}` is its
 // identity. `any(bool)` or `barrier()` must come between two scans.
 
+#include <ReduceX/algorithm/scan/Terms.hpp>
 #include <ReduceX/algorithm/scan/WordScan.hpp>
 #include <ReduceX/backend/gpu/vendor/TeamLanes.hpp>
 #include <ReduceX/collective/BlockScan.hpp>
@@ -28,10 +29,16 @@ REDUCEX_IMPL_DEVICE T scan_lanes(const Gpu::LaneGroup& lanes, unsigned step, T& 
   const auto below = [&](unsigned distance) REDUCEX_IMPL_INLINED {
     return Scan::exchanged(value, [&](std::uint32_t word) { return lanes.below(word, distance); });
   };
-  REDUCEX_IMPL_NO_UNROLL
-  for (unsigned distance = step; distance < lanes.size(); distance *= 2) {
+  const auto stage = [&](unsigned distance) REDUCEX_IMPL_INLINED {
     const T other = below(distance);
     if (lanes.lane() >= distance) join(value, other);
+  };
+  if (std::is_same_v<T, Pair> && step == 1 && lanes.size() == Gpu::Vendor::warp_size()) {
+    REDUCEX_IMPL_UNROLL
+    for (unsigned distance = 1; distance < Gpu::Vendor::warp_size(); distance *= 2) stage(distance);
+  } else {
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned distance = step; distance < lanes.size(); distance *= 2) stage(distance);
   }
   const T before = below(step);
   return lanes.lane() >= step ? before : T{};

@@ -64,7 +64,7 @@ class Tile {
       }
       return earlier;
     };
-    before = shared().pairs.template exclusive<Device>(own, JoinPairs{}, look_back);
+    before = shared().pairs.template exclusive<Device>(own, JoinDoubles{}, look_back);
     return shared().has_through;
   }
 

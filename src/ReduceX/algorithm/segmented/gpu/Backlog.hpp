@@ -1,14 +1,15 @@
 #pragma once
 
-#include <ReduceX/Macros.hpp>
-#include <cstdint>
+#include <ReduceX/algorithm/segmented/Segments.hpp>
+#include <ReduceX/collective/Outbox.hpp>
 
 namespace ReduceX::Impl::Segmented {
 
 /// The segments that the first kernel leaves to the second, which gives a short one a thread, a
 /// medium one a warp, and each piece of a long one a block.
 struct Backlog {
-  static constexpr std::uint64_t short_length = 128, medium_length = 4096, piece_length = 16384;
+  /// The first and the last keep the lists and the sums under 2% of the terms' size.
+  static constexpr std::uint64_t short_length = 192, medium_length = 4096, piece_length = 16384;
 
   struct Piece {
     std::uint64_t segment, number;
@@ -30,7 +31,9 @@ struct Backlog {
   /// Only segments that overlap, because their offsets decrease, can need more.
   std::uint64_t most_medium, most_pieces;
 
-  /// Where a checked problem's Misfit goes.
+  /// Only a checked problem has an outbox. It gets a Misfit from the second kernel, and then a word
+  /// from the first, if there is any backlog.
+  static constexpr unsigned alert_word = Gpu::Packed<Misfit>::count;
   std::uint64_t* outbox;
   std::uint32_t stamp;
 
@@ -42,16 +45,19 @@ struct Backlog {
   REDUCEX_IMPL_DEVICE void add(std::uint64_t segment, std::uint64_t length) const {
     if (length <= short_length) {
       Device::add(short_bits + segment / 32, std::uint32_t{1} << segment % 32);
-      if (Device::load(&counts->has_short) == 0)
-        Device::store(&counts->has_short, std::uint64_t{1});
+      if (Device::load(&counts->has_short) == 0 &&
+          Device::add(&counts->has_short, std::uint64_t{1}) == 0)
+        alert<Device>();
     } else if (length <= medium_length) {
       const std::uint64_t place = Device::add(&counts->medium, std::uint64_t{1});
       if (place < most_medium) medium[place] = segment;
+      if (place == 0) alert<Device>();
     } else {
       const std::uint64_t place = Device::add(&counts->pieces, pieces_in(length));
       REDUCEX_IMPL_NO_UNROLL
       for (std::uint64_t k = 0; k < pieces_in(length) && place + k < most_pieces; ++k)
         pieces[place + k] = {segment, k};
+      if (place == 0) alert<Device>();
     }
   }
 
@@ -66,8 +72,15 @@ struct Backlog {
 
   template <class Device>
   REDUCEX_IMPL_DEVICE void note_misfit(std::uint64_t segment) const {
-    for (std::uint64_t seen = Device::load(&counts->misfit); seen < ~segment;)
-      seen = Device::compare_exchange(&counts->misfit, seen, ~segment);
+    std::uint64_t seen = Device::load(&counts->misfit);
+    if (seen == 0) alert<Device>();
+    while (seen < ~segment) seen = Device::compare_exchange(&counts->misfit, seen, ~segment);
+  }
+
+ private:
+  template <class Device>
+  REDUCEX_IMPL_DEVICE void alert() const {
+    if (outbox != nullptr) Gpu::StampedWords<Device, true>{outbox, stamp}.store(alert_word, 0);
   }
 };
 

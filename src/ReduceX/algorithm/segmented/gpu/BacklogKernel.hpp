@@ -90,7 +90,7 @@ class BacklogKernel {
 
     const Gpu::BlockSum<Device, banks> block_sum;
     block_sum.clear(Fixed::digits);
-    constexpr unsigned unroll = Fixed::of_products ? 4 : 8;
+    constexpr unsigned unroll = terms_in_flight<Fixed>;
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned i = Device::thread(); i < count; i += unroll * Device::threads()) {
       typename Fixed::Term terms[unroll];

@@ -19,7 +19,8 @@ struct LaneKernel {
     const Segments segments = problem.segments();
     const unsigned lanes = 1U << log_lanes;
     const bool is_first = (Device::thread() & (lanes - 1)) == 0;
-    const std::uint64_t longest = Backlog::short_length * (lanes > 1 ? lanes / 2 : 1);
+    const std::uint64_t longest =
+        64 * lanes > Backlog::short_length ? 64 * lanes : Backlog::short_length;
     const std::uint64_t a_block = Device::threads() >> log_lanes;
     REDUCEX_IMPL_NO_UNROLL
     for (std::uint64_t first = Device::block() * a_block; first < segments.count;
@@ -50,10 +51,11 @@ struct LaneKernel {
                                           unsigned length, unsigned lanes, T& result) {
     if constexpr (Problem::can_reread) {
       const unsigned lane = Device::thread() & (lanes - 1);
+      constexpr unsigned count = terms_in_flight<typename Problem::Fixed>;
       Estimate<typename Problem::Arithmetic> estimate{};
       REDUCEX_IMPL_NO_UNROLL
-      for (unsigned i = lane; i < length; i += terms_in_flight * lanes)
-        problem.template estimate<terms_in_flight>(begin + i, lanes, length - i, estimate);
+      for (unsigned i = lane; i < length; i += count * lanes)
+        problem.template estimate<count>(begin + i, lanes, length - i, estimate);
       Gpu::join_in_warp<Device>(estimate, Device::warp_size(), lanes,
                                 [](auto& sum, const auto& more) { sum.add(more); });
       return lane == 0 && Impl::try_round(estimate, result);

@@ -8,7 +8,8 @@
 namespace ReduceX::Impl::Segmented {
 
 /// A thread reads so many terms before it uses any.
-inline constexpr unsigned terms_in_flight = 4;
+template <class Fixed>
+inline constexpr unsigned terms_in_flight = Fixed::of_products ? 4 : 8;
 
 /// `Count` terms that are `step` apart, as bits. Those past the `left` from `first` on are zero.
 template <class Problem, unsigned Count, class Rest>
@@ -41,8 +42,8 @@ class LaneSum {
       return wide.sum;
     };
     REDUCEX_IMPL_NO_UNROLL
-    for (unsigned i = lane; i < length; i += terms_in_flight * lanes) {
-      typename Fixed::Term terms[terms_in_flight];
+    for (unsigned i = lane; i < length; i += terms_in_flight<Fixed> * lanes) {
+      typename Fixed::Term terms[terms_in_flight<Fixed>];
       Segmented::read_terms(problem, begin + i, lanes, length - i, terms,
                             [&](const auto& rest) REDUCEX_IMPL_INLINED { words().add(rest); });
       REDUCEX_IMPL_UNROLL
