@@ -69,9 +69,9 @@ void sample_on(Run& run) {
 template <class Sum, class Round>
 void imitate(int threads, const Round& round, Picks& picks) {
   const Cumulate<Host> table;
-  Sum earlier = 0, running = 0;
+  Sum earlier{}, running{};
   for (int thread = 0; thread < threads; ++thread) {
-    Sum own = 0;
+    Sum own{};
     running = earlier;
     for (int item = items * thread / threads; item < items * (thread + 1) / threads; ++item) {
       table.below(item) = round(running);

@@ -109,8 +109,8 @@ SPACE_TEST(Segments, BadInputThrowsAndTheNextCallIsRight) {
     return refuses([&] { segmented_sum(Space(), to_view<Space>(offsets), source, sums); },
                    {"segmented_sum", words});
   };
-  std::vector<int> zigzag;
-  for (int k = 0; k < 5000; ++k) zigzag.push_back(k % 2 == 0 ? 0 : k % 3 == 0 ? 40000 : 3000);
+  std::vector<int> zigzag(5000);
+  for (std::size_t k = 1; k < zigzag.size(); k += 2) zigzag[k] = k % 3 == 0 ? 40000 : 3000;
   const TakeTerms<Space, double> functor{to_view<Space>(ones)};
   EXPECT_TRUE(refused(zigzag, terms, "decrease: offsets(1) is 3000, and offsets(2) is 0"));
   EXPECT_TRUE(refused({0, 5, 40001}, terms, "offsets(2) is 40001, and there are 40000"));

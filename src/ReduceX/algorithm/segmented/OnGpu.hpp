@@ -100,7 +100,7 @@ Ends ends_on_gpu(Gpu::Launcher launcher, const Segments& segments) {
   launcher.run({Device::template kernel_for<Bounds, EndsKernel<Device>, Segments, std::uint64_t*,
                                             std::uint32_t>(),
                 1, 1},
-               {&segments, &outbox, &stamp});
+               {&segments, static_cast<const void*>(&outbox), &stamp});
   launcher.submit(/*only_outbox=*/true);
   const auto ends = Gpu::receive<Ends>(launcher);
   launcher.end();

@@ -123,7 +123,8 @@ struct WideSum {
   /// `value` in the place of digit d. That place's unit may be no double, so it takes two steps.
   REDUCEX_IMPL_DEVICE static Strict scaled(int value, int d) {
     const auto power = [](int exponent) {
-      const auto field = static_cast<std::uint64_t>(exponent + int{Wide::special_exponent / 2});
+      const auto field =
+          static_cast<std::uint64_t>(std::int64_t{exponent} + Wide::special_exponent / 2);
       return Strict::of(bit_cast<double>(field << Wide::fraction_bits));
     };
     const int exponent = d * digit_bits + Fixed::unit_exponent;
