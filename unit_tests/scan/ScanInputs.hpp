@@ -24,10 +24,10 @@ struct ScanInput {
   std::vector<T> exclusive() const { return {prefixes.begin(), prefixes.end() - 1}; }
 };
 
-/// `count` terms, at least 8, of each kind that takes a scan another way. The first kind is
-/// ordinary.
+/// `count` terms, at least 8, of each kind that takes a scan another way, or of the named `kinds`.
 template <class T>
-std::vector<ScanInput<T>> scan_inputs(std::size_t count);
+std::vector<ScanInput<T>> scan_inputs(std::size_t count,
+                                      const std::vector<std::string>& kinds = {});
 
 /// The hard inputs of sums, as scans: every `step`th of those with at most `longest` terms.
 template <class T>

@@ -54,7 +54,7 @@ TEST(StandInScans, EveryKindOfDataOnOneWorkspace) {
 }
 
 TEST(StandInScans, WarpsOf32And64) {
-  const auto input = scan_inputs<double>(2500)[1];
+  const auto input = scan_inputs<double>(2500, {"one tiny term"})[0];
   for (const auto& device : {h100, mi300x}) {
     Gpu::Context context(std::make_unique<StandInRuntime>(device));
     check(context, 64, input);
@@ -91,9 +91,9 @@ TEST(StandInScans, ExtraMemoryIsUnderTwoPercentOrOneMegabyte) {
 TEST(StandInSegments, FromAnArrayAndFromAFunctor) {
   Gpu::Context context(std::make_unique<StandInRuntime>(small));
   const auto offsets = offsets_of({0, 3, 192, 193, 0, 17000, 9, 4097, 20, 20, 1});
-  const auto all = scan_inputs<double>(static_cast<std::size_t>(offsets.back()));
-  for (const std::size_t kind : {0U, 8U}) {
-    const std::vector<double>& terms = all[kind].terms;
+  for (const auto& input : scan_inputs<double>(static_cast<std::size_t>(offsets.back()),
+                                               {"ordinary", "cancellation"})) {
+    const std::vector<double>& terms = input.terms;
     std::vector<double> sums(offsets.size() - 1);
     const Segmented::SegmentSums<double> where{
         {sums.size(), {offsets.data(), false}, 0, terms.size()}, sums.data(), 1};

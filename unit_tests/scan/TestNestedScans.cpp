@@ -50,7 +50,7 @@ void check_columns() {
   for (const std::size_t length : {72U, 129U}) {
     for (const auto& input : scan_inputs<T>(length)) columns.push_back(input);
   }
-  columns.push_back(scan_inputs<T>(600)[1]);
+  columns.push_back(scan_inputs<T>(600, {"one tiny term"})[0]);
   std::vector<T> terms, prefixes, totals;
   std::vector<int> lengths;
   for (const auto& column : columns) {

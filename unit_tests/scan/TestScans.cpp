@@ -40,12 +40,11 @@ SPACE_TEST(Scans, HardInputs) {
 template <class Space, class T>
 void check_edges() {
   constexpr std::size_t tile = tile_of<T>, chunk = Impl::Scan::shortest_chunk;
-  const auto all = scan_inputs<T>(2 * std::max(chunk, tile) + 1);
+  const auto all = scan_inputs<T>(2 * std::max(chunk, tile) + 1, {"ordinary", "120 binades"});
   for (const std::size_t edge :
        {std::size_t{1}, Impl::Host::max_batch, tile / 8, tile / 4, tile, 2 * tile, 2 * chunk}) {
     for (const std::size_t count : {edge - 1, edge, edge + 1}) {
-      check<Space>(all[0].head(count));
-      check<Space>(all[5].head(count));
+      for (const auto& input : all) check<Space>(input.head(count));
     }
   }
 }
@@ -56,10 +55,11 @@ SPACE_TEST(Scans, LengthsAroundEachBatchTileAndChunk) {
 }
 
 SPACE_TEST(Scans, SmallBlocksLookFarBackUnderEachOccupancy) {
-  const auto all = scan_inputs<double>(70 * gpu_tile / 4);
+  const auto all =
+      scan_inputs<double>(70 * gpu_tile / 4, {"ordinary", "one tiny term", "120 binades"});
   for (const auto& occupancy :
        {Occupancy::max(), Occupancy::blocks(1), Occupancy::blocks(7), Occupancy::blocks(90)}) {
-    for (const std::size_t kind : {0U, 1U, 5U}) check<Space>(all[kind], occupancy, BlockSize{64});
+    for (const auto& input : all) check<Space>(input, occupancy, BlockSize{64});
   }
   EXPECT_EQ(last_launch().engine, engine_of<Space>);
   if (is_gpu<Space>) {
@@ -68,7 +68,7 @@ SPACE_TEST(Scans, SmallBlocksLookFarBackUnderEachOccupancy) {
     EXPECT_TRUE(refuses([&] { check<Space>(all[0], BlockSize{33}); },
                         {"parallel_scan \"scan\"", "BlockSize is 33"}));
   }
-  check<Space>(all[5], BlockSize{192}, Wait::poll, ResultMemory::pinned);
+  check<Space>(all[2], BlockSize{192}, Wait::poll, ResultMemory::pinned);
   check<Space>(all[0], ResultMemory::device_copy);
   for (int trial = 0; trial < 12; ++trial) check<Space>(all[0].head(2 * gpu_tile), Autotune{});
   clear_tuning();
@@ -105,7 +105,7 @@ SPACE_TEST(Scans, ViewsApartInPlaceAndStrided) {
     inclusive_sum(in, in);
     EXPECT_TRUE(same_bits(to_vector(in), input.inclusive()));
   }
-  const auto input = scan_inputs<float>(gpu_tile + 9)[0];
+  const auto input = scan_inputs<float>(gpu_tile + 9, {"ordinary"})[0];
   const auto both = to_view<Space>(interleave(input.terms, input.terms));
   const Kokkos::View<float**, Kokkos::LayoutRight, typename Space::memory_space> table(
       both.data(), input.terms.size(), 2);

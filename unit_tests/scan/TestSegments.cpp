@@ -54,12 +54,13 @@ SPACE_TEST(Segments, EmptyShortAndHugeOnesOfEveryKindOfData) {
   for (const int extra : {0, 900}) {  // The mean length decides how many lanes share a segment.
     for (int k = 0; k < extra; ++k) lengths.push_back(k % 19);
     const auto offsets = offsets_of(lengths, 5);
-    const auto all = scan_inputs<double>(static_cast<std::size_t>(offsets.back()) + 3);
-    for (const std::size_t kind : {0U, 3U, 6U, 8U}) {
-      SCOPED_TRACE(all[kind].name);
-      check<Space, double, double, Superaccumulator<double>>(offsets, all[kind].terms);
+    const auto count = static_cast<std::size_t>(offsets.back()) + 3;
+    for (const auto& input : scan_inputs<double>(
+             count, {"ordinary", "both infinities", "nearly all binades", "cancellation"})) {
+      SCOPED_TRACE(input.name);
+      check<Space, double, double, Superaccumulator<double>>(offsets, input.terms);
     }
-    check<Space, float, float>(offsets, random_terms<float>(all[0].terms.size(), -60, 60, 1));
+    check<Space, float, float>(offsets, random_terms<float>(count, -60, 60, 1));
   }
 }
 
