@@ -1,9 +1,10 @@
 # Reads PTX or AMD assembly. Of ReduceX's functions, the Fence::device kernels must each have a line
-# that matches `fence`, and no other may. A kernel's mangled name holds its Fence as a number.
+# that matches `fence`, as must a scan's way for wide sums and the segments' second kernel, and no
+# other may. A kernel's mangled name holds its Fence as a number.
 /^(\.visible |\.weak )?\.(entry|func) / || /^_Z[^ ]*:/ {
   name = $0
   ours = name ~ /ReduceX/ && name !~ /_ZN6Kokkos4ImplL?[0-9]+(cuda|hip)_parallel_launch/
-  if (ours && name ~ /ReduceKernel.*5FenceE0E/) fenced[name] = 0
+  if (ours && name ~ /ReduceKernel.*5FenceE0E|carry_wide|_kernel.*BacklogKernel/) fenced[name] = 0
   if (ours && name ~ /ReduceKernel.*5FenceE1E/) unfenced++
   next
 }

@@ -9,11 +9,11 @@ function(reducex_vector_kernel library source name vector_bytes)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-# Compiles `source` into `library`, once for each of InstructionSet.hpp's sets.
+# Compiles the list `source` into `library`, once for each of InstructionSet.hpp's sets.
 function(reducex_vector_kernels library source)
-  reducex_vector_kernel(${library} ${source} baseline 16)
+  reducex_vector_kernel(${library} "${source}" baseline 16)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-    reducex_vector_kernel(${library} ${source} avx2 32 -mavx2 -mfma)
-    reducex_vector_kernel(${library} ${source} avx512 64 -mavx512bw -mavx512dq -mavx512vl -mfma)
+    reducex_vector_kernel(${library} "${source}" avx2 32 -mavx2 -mfma)
+    reducex_vector_kernel(${library} "${source}" avx512 64 -mavx512bw -mavx512dq -mavx512vl -mfma)
   endif()
 endfunction()

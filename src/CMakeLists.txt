@@ -1,6 +1,9 @@
 # What includes no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(reducex_plain OBJECT
   ReduceX/algorithm/reduce/gpu/Plan.cpp
+  ReduceX/algorithm/scan/host/BatchScan.cpp
+  ReduceX/algorithm/segmented/Offsets.cpp
+  ReduceX/algorithm/segmented/host/Job.cpp
   ReduceX/backend/gpu/Context.cpp
   ReduceX/backend/gpu/Launcher.cpp
   ReduceX/backend/gpu/Workspace.cpp
@@ -8,6 +11,7 @@ add_library(reducex_plain OBJECT
   ReduceX/backend/host/Processor.cpp
   ReduceX/backend/host/Scratch.cpp
   ReduceX/linalg/Vectors.cpp
+  ReduceX/linalg/sums/Arguments.cpp
   ReduceX/reducer/Checkpoint.cpp
   ReduceX/tuning/Defaults.cpp
   ReduceX/tuning/Files.cpp
@@ -37,7 +41,9 @@ target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLI
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
-reducex_vector_kernels(reducex ReduceX/backend/host/BatchKernel.cpp)
+set(vector_kernels ReduceX/algorithm/scan/host/PrefixKernel.cpp
+    ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/BatchKernel.cpp)
+reducex_vector_kernels(reducex "${vector_kernels}")
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
 if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)

@@ -10,9 +10,12 @@
 #include <ReduceX/entry/Nested.hpp>
 #include <ReduceX/entry/ParallelFor.hpp>
 #include <ReduceX/entry/ParallelReduce.hpp>
+#include <ReduceX/entry/ParallelScan.hpp>
 #include <ReduceX/entry/TeamReduce.hpp>
 #include <ReduceX/entry/TunedOverloads.hpp>
 #include <ReduceX/linalg/blas/Blas.hpp>
+#include <ReduceX/linalg/sums/PrefixSums.hpp>
+#include <ReduceX/linalg/sums/SegmentedSum.hpp>
 #include <ReduceX/reducer/Checkpoint.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 #include <ReduceX/reducer/ProductAccumulator.hpp>

@@ -4,7 +4,7 @@ find_path(ReduceX_BOOST_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 # What needs no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(test_support STATIC
   support/Inputs.cpp support/Matrices.cpp support/ProductInputs.cpp support/Reference.cpp
-  support/SeamInputs.cpp)
+  support/SeamInputs.cpp scan/ScanInputs.cpp)
 target_include_directories(test_support PUBLIC . ../src)
 target_include_directories(test_support SYSTEM PUBLIC ${ReduceX_BOOST_INCLUDE_DIR})
 target_compile_features(test_support PUBLIC cxx_std_17)
@@ -20,6 +20,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   blas/TestBlas.cpp
   blas/TestOverlap.cpp
   docs/Cookbook.cpp
+  docs/Scans.cpp
   docs/Solvers.cpp
   engine/TestComponents.cpp
   engine/TestExactSum.cpp
@@ -41,6 +42,10 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   exact/TestSuperaccumulator.cpp
   exact/TestTerms.cpp
   kokkos/TestTools.cpp
+  scan/TestHostScans.cpp
+  scan/TestNestedScans.cpp
+  scan/TestScans.cpp
+  scan/TestSegments.cpp
   scatter/TestArguments.cpp
   scatter/TestBins.cpp
   scatter/TestLean.cpp
@@ -70,7 +75,7 @@ set_tests_properties(long_ranges PROPERTIES LABELS long)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   foreach(threads 1 3)
     add_test(NAME threads_${threads}
-             COMMAND unit_tests --gtest_filter=Exact/*:Functors*:TeamValues*:Reducers/*:Reductions/*:Spmv/* --kokkos-num-threads=${threads})
+             COMMAND unit_tests --gtest_filter=Exact/*:Functors*:TeamValues*:Reducers/*:Reductions/*:Scans/*:Segments/*:Spmv/* --kokkos-num-threads=${threads})
   endforeach()
 endif()
 
@@ -98,7 +103,7 @@ elseif(NOT Kokkos_ENABLE_SYCL)
   # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
     collective/TestCollectives.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
-    engine/gpu/TestKernels.cpp sparse/TestGpuRows.cpp support/Main.cpp)
+    engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 
   # The files that go without this have other flags, and code that must come

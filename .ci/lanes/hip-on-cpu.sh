@@ -56,6 +56,10 @@ run_unit_tests gfx942 1 1 'Hinted/HIP.Edges*:Scatter/HIP.Public*' &
 first=$!
 run_unit_tests gfx942 0 0 'Hinted/HIP.Thousands*' &
 wait_for_all "$first" $!
+# Which tiles a scan's look-back passes depends on the order of blocks and waves.
+for seed in {2..13}; do
+  emulate "$seed" 0 "$out/gfx942/bin/unit_tests" --gtest_brief=1 --gtest_filter='Scans/HIP.Every*:Scans/HIP.Small*'
+done
 
 # The molecular dynamics example must end with the hash that it has on a CPU.
 configure_in gfx942 "$root" -DReduceX_ENABLE_EXAMPLES=ON
@@ -63,7 +67,7 @@ cmake --build "$out/gfx942" --target md -- --quiet
 emulate 2 0 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error --tests-regex example_md_threads_1
 
 # Waves of 32 get the files whose kernels shuffle.
-prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestLean|TestReducers|TestSpmv'
+prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestLean|TestReducers|TestSpmv|Test(Nested)?Scans|TestSegments'
 cmake --build "$out/gfx1100" --target unit_tests -- --quiet
 run_unit_tests gfx1100 3 0 &
 first=$!

@@ -20,7 +20,7 @@ for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
   assemble portable -DREDUCEX_NO_VENDOR_BUILTINS &
   wait_for_all "$first" $!
   clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/$architecture-sparse.s"
-  awk -v fence="${target#*:}" -v expected=BacklogKernel=2 -f .ci/handovers.awk "$out/$architecture-sparse.s"
+  awk -v fence="${target#*:}" -v expected='_kernel.*BacklogKernel=2' -f .ci/handovers.awk "$out/$architecture-sparse.s"
   clang++-22 "${gpu_flags[@]}" -c tools/trace/GpuMemory.cpp -o "$out/$architecture-trace.o"
 done
 

@@ -10,7 +10,7 @@ endif()
 
 reducex_program(benchmarks LIBRARIES perf_support benchmark::benchmark SOURCES
   Applications.cpp CompositeSums.cpp ExactSums.cpp Fingerprints.cpp Main.cpp
-  Scatter.cpp ScatterSteps.cpp TunedReductions.cpp TuningCosts.cpp)
+  Scans.cpp Scatter.cpp ScatterSteps.cpp Segments.cpp TunedReductions.cpp TuningCosts.cpp)
 if(ReduceX_Sparse_FOUND)
   target_sources(benchmarks PRIVATE Blas.cpp Sparse.cpp ../support/VendorAlgebra.cpp)
   target_compile_definitions(benchmarks PRIVATE PERF_HAS_KERNELS)

@@ -36,8 +36,10 @@ void add_exact_sums();
 void add_tuned_reductions();
 void add_composite_sums();
 void add_applications();
+void add_scans();
 void add_scatters();
 void add_scatter_steps();
+void add_segments();
 void add_tuning_costs();
 void add_fingerprints();
 // These two need Kokkos Kernels.

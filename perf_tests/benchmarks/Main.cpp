@@ -69,8 +69,10 @@ int main(int argc, char** argv) {
   Perf::add_tuned_reductions();
   Perf::add_composite_sums();
   Perf::add_applications();
+  Perf::add_scans();
   Perf::add_scatters();
   Perf::add_scatter_steps();
+  Perf::add_segments();
   Perf::add_tuning_costs();
   Perf::add_fingerprints();
 #ifdef PERF_HAS_KERNELS

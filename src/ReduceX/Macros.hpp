@@ -7,9 +7,11 @@
 #if defined(__CUDACC__) || defined(__HIP__)
 #define REDUCEX_IMPL_HOST_DEVICE __host__ __device__
 #define REDUCEX_IMPL_DEVICE __device__ inline __attribute__((always_inline))
+#define REDUCEX_IMPL_DEVICE_CALL __device__ __attribute__((noinline))
 #else
 #define REDUCEX_IMPL_HOST_DEVICE
 #define REDUCEX_IMPL_DEVICE inline
+#define REDUCEX_IMPL_DEVICE_CALL
 #endif
 
 // Without optimisation, inlining only makes a host's code large and slow to compile.

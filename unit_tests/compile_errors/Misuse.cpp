@@ -73,6 +73,10 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   ReduceX::tune(n, ReduceX::Fence::block);               // error: must be a Kokkos execution policy
   ReduceX::parallel_reduce(all, Takes<double&>{});       // error: a functor with a final function
   Kokkos::parallel_scan(ReduceX::tune(all), Scan{});     // error: do not steer parallel_scan
+  Kokkos::parallel_scan(all, Scan{}, exact);             // error: parallel_scan: the functor has the wrong signature
+  Kokkos::parallel_scan(all, [](int, double, bool) {}, exact);  // error: takes its sum by value
+  ReduceX::inclusive_sum(counts, counts);                // error: must hold float, or both double
+  ReduceX::segmented_sum(counts, Scan{}, Kokkos::View<double*>());  // error: the terms must be a View, or a const functor
   ReduceX::Blas::nrm2(counts);                           // error: must hold float, double
   node.then_parallel_reduce(ReduceX::tune(all), Takes<double&>{}, cell);  // error: hints do not work in a Kokkos Graph
   node.then_parallel_reduce(all, Takes<double&>{}, ReduceX::ExactSum<double, Kokkos::DefaultExecutionSpace>(cell));  // error: ExactSum does not work in a Kokkos Graph

@@ -8,7 +8,7 @@ function(read_squeezed path variable)
 endfunction()
 
 set(root ${CMAKE_CURRENT_LIST_DIR}/../..)
-set(sources docs/Cookbook.cpp docs/Solvers.cpp mpi/TestMpi.cpp consumer/FirstSum.cpp consumer/Solver.cpp
+set(sources docs/Cookbook.cpp docs/Scans.cpp docs/Solvers.cpp mpi/TestMpi.cpp consumer/FirstSum.cpp consumer/Solver.cpp
             trace/TestFingerprint.cpp)
 foreach(source IN LISTS sources)
   read_squeezed(${root}/unit_tests/${source} text)

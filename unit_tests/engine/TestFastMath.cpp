@@ -1,5 +1,6 @@
 // CMake compiles this file with -ffast-math and fused products, and nvcc's --use_fast_math.
 
+#include "scan/ScanInputs.hpp"
 #include "support/InnerSums.hpp"
 #include "support/Scatters.hpp"
 
@@ -28,6 +29,33 @@ void check_normal_numbers() {
 SPACE_TEST(FastMath, SumsOfNormalNumbersStayExact) {
   check_normal_numbers<Space, float>();
   check_normal_numbers<Space, double>();
+}
+
+template <class T>
+struct FastPrefixes {
+  Array<Kokkos::DefaultExecutionSpace, T> values;
+  KOKKOS_FUNCTION void operator()(int i, T& sum, bool final) const {
+    final ? values(i) = sum : sum = values(i);
+  }
+};
+
+template <class T>
+void check_scans() {
+  using Space = Kokkos::DefaultExecutionSpace;
+  for (const auto& input : scan_inputs<T>(20000)) {
+    const auto values = to_view<Space>(input.terms), sums = to_view<Space>(std::vector<T>(200));
+    const auto offsets = offsets_of(std::vector(200, 100));
+    ReduceX::segmented_sum(to_view<Space>(offsets), values, sums);
+    EXPECT_TRUE(same_bits(to_vector(sums), reference_segments(offsets, input.terms))) << input.name;
+    T total = 0;
+    Kokkos::parallel_scan(values.size(), FastPrefixes<T>{values}, ReduceX::ExactSum<T>(total));
+    EXPECT_TRUE(same_bits(to_vector(values), input.exclusive())) << input.name;
+  }
+}
+
+TEST(FastMathInKernels, ScansAndSegmentsStayExact) {
+  check_scans<float>();
+  check_scans<double>();
 }
 
 struct FastFlags;

@@ -84,6 +84,18 @@ T reference_sum(const std::vector<T>& terms, int doublings) {
 }
 
 template <class T>
+std::vector<T> reference_prefixes(const std::vector<T>& terms) {
+  Integer sum = 0;
+  T not_finite = 0;
+  std::vector<T> prefixes{0};
+  for (const T term : terms) {
+    std::isfinite(term) ? void(sum += in_quanta(term)) : void(not_finite += term);
+    prefixes.push_back(not_finite != 0 ? not_finite : nearest<T>(sum, quantum<T>));
+  }
+  return prefixes;
+}
+
+template <class T>
 T reference_dot(const std::vector<T>& factors) {
   T not_finite = 0;
   const Integer sum = sum_products(factors, not_finite);
@@ -104,6 +116,8 @@ T reference_root(const std::vector<T>& factors) {
 
 template float reference_dot(const std::vector<float>&);
 template double reference_dot(const std::vector<double>&);
+template std::vector<float> reference_prefixes(const std::vector<float>&);
+template std::vector<double> reference_prefixes(const std::vector<double>&);
 template float reference_root(const std::vector<float>&);
 template double reference_root(const std::vector<double>&);
 template float reference_sum(const std::vector<float>&, int);

@@ -11,6 +11,10 @@ namespace Testing {
 template <class T>
 T reference_sum(const std::vector<T>& terms, int doublings = 0);
 
+/// The correctly rounded sums of the first 0, 1, 2 and so on of `terms`, up to all of them.
+template <class T>
+std::vector<T> reference_prefixes(const std::vector<T>& terms);
+
 /// The correctly rounded sum of factors[0] * factors[1], factors[2] * factors[3], and so on.
 template <class T>
 T reference_dot(const std::vector<T>& factors);

@@ -54,9 +54,10 @@ class ParallelFor<F, ReduceX::TunedPolicy<Policy>, Space> : public ReduceX::Impl
       : ReduceX::Impl::Loop<F, Policy>(functor, policy) {}
 };
 
-#define REDUCEX_IMPL_NO_SCAN                    \
-  static_assert(ReduceX::Impl::always_false<F>, \
-                "ReduceX::tune: hints do not steer parallel_scan; give it the untuned policy")
+#define REDUCEX_IMPL_NO_SCAN                                                                    \
+  static_assert(ReduceX::Impl::always_false<F>,                                                 \
+                "ReduceX::tune: hints do not steer parallel_scan without an ExactSum; give it " \
+                "the untuned policy")
 template <class F, class Policy, class Space>
 class ParallelScan<F, ReduceX::TunedPolicy<Policy>, Space> {
   REDUCEX_IMPL_NO_SCAN;

@@ -1,28 +1,43 @@
 #pragma once
 
-// The narrow window in which a row is summed first. It needs each operation rounded to nearest, as
-// written, with subnormals.
+// The narrow window in which a segment or a prefix is summed first. It needs each operation rounded
+// to nearest, as written, with subnormals.
 
 #include <ReduceX/number/FewDoubles.hpp>
 #include <cmath>
 
-#ifdef __FAST_MATH__
-#error "A row's estimate needs each operation rounded to double, as written."
+namespace ReduceX::Impl {
+
+/// For a GPU, under any flags. It takes no products.
+struct StrictArithmetic {
+  using Value = Strict;
+  REDUCEX_IMPL_FORCEINLINE static Strict of(double a) { return Strict::of(a); }
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t bits(Strict a) { return a.bits(); }
+  REDUCEX_IMPL_FORCEINLINE static Strict magnitude(Strict a) {
+#ifdef __NVCC__
+    return of(std::fabs(a.value));
+#else
+    return of(bit_cast<double>(Strict::hide(a.bits() & ~FloatFormat<double>::sign_bit)));
 #endif
+  }
+};
 
-namespace ReduceX::Impl::Sparse {
-
+/// Only for code that is compiled in the library, under its flags.
 struct ScalarArithmetic {
   using Value = double;
+  REDUCEX_IMPL_FORCEINLINE static double of(double a) { return a; }
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t bits(double a) {
+    return bit_cast<std::uint64_t>(a);
+  }
   REDUCEX_IMPL_FORCEINLINE static double magnitude(double a) { return std::fabs(a); }
   REDUCEX_IMPL_FORCEINLINE static double fused_subtract(double a, double b, double c) {
     return std::fma(a, b, -c);
   }
 };
 
-/// A sum of products as two doubles, and the sum of the magnitudes of what they could not hold.
+/// A sum as two doubles, and the sum of the magnitudes of what they could not hold.
 /// That tells whether their rounded sum is the correctly rounded one. Overflow and special values
-/// leave a NaN, which tells that it is not. `Arithmetic::Value` may be a vector, of a row a lane.
+/// leave a NaN, which tells that it is not. `Arithmetic::Value` may be a vector, of a sum a lane.
 template <class Arithmetic = ScalarArithmetic>
 struct Estimate {
   using Value = typename Arithmetic::Value;
@@ -48,36 +63,44 @@ struct Estimate {
   REDUCEX_IMPL_FORCEINLINE void add(const Estimate& other) {
     add(other.sum);
     correct(other.correction);
-    lost += other.lost;
+    lost = lost + other.lost;
   }
+  REDUCEX_IMPL_FORCEINLINE void add(Value term) { correct(two_sum(sum, term)); }
 
  private:
-  REDUCEX_IMPL_FORCEINLINE void add(Value term) { correct(two_sum(sum, term)); }
   REDUCEX_IMPL_FORCEINLINE void correct(Value term) {
-    lost += Arithmetic::magnitude(two_sum(correction, term));
+    lost = lost + Arithmetic::magnitude(two_sum(correction, term));
   }
 };
 
 /// Whether the estimate proves what the exact sum rounds to; if so, `result` is that.
 /// Rounding is monotonic, so it does if both ends of its margin round alike. The margin covers the
 /// roundings of `lost` and of the ends. With nothing lost there is none, so ties and zeros pass.
-template <class T>
-REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<>& estimate, T& result) {
-  const auto [sum, correction, lost] = estimate;
-  T other;
+template <class Arithmetic, class T>
+REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T& result) {
+  using Wide = FloatFormat<double>;
+  auto near = estimate.sum, rest = estimate.correction;
+  if constexpr (std::is_same_v<T, float>) rest = two_sum(near, rest);
+  const auto rounded = std::is_same_v<T, float> ? near : rest;
+  const bool exact = Wide::is_zero(Arithmetic::bits(estimate.lost)) &&
+                     (std::is_same_v<T, double> || Wide::is_zero(Arithmetic::bits(rest)));
+  const auto margin = exact ? estimate.lost
+                            : Arithmetic::of(4) * estimate.lost +
+                                  Arithmetic::of(0x1p-50) * Arithmetic::magnitude(rounded);
+  const std::uint64_t below = Arithmetic::bits(near + (rest - margin)),
+                      above = Arithmetic::bits(near + (rest + margin));
+  result = static_cast<T>(bit_cast<double>(below));
   if constexpr (std::is_same_v<T, double>) {
-    const double margin = lost == 0 ? 0 : 4 * lost + 0x1p-50 * std::fabs(correction);
-    result = sum + (correction - margin);
-    other = sum + (correction + margin);
+    return below == above && !Wide::is_nan(below);
   } else {
-    const double near = sum + correction;
-    const bool exact = lost == 0 && near - sum == correction && near - correction == sum;
-    const double margin = exact ? 0 : 4 * lost + 0x1p-50 * std::fabs(near);
-    result = static_cast<T>(near - margin);
-    other = static_cast<T>(near + margin);
+    // A conversion may flush a subnormal, or under fast math take no result for infinite.
+    constexpr unsigned bias = Wide::special_exponent / 2,
+                       most = FloatFormat<T>::special_exponent / 2;
+    return (Wide::exponent(below) - (bias - most + 1) < 2 * most - 1 || (below | above) == 0) &&
+           !Wide::is_special(above) &&
+           bit_cast<std::uint32_t>(result) ==
+               bit_cast<std::uint32_t>(static_cast<T>(bit_cast<double>(above)));
   }
-  using Bits = typename FloatFormat<T>::Bits;
-  return result == other && bit_cast<Bits>(result) == bit_cast<Bits>(other);
 }
 
-}  // namespace ReduceX::Impl::Sparse
+}  // namespace ReduceX::Impl

@@ -49,6 +49,9 @@ VendorTraits cuda_costly() { return cuda(256, Finish::last_block, 0, 12); }
 // Not tuned: enough blocks for about one index a thread, as in Kokkos's own parallel_for.
 constexpr VendorTraits gpu_loop{256, 64, 1, Finish::last_block, Fence::block, 1};
 
+// A scan's blocks take tiles until none is left, so it has as many as fit, and queues none.
+constexpr VendorTraits gpu_scan{256, 1, 1, Finish::last_block, Fence::block, 1};
+
 // Not measured: no AMD GPU has run this code. Half occupancy, no device fence and 32 replicas are
 // RAJA 2025.09's defaults for HIP reductions. 256 threads are four wavefronts, one for each SIMD of
 // a compute unit; an exact sum's table is shared by twice as many, to leave room in the 64 KB LDS.
@@ -62,6 +65,7 @@ VendorTraits VendorTraits::of(Backend backend, const Workload& work) {
   if (backend != Backend::cuda && backend != Backend::hip)
     return {1, 1, 1, Finish::host, Fence::block, 1};
   if (work.kind == Kind::loop) return gpu_loop;
+  if (work.kind == Kind::scan) return gpu_scan;
   if (backend == Backend::hip) return hip_traits(work.kind);
   if (work.is_costly) return cuda_costly();
   return work.kind == Kind::exact ? cuda_exact(work) : cuda_ordinary(work);
@@ -89,7 +93,7 @@ void SpaceDefaults::set(std::optional<Kind> kind, const Hints& hints) {
   const std::lock_guard lock(m_mutex);
   for (int k = 0; k < kind_count; ++k) {
     const auto each = static_cast<Kind>(k);
-    if (kind ? each == *kind : each != Kind::loop) m_changes[k].set(hints);
+    if (kind ? each == *kind : is_reduction(each)) m_changes[k].set(hints);
   }
 }
 

@@ -50,8 +50,9 @@ enum class Kind {
   location,  ///< MinLoc, MaxLoc or MinMaxLoc.
   several,   ///< Several ordinary results in one call.
   custom,    ///< Any other ordinary reducer, and arrays.
-  exact,     ///< Any call with an ExactSum.
-  loop       ///< parallel_for.
+  exact,     ///< Any reduction with an ExactSum.
+  loop,      ///< parallel_for.
+  scan       ///< An exact scan.
 };
 
 /// A set of hints. One that is absent is left to the next source of defaults.
@@ -85,7 +86,9 @@ const char* name(Kind value);
 
 namespace Impl {
 
-inline constexpr int kind_count = static_cast<int>(Kind::loop) + 1;
+inline constexpr int kind_count = static_cast<int>(Kind::scan) + 1;
+
+constexpr bool is_reduction(Kind kind) { return kind != Kind::loop && kind != Kind::scan; }
 
 constexpr bool is_atomic(Finish finish) {
   return finish == Finish::atomic_device_init || finish == Finish::atomic_host_init;
@@ -114,7 +117,7 @@ constexpr auto names(ResultMemory /*type*/) {
 }
 constexpr auto names(Wait /*type*/) { return std::array{"stream", "poll"}; }
 constexpr auto names(Kind /*type*/) {
-  return std::array{"scalar", "location", "several", "custom", "exact", "loop"};
+  return std::array{"scalar", "location", "several", "custom", "exact", "loop", "scan"};
 }
 
 template <class Names>

@@ -45,7 +45,7 @@ class Store {
       ByKind& lists = m_index[entry.device][entry.label.value_or("")];
       for (std::size_t k = 0; k < lists.size(); ++k) {
         const auto kind = static_cast<Kind>(k);
-        if (entry.kind ? entry.kind == kind : kind != Kind::loop) lists[k].push_back(&entry);
+        if (entry.kind ? entry.kind == kind : is_reduction(kind)) lists[k].push_back(&entry);
       }
     }
     m_environment_read = true;

@@ -64,6 +64,18 @@ void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance
   warp.meet(lanes);
 }
 
+std::uint64_t vote_in_warp(bool yes) {
+  const unsigned lanes = own_place.warp_size, first = own_place.thread / lanes * lanes;
+  Barrier& warp = own_block->warps[first / lanes];
+  own_block->offered[own_place.thread].assign(1, yes ? 1 : 0);
+  warp.meet(lanes);
+  std::uint64_t votes = 0;
+  for (unsigned k = 0; k < lanes; ++k)
+    votes |= std::uint64_t{own_block->offered[first + k][0]} << k;
+  warp.meet(lanes);
+  return votes;
+}
+
 void StandInRuntime::launch(Gpu::Kernel kernel, unsigned grid, unsigned block_size,
                             std::size_t shared, Gpu::Stream /*stream*/, void** arguments) {
   ++launches;

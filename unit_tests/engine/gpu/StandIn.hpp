@@ -85,6 +85,7 @@ struct Place {
 const Place& place();
 void block_barrier();
 void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance, unsigned lanes);
+std::uint64_t vote_in_warp(bool yes);
 
 /// With `HoldsResults`, every result counts as being in device memory.
 template <bool HoldsResults>
@@ -108,10 +109,13 @@ struct StandInDevice {
   static unsigned blocks() { return place().blocks; }
   static unsigned warp_size() { return place().warp_size; }
   static char* shared() { return place().shared; }
-  static constexpr bool barrier_awaits_writes = true, defaults_see_cost = false;
+  static constexpr bool barrier_awaits_writes = true, defaults_see_cost = false,
+                        has_large_shared = false;
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
   static void reconverge(unsigned /*lanes*/) {}
+  static std::uint64_t vote(bool yes) { return vote_in_warp(yes); }
+  static void warp_barrier() { vote_in_warp(false); }
   // ThreadSanitizer does not model fences. Updates of one variable order as much, and it sees them.
   static void device_fence() {
     static std::atomic<unsigned> order;
@@ -132,6 +136,12 @@ struct StandInDevice {
   template <class T>
   static void store(T* to, T value) {
     __atomic_store(to, &value, __ATOMIC_RELAXED);
+  }
+  static void load_two(std::uint64_t* from, std::uint64_t& a, std::uint64_t& b) {
+    a = load(from), b = load(from + 1);
+  }
+  static void store_two(std::uint64_t* to, std::uint64_t a, std::uint64_t b) {
+    store(to, a), store(to + 1, b);
   }
   static void store_for_host(std::uint64_t* to, std::uint64_t word) { store(to, word); }
   template <class T>

@@ -97,6 +97,13 @@ class Launcher {
                                                                : poll(m_inbox + m_received - 1));
   }
 
+  /// Waits, and tells whether the kernels so far have stored this word of the outbox. More may then
+  /// be run. Only for a call that no hint steers.
+  bool has_sent(std::size_t word) {
+    wait();
+    return has_stamp(__atomic_load_n(m_inbox + word, __ATOMIC_RELAXED), m_stamp);
+  }
+
   /// Ends a call that succeeded.
   void end();
 

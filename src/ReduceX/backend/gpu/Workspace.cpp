@@ -10,6 +10,8 @@ namespace {
 
 // Enough for the default hints on today's devices, so that most programs allocate once.
 constexpr std::size_t smallest_buffer = std::size_t{64} * 1024;
+// Buffers double up to this size, and then grow by an eighth, so that little is wasted.
+constexpr std::size_t large_buffer = 4 * smallest_buffer;
 
 Memory memory_of(int buffer) {
   const bool is_source =
@@ -46,7 +48,8 @@ void* Workspace::get(Buffer buffer, std::size_t bytes, Stream stream) {
   }
   if (buffer == replicas) m_replicas.clear();
   std::size_t size = smallest_buffer;
-  while (size < bytes) size *= 2;
+  while (size < bytes)
+    size += size < large_buffer ? size : size / large_buffer * (large_buffer / 8);
   allocation = {m_runtime.allocate(memory_of(buffer), size), size};
   clear(buffer, stream);
   return allocation.pointer;

@@ -28,25 +28,30 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
   });
 }
 
+/// All of `sum` but its front, for the sink's sum that begins at digit `first`.
+template <class Sink, class Fixed>
+REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, unsigned first,
+                                      const FixedPoint<Fixed>& sum) {
+  const auto add = [&](Piece piece) REDUCEX_IMPL_INLINED {
+    sink.add_scaled(first, piece.negative, piece.magnitude, piece.position);
+  };
+  sum.short_sum().for_each_piece(add);
+  REDUCEX_IMPL_NO_UNROLL
+  for (int w = sum.low(); w < sum.high(); ++w)
+    add({sum.word(w) < 0, sum.magnitude_of(sum.word(w)), static_cast<unsigned>(w * word_bits)});
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
+    if ((sum.specials() >> kind & 1) != 0) sink.flag(first + Fixed::first_special + kind);
+  }
+}
+
 /// What the last call of the functor left in its accumulators, other than their fronts.
 template <class Sink, class Reduction>
 REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, const Reduction& reduction,
                                       const typename Reduction::Kept& kept) {
-  reduction.for_each_rest(kept, [&](auto /*i*/, const auto& part, int c,
-                                    const auto& sum) REDUCEX_IMPL_INLINED {
-    const auto add = [&](Piece piece) REDUCEX_IMPL_INLINED {
-      sink.add_scaled(part.digit_of(c), piece.negative, piece.magnitude, piece.position);
-    };
-    sum.short_sum().for_each_piece(add);
-    REDUCEX_IMPL_NO_UNROLL
-    for (int w = sum.low(); w < sum.high(); ++w)
-      add({sum.word(w) < 0, sum.magnitude_of(sum.word(w)), static_cast<unsigned>(w * word_bits)});
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
-      if ((sum.specials() >> kind & 1) != 0)
-        sink.flag(part.digit_of(c) + Plain<decltype(sum)>::Fixed::first_special + kind);
-    }
-  });
+  reduction.for_each_rest(
+      kept, [&](auto /*i*/, const auto& part, int c, const auto& sum)
+                REDUCEX_IMPL_INLINED { Gpu::deposit_rest(sink, part.digit_of(c), sum); });
 }
 
 }  // namespace ReduceX::Impl::Gpu
