@@ -4,10 +4,8 @@
 
 #include <ReduceX/algorithm/scan/Dispatch.hpp>
 #include <ReduceX/algorithm/scan/WordScan.hpp>
-#include <ReduceX/kokkos/NestedRange.hpp>
-#ifdef REDUCEX_IMPL_HAS_GPU
 #include <ReduceX/algorithm/scan/gpu/NestedScan.hpp>
-#endif
+#include <ReduceX/kokkos/NestedRange.hpp>
 
 namespace ReduceX::Impl::Scan {
 

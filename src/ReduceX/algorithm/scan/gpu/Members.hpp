@@ -7,8 +7,11 @@
 
 #include <ReduceX/algorithm/scan/Terms.hpp>
 #include <ReduceX/algorithm/scan/WordScan.hpp>
-#include <ReduceX/backend/gpu/vendor/TeamLanes.hpp>
 #include <ReduceX/collective/BlockScan.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
+
+#ifdef REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/backend/gpu/vendor/TeamLanes.hpp>
 
 namespace ReduceX::Impl::Scan {
 
@@ -103,3 +106,5 @@ struct WordsOf {
 };
 
 }  // namespace ReduceX::Impl::Scan
+
+#endif

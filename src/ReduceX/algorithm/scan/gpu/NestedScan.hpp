@@ -5,6 +5,8 @@
 
 #include <ReduceX/algorithm/scan/gpu/Members.hpp>
 
+#ifdef REDUCEX_IMPL_HAS_GPU
+
 namespace ReduceX::Impl::Scan {
 
 template <class Members, class T>
@@ -109,3 +111,5 @@ class NestedScan {
 };
 
 }  // namespace ReduceX::Impl::Scan
+
+#endif

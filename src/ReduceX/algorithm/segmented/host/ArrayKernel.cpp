@@ -1,7 +1,7 @@
 // CMake compiles this file once for each instruction set.
 
 #include <ReduceX/algorithm/segmented/host/ArrayKernel.hpp>
-#include <ReduceX/algorithm/segmented/host/InLanes.hpp>
+#include <ReduceX/algorithm/segmented/host/vector/InLanes.hpp>
 
 namespace ReduceX::Impl::Host {
 namespace {

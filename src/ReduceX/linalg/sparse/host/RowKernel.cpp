@@ -1,6 +1,6 @@
 // CMake compiles this file once for each instruction set.
 
-#include <ReduceX/algorithm/segmented/host/InLanes.hpp>
+#include <ReduceX/algorithm/segmented/host/vector/InLanes.hpp>
 #include <ReduceX/linalg/sparse/host/Multiply.hpp>
 
 namespace ReduceX::Impl::Host {
