@@ -35,6 +35,9 @@ KOKKOS_FORCEINLINE_FUNCTION void take_nan(V& value, const V& other) {
     Impl::take_nan(value.min_val, other.min_val);
     Impl::take_nan(value.max_val, other.max_val);
   } else if (REDUCEX_IMPL_UNLIKELY(Impl::is_nan(other))) {
+#if !REDUCEX_IMPL_DEVICE_PASS && !defined(__SYCL_DEVICE_ONLY__)
+    asm volatile("");  // As a select, this would lengthen each step of a CPU's loop.
+#endif
     value = other;
   }
 }

@@ -3,7 +3,6 @@
 // What the engines need from Kokkos's private side. This header depends on nothing of ours.
 
 #include <Kokkos_Core.hpp>
-#include <impl/Kokkos_HostSharedPtr.hpp>
 
 #if KOKKOS_VERSION < 40500 && \
     (KOKKOS_VERSION / 100 != 304 || defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
@@ -35,10 +34,6 @@
   REDUCEX_IMPL_FOR_SERIAL(EACH) REDUCEX_IMPL_FOR_HOST(EACH) REDUCEX_IMPL_FOR_DEVICE(EACH)
 
 namespace ReduceX::Impl {
-
-/// A shared pointer to the host's memory, for a class that kernels copy.
-template <class T>
-using HostShared = Kokkos::Impl::HostSharedPtr<T>;
 
 /// Memory that the host can read while kernels that use `MemorySpace` write it.
 #if defined(REDUCEX_IMPL_HAS_GPU) || defined(KOKKOS_ENABLE_SYCL)

@@ -3,6 +3,7 @@
 #include <ReduceX/algorithm/scatter/Access.hpp>
 #include <ReduceX/algorithm/scatter/Options.hpp>
 #include <ReduceX/algorithm/scatter/Packing.hpp>
+#include <ReduceX/kokkos/HostShared.hpp>
 
 namespace ReduceX {
 
@@ -60,7 +61,7 @@ class ExactScatter {
     form.components = Impl::ComponentsOf<T>::count;
     if (largest) form.largest = largest->value;
     m_store = Impl::HostShared<Store>(new Store("ReduceX::ExactScatter", label, form));
-    m_access = {m_store->cells(), m_store->guard(), m_store->form().shape};
+    m_access = {impl_store().cells(), impl_store().guard(), impl_store().form().shape};
   }
 
   KOKKOS_FUNCTION std::size_t size() const { return cells().size; }
@@ -263,7 +264,7 @@ class ExactScatter {
   /// A scatter that was never given cells has an empty one.
   Store& impl_store() const {
     static Store empty;
-    return m_store ? *m_store : empty;
+    return m_store.get() != nullptr ? *m_store.get() : empty;
   }
 
  private:
@@ -315,12 +316,12 @@ class ExactScatter {
   ExactScatter reshaped(const char* function, const Arguments&... arguments) const {
     static_assert((!std::is_same_v<Arguments, LargestMagnitude> && ...),
                   "ReduceX::ExactScatter: resize and realloc keep the largest magnitude");
-    if (!m_store)
+    if (m_store.get() == nullptr)
       Impl::refuse(function, "the scatter was never given cells, so it has no rank or form");
     Kokkos::fence();
-    m_store->throw_held(function);
-    return {Impl::reshaped_form(function, m_store->form(), wide_cells(), arguments...),
-            m_store->label()};
+    impl_store().throw_held(function);
+    return {Impl::reshaped_form(function, impl_store().form(), wide_cells(), arguments...),
+            impl_store().label()};
   }
 
   static execution_space fenced() {
