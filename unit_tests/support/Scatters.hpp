@@ -34,8 +34,8 @@ std::vector<T> drained(const ScatterOn<Space, T>& scatter) {
   return to_vector(sums);
 }
 
-/// Puts each input through one cell of a lean scatter, and short ones twice. With `apart`, each term has a
-/// cell of its own instead. `Flags` makes the kernel one of the caller's file.
+/// Puts each input through one cell of a lean scatter, and short ones twice. With `apart`, each
+/// term has a cell of its own instead. `Flags` makes the kernel one of the caller's file.
 template <class Space, class T, class Flags = void>
 void check_scatter(const std::vector<Input<T>>& inputs, bool apart) {
   std::vector<T> terms, sums;
