@@ -27,6 +27,7 @@ if(ReduceX_ENABLE_EXAMPLES)
   if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
     set(races 1)
   endif()
-  reducex_trace_test(examples $<TARGET_FILE:md> $<TARGET_FILE:deposit> ${races})
+  reducex_trace_test(examples $<TARGET_FILE:md> $<TARGET_FILE:deposit> ${races}
+                     $<TARGET_FILE:tutorial_plain> $<TARGET_FILE:tutorial_exact>)
   set_tests_properties(trace_examples PROPERTIES ENVIRONMENT "${reducex_mpi_environment}" PROCESSORS 2)
 endif()

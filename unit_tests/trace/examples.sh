@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# examples.sh TOOL COMPARE MD DEPOSIT RACES: the tool finds the atomics in the examples, and no
-# difference in their exact forms. RACES is 1 if kernels run on several threads.
+# examples.sh TOOL COMPARE MD DEPOSIT RACES PLAIN EXACT: the tool finds the atomics in the examples,
+# and no difference in their exact forms. RACES is 1 if kernels run on several threads. PLAIN and
+# EXACT are the tutorial's programs.
 # shellcheck source=unit_tests/trace/common.sh
 source "$(dirname "$0")/common.sh"
 races=$5
@@ -24,3 +25,12 @@ examine() {
 
 examine forces force "$3" --steps 12
 examine deposit rho "$4" --steps 1
+
+# The tutorial reverses its loops, so its runs differ on one thread too.
+trace a.log 1 "$6"
+trace b.log 1 "$6" backwards
+expect 1 'first differ after parallel_for "deposit"' '"density" holds other values'
+! cmp -s a.log.out b.log.out || fail "The tutorial's plain runs print the same."
+trace a.log 1 "$7"
+trace b.log 1 "$7" backwards
+expect 0 'No difference' '!cut off'
