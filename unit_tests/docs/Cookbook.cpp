@@ -1,5 +1,6 @@
 // The code of the README and docs. Check.cmake keeps them the same.
 
+#include "docs/Terms.hpp"
 #include "support/Spaces.hpp"
 
 struct Totals {
@@ -14,11 +15,9 @@ struct ReduceX::Components<Totals> {
 
 namespace {
 
+using Testing::term_at;
 using Team = Kokkos::TeamPolicy<>::member_type;
 constexpr int n = 3000;
-
-// A large value, 1, and the large value's negative, over and over: rounded addition loses the ones.
-KOKKOS_FUNCTION double term_at(int i) { return i % 3 == 1 ? 1 : 1e20 * (1 - i % 3); }
 
 template <class Reducer>
 void generic(const Kokkos::View<double*>& rho, const Reducer& reducer) {
@@ -53,6 +52,17 @@ void run_recipes() {
       },
       ReduceX::ExactSum<double>(total));
   EXPECT_EQ(total, 4000);
+
+#ifndef KOKKOS_ENABLE_CUDA  // nvcc takes no generic KOKKOS_LAMBDA.
+  total = 0;
+  const auto add_row = KOKKOS_LAMBDA(int i, auto& sum) {
+    for (int j = 0; j < 4; ++j) sum += flux(i, j);
+  };
+  Kokkos::parallel_reduce(
+      n, KOKKOS_LAMBDA(int i, ReduceX::Superaccumulator<double>& sum) { add_row(i, sum); },
+      ReduceX::ExactSum<double>(total));
+  EXPECT_EQ(total, 4000);
+#endif
 
   const Kokkos::RangePolicy<> patches[] = {{0, 1001}, {1001, n}};
   const auto add_density = KOKKOS_LAMBDA(int i, double& sum) { sum += rho(i); };
@@ -112,45 +122,6 @@ void run_recipes() {
   EXPECT_EQ(dt, 2);
 }
 
-void run_scatter_recipes() {
-  const Kokkos::View<double**> mesh("mesh", 2, 1);
-  const Kokkos::View<double*> rows("rows", 2);
-  const Kokkos::View<double*> charge("charge", n);
-  const Kokkos::View<int**> cell("cell", n, 2);
-  Kokkos::parallel_for(
-      n, KOKKOS_LAMBDA(int p) {
-        charge(p) = term_at(p);
-        cell(p, 0) = p % 2;
-      });
-
-  const auto scatter = ReduceX::create_scatter_view(mesh);
-  Kokkos::parallel_for(
-      n, KOKKOS_LAMBDA(int p) { scatter.access()(cell(p, 0), cell(p, 1)) += charge(p); });
-  scatter.drain_into(mesh);
-  EXPECT_EQ(Testing::value_of(Kokkos::subview(mesh, 1, 0)), 500);
-
-  using Space = Kokkos::DefaultExecutionSpace;
-  const auto ghosts = Testing::to_view<Space>(std::vector{0}),
-             owned = Testing::to_view<Space>(std::vector{1});
-  Kokkos::parallel_for(n, KOKKOS_LAMBDA(int p) { scatter.add(0, charge(p)); });
-  Kokkos::View<std::uint64_t*> buffer;
-  const std::size_t words = scatter.pack(ghosts, buffer);
-  // Send so many words of the buffer, and receive the neighbour's.
-  scatter.add_packed(owned, buffer);
-  scatter.drain_into(mesh);
-  EXPECT_EQ(words, buffer.size());
-  EXPECT_EQ(Testing::value_of(Kokkos::subview(mesh, 1, 0)), 1000);
-
-  using Exact = ReduceX::ExactSum<double>;
-  const ReduceX::BinnedReduction<Exact> by_row("charge by row", rows.size());
-  by_row.reduce(
-      Kokkos::RangePolicy<>(0, n),
-      KOKKOS_LAMBDA(int p, const ReduceX::Bins<Exact>& bins) { bins.add(cell(p, 0), charge(p)); },
-      rows);
-  EXPECT_EQ(Testing::to_vector(rows), std::vector<double>(2, 500));
-}
-
 TEST(Cookbook, RecipesGiveExactResults) { run_recipes(); }
-TEST(Cookbook, ScatterRecipesGiveExactResults) { run_scatter_recipes(); }
 
 }  // namespace
