@@ -20,6 +20,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   blas/TestBlas.cpp
   blas/TestOverlap.cpp
   docs/Cookbook.cpp
+  docs/Particles.cpp
   docs/Scans.cpp
   docs/Solvers.cpp
   engine/TestComponents.cpp
@@ -100,6 +101,9 @@ add_subdirectory(trace)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(unit_tests PRIVATE collective/TestCollectives.cpp)
 elseif(NOT Kokkos_ENABLE_SYCL)
+  # The cookbook's code without ReduceX, which is worth no GPU compiler's time.
+  target_sources(unit_tests PRIVATE docs/Before.cpp)
+
   # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
     collective/TestCollectives.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
