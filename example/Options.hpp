@@ -21,10 +21,12 @@ struct Options {
     for (int flag = 0; (flag = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
       if (flag == '?') return {};
       const std::string_view value = optarg;
-      const char* const end = value.data() + value.size();
-      if (flag == 'o') options = {value == "kokkos", value == "reducex", options.steps};
-      if (flag == 's' && std::from_chars(value.data(), end, options.steps = 0).ptr != end)
-        return {};
+      if (flag == 'o') {
+        options = {value == "kokkos", value == "reducex", options.steps};
+      } else {
+        const auto [end, error] = std::from_chars(optarg, optarg + value.size(), options.steps);
+        if (error != std::errc() || *end != '\0') return {};
+      }
     }
     if (optind != argc || options.steps < 1 || !(options.kokkos || options.reducex)) return {};
     return options;

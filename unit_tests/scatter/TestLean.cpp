@@ -117,7 +117,7 @@ SPACE_TEST(Lean, SmallPoolsSayWhatWouldDoWhenTheyRunOut) {
   const auto scatter = create_scatter_view(sums, WideCells{3});
   const auto wide = random_terms<double>(3000, -900, 900, 1);
   deposit<Space>(scatter, wide, 0, 1, 1000);
-  deposit<Space>(scatter, std::vector<double>(400, -INFINITY), 100, 1);
+  deposit<Space>(scatter, std::vector(400, -HUGE_VAL), 100, 1);
   deposit<Space>(scatter, wide, 100, 1, 8);
   const auto found = drained<Space>(scatter);
   EXPECT_EQ(found[2], reference_sum(std::vector<double>(wide.begin() + 2000, wide.end())));
