@@ -15,8 +15,6 @@ target_link_libraries(test_support PUBLIC GTest::gtest)
 target_compile_options(test_support PRIVATE -O1) # Big numbers are too slow without.
 target_compile_options(test_support PRIVATE -fno-fast-math) # Intel's compiler has it on by default.
 reducex_object_library(test_support)
-# With the sanitizers, GCC takes the union in Boost's integers for uninitialised.
-target_compile_options(test_support PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
   blas/TestBlas.cpp

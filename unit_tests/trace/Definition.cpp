@@ -1,5 +1,10 @@
 #include "Definition.hpp"
 
+// With the sanitizers, GCC takes the union in Boost's integers for uninitialised.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <boost/multiprecision/cpp_int.hpp>
 
 namespace Testing {
