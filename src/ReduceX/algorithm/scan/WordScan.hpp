@@ -23,6 +23,23 @@ struct UniteBits {
   }
 };
 
+/// A GPU's threads, as `scan_words` takes them. `Members` has their `scan` and their `barrier`.
+template <class Members>
+struct WordsOf {
+  template <class Join>
+  REDUCEX_IMPL_DEVICE static Scanned<std::int64_t> scan(std::int64_t word, const Join& join) {
+    const auto sums = Members::scan(word, join);
+    Members::barrier();
+    return sums;
+  }
+  REDUCEX_IMPL_DEVICE Scanned<std::int64_t> sum(std::int64_t word) const {
+    return scan(word, AddWords{});
+  }
+  REDUCEX_IMPL_DEVICE std::int64_t unite(std::int64_t bits) const {
+    return scan(bits, UniteBits{}).all;
+  }
+};
+
 /// Up to 1,024 threads call this together. It adds the `own` sums of the earlier ones to `before`,
 /// and those of all to `all`, unless that is null. `threads.sum(word)` scans integers, and
 /// `threads.unite(bits)` gives the bits that any thread has.

@@ -88,23 +88,6 @@ struct TeamThreads {
   }
 };
 
-/// Either, as `scan_words` takes them.
-template <class Members>
-struct WordsOf {
-  template <class Join>
-  REDUCEX_IMPL_DEVICE static Scanned<std::int64_t> scan(std::int64_t word, const Join& join) {
-    const auto sums = Members::scan(word, join);
-    Members::barrier();
-    return sums;
-  }
-  REDUCEX_IMPL_DEVICE Scanned<std::int64_t> sum(std::int64_t word) const {
-    return scan(word, AddWords{});
-  }
-  REDUCEX_IMPL_DEVICE std::int64_t unite(std::int64_t bits) const {
-    return scan(bits, UniteBits{}).all;
-  }
-};
-
 }  // namespace ReduceX::Impl::Scan
 
 #endif

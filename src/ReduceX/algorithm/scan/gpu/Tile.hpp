@@ -167,7 +167,7 @@ class Tile {
     Exact<T> own;
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0; k < Run; ++k) own.add_to_words(Scan::bits_of(run()[k]));
-    Scan::scan_words(Threads{}, own, sum, static_cast<Exact<T>*>(nullptr));
+    Scan::scan_words(WordsOf<Threads>{}, own, sum, static_cast<Exact<T>*>(nullptr));
     sum.add_digits(shared().before.digit);
   }
 
@@ -176,17 +176,10 @@ class Tile {
     REDUCEX_IMPL_DEVICE static Scanned<std::int64_t> scan(std::int64_t word, const Join& join) {
       auto& words = shared().words;
       const auto nothing = [](std::int64_t /*total*/) { return std::int64_t{0}; };
-      const Scanned<std::int64_t> sums{words.template exclusive<Device>(word, join, nothing),
-                                       words.template total<Device>()};
-      Device::barrier();
-      return sums;
+      return {words.template exclusive<Device>(word, join, nothing),
+              words.template total<Device>()};
     }
-    REDUCEX_IMPL_DEVICE Scanned<std::int64_t> sum(std::int64_t word) const {
-      return scan(word, AddWords{});
-    }
-    REDUCEX_IMPL_DEVICE std::int64_t unite(std::int64_t bits) const {
-      return scan(bits, UniteBits{}).all;
-    }
+    REDUCEX_IMPL_DEVICE static void barrier() { Device::barrier(); }
   };
 };
 
