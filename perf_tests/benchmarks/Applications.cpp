@@ -1,6 +1,6 @@
 // What exactness costs in the kernels of real codes: inner loops, teams and costly functors.
 
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 #include "support/Atoms.hpp"
 
 namespace Perf {
@@ -26,26 +26,11 @@ struct Checker {
 };
 KOKKOS_FUNCTION double value_of(const Checker& checker) { return checker.sum.round(); }
 
-/// Counts the results that are not within `allowance` of the expected, and spoils them all.
-struct CountWrong {
-  Vector found, expected;
-  double allowance;
-  KOKKOS_FUNCTION void operator()(int i, int& wrong) const {
-    wrong += std::fabs(found(i) - expected(i)) <= allowance ? 0 : 1;
-    found(i) = -1e300;
-  }
-};
-
 /// A contender whose kernel fills `found`.
 template <class Policy, class F>
 Contender filling(const char* name, const Policy& policy, const F& functor,
-                  const CountWrong& check) {
-  return {name, [=] { Kokkos::parallel_for(policy, functor), Kokkos::fence(); },
-          [=] {
-            int wrong = 0;
-            Kokkos::parallel_reduce(Range(0, check.found.size()), check, wrong);
-            return wrong == 0;
-          }};
+                  const Expected<double>& expected) {
+  return {name, [=] { Kokkos::parallel_for(policy, functor), Kokkos::fence(); }, expected.check()};
 }
 
 template <class Sum>
@@ -169,7 +154,7 @@ void add_rows(bool nested, int length, int binades, double limit) {
     const Vector expected("expected", count);
     const Range all(0, count);
     Kokkos::parallel_for(all, OwnSums<Checker>{rows.into(expected)});
-    const CountWrong near{rows.sums, expected, std::ldexp(length * length, binades / 2 - 52)},
+    const Expected<double> near{rows.sums, expected, std::ldexp(length * length, binades / 2 - 52)},
         same{rows.sums, expected, 0};
     if (!nested)
       return std::vector{filling("Kokkos", all, OwnSums<double>{rows}, near),

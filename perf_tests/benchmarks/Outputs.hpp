@@ -6,6 +6,28 @@
 
 namespace Perf {
 
+/// An output on the default space, and what each of its values must be within `allowance` of.
+template <class T>
+struct Expected {
+  static constexpr T spoilt = std::numeric_limits<T>::lowest();
+  Array<Kokkos::DefaultExecutionSpace, T> found, values;
+  double allowance;
+
+  KOKKOS_FUNCTION void operator()(int i, int& wrong) const {
+    wrong += std::fabs(double{found(i)} - values(i)) <= allowance ? 0 : 1;
+    found(i) = spoilt;
+  }
+
+  /// A contender's check, which spoils the output for the next run.
+  std::function<bool()> check() const {
+    return [*this] {
+      int wrong = 0;
+      Kokkos::parallel_reduce(found.size(), *this, wrong);
+      return wrong == 0;
+    };
+  }
+};
+
 /// Some places of an output, and the right values there.
 template <class T>
 struct Probes {

@@ -2,7 +2,7 @@
 
 #include <Kokkos_ScatterView.hpp>
 
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 #include "support/Atoms.hpp"
 
 namespace Perf {
@@ -60,18 +60,6 @@ struct Reference {
   }
 };
 
-/// Counts the values that are not within `allowance` of the expected, and spoils them all.
-template <class T>
-struct CountWrong {
-  T* found;
-  Array<Space, T> expected;
-  double allowance;
-  KOKKOS_FUNCTION void operator()(int i, int& wrong) const {
-    wrong += std::fabs(double{found[i]} - expected(i)) <= allowance ? 0 : 1;
-    found[i] = -1e30F;
-  }
-};
-
 /// `work(i, add)` calls `add(term, indices...)`. Plain sums may be off by the `allowance`.
 template <class View, class Work>
 std::vector<Contender> steps(const View& mesh, int count, const Work& work, double allowance) {
@@ -80,11 +68,7 @@ std::vector<Contender> steps(const View& mesh, int count, const Work& work, doub
   ReduceX::BinnedReduction<ReduceX::ExactSum<T>>("reference", mesh.span())
       .reduce(count, Reference<Work, View>{work, mesh}, expected);
   const auto within = [=](double error) {
-    return [=] {
-      int wrong = 0;
-      Kokkos::parallel_reduce(mesh.span(), CountWrong<T>{mesh.data(), expected, error}, wrong);
-      return wrong == 0;
-    };
+    return Expected<T>{Array<Space, T>(mesh.data(), mesh.span()), expected, error}.check();
   };
   const auto run = [=](const auto& add) {
     Kokkos::parallel_for(count, Kernel<Work, std::decay_t<decltype(add)>>{work, add});

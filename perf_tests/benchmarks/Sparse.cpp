@@ -4,7 +4,7 @@
 // In Kokkos Kernels 3 this header does not include what it needs, so it comes after those.
 #include <KokkosSparse_spmv.hpp>
 
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 #include "support/VendorAlgebra.hpp"
 
 namespace Perf {
@@ -95,17 +95,6 @@ Array<Space, T> to_device(const std::vector<T>& values) {
   return repeat<Space>(values, values.size());
 }
 
-/// Counts the results that are off by more than `allowance`, and spoils all for the next run.
-struct CountWrong {
-  Vector y, expected;
-  double allowance;
-  KOKKOS_FUNCTION void operator()(int i, int& wrong) const {
-    const double error = y(i) - expected(i);
-    if (!(error <= allowance && -error <= allowance)) ++wrong;
-    y(i) = 1e300;
-  }
-};
-
 std::vector<Contender> products(const System& system, const char* mode) {
   const int rows = system.rows();
   const auto entries = static_cast<int>(system.values.size());
@@ -120,11 +109,7 @@ std::vector<Contender> products(const System& system, const char* mode) {
                        start();
                        Space().fence();
                      },
-                     [=] {
-                       int wrong = 0;
-                       Kokkos::parallel_reduce(rows, CountWrong{y, expected, allowance}, wrong);
-                       return wrong == 0;
-                     }};
+                     Expected<double>{y, expected, allowance}.check()};
   };
   // Products are up to 2^20.
   const double allowance = 1e-8 * rows;
