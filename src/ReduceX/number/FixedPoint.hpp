@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/number/ShortSum.hpp>
+#include <cstring>
 
 namespace ReduceX::Impl {
 
@@ -25,11 +26,12 @@ class FixedPoint : ShortSum<FixedType> {
   static constexpr std::int64_t word_mask = (std::int64_t{1} << word_bits) - 1;
 
   // In a GPU's local memory, zeroing the words costs more than a short sum. In a View they are
-  // zeroed, or compute-sanitizer would report each copy of it.
+  // zeroed, and the padding too, or compute-sanitizer would report each copy of it.
   // NOLINTNEXTLINE(*-member-init)
   REDUCEX_IMPL_FORCEINLINE FixedPoint() {
 #if defined(__CUDA_ARCH__)
     if (!__isGlobal(this)) return;
+    std::memset(static_cast<void*>(this), 0, sizeof(FixedPoint) - sizeof(m_words));
 #elif REDUCEX_IMPL_DEVICE_PASS
     return;
 #endif
