@@ -5,7 +5,7 @@
   name = $0
   sub(/[(]$/, "", name) # PTX declares a function without this, and defines it with it.
   ours = name ~ /ReduceX/ && name !~ /_ZN6Kokkos4ImplL?[0-9]+(cuda|hip)_parallel_launch/
-  if (ours && name ~ /ReduceKernel.*5FenceE0E|carry_wide|_kernel.*BacklogKernel/) fenced[name] = 0
+  if (ours && name ~ /ReduceKernel.*5FenceE0E|round_estimates|_kernel.*BacklogKernel/) fenced[name] = 0
   if (ours && name ~ /ReduceKernel.*5FenceE1E/) unfenced++
   next
 }

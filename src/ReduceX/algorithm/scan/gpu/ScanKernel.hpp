@@ -44,8 +44,7 @@ class ScanKernel {
           Own::round_pairs(before);
         } else if (way < 2) {
           way = 1;
-          Own::carry_wide(board, tile, needs_through);
-          Own::round_estimates();
+          Own::round_estimates(board, tile, needs_through);
         } else {
           Own::round_exactly();
         }

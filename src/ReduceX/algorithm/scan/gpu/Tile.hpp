@@ -79,51 +79,11 @@ class Tile {
     note(proven && !sum.is_spoilt());
   }
 
-  /// Finds the exact sum before the tile, and posts what `scan_pairs` could not. With
-  /// `needs_through`, the first warp is left with the exact sum through the tile.
-  REDUCEX_IMPL_DEVICE_CALL static void carry_wide(const Board board, std::uint64_t tile,
-                                                  bool needs_through) {
-    Shared& all = shared();
-    const typename Wide::Table table;
-    const bool is_first_warp = Device::thread() < Device::warp_size();
-    if (!all.has_own) {
-      table.clear(Fixed::digits);
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned k = 0; k < Run; ++k)
-        table.template add_terms<Fixed>(0, {Scan::bits_of(run()[k])});
-      Device::barrier();
-      if (is_first_warp) {
-        all.through.take(table);
-        all.through.post(board, tile, Reach::own);
-        std::int64_t stop = 0;
-        LookBack<Device>{board}.sum_before(tile, stop);
-        if (Device::thread() == 0) all.stop = stop;
-      }
-      Device::barrier();
-    }
-
-    table.clear(Fixed::digits);
-    REDUCEX_IMPL_NO_UNROLL
-    for (std::int64_t other = all.stop + Device::thread(); other < static_cast<std::int64_t>(tile);
-         other += Device::threads()) {
-      if (other < 0) continue;
-      Wide::add_posted(table, board, static_cast<std::uint64_t>(other),
-                       other == all.stop ? Reach::through : Reach::own);
-    }
-    Device::barrier();
-    if (!is_first_warp) return;
-    all.before.take(table);
-
-    const bool posts = !all.has_through && tile % Board::wide_period == 0;
-    if (!posts && !needs_through) return;
-    if (Device::thread() == 0) Wide::add_posted(table, board, tile, Reach::own);
-    Device::warp_barrier();
-    all.through.take(table);
-    if (posts) all.through.post(board, tile, Reach::through);
-  }
-
-  /// The second way, after `carry_wide`: in two doubles, with a bound on what they lose.
-  REDUCEX_IMPL_DEVICE_CALL static void round_estimates() {
+  /// The second way: in two doubles, with a bound on what they lose. With `needs_through`, the
+  /// first warp is left with the exact sum through the tile.
+  REDUCEX_IMPL_DEVICE_CALL static void round_estimates(const Board board, std::uint64_t tile,
+                                                       bool needs_through) {
+    carry_wide(board, tile, needs_through);
     Guess sum{};
     for (unsigned k = 0; k < Run; ++k) sum.add(Scan::widened(run()[k]));
     sum = shared().guesses.template exclusive<Device>(
@@ -161,6 +121,49 @@ class Tile {
 
   REDUCEX_IMPL_DEVICE static void note(bool proven) {
     if (REDUCEX_IMPL_UNLIKELY(!proven)) Device::add(&shared().failures, 1U);
+  }
+
+  /// Finds the exact sum before the tile, and posts what `scan_pairs` could not. It is inlined, as
+  /// compute-sanitizer misreads a return under two conditions, and then reports the next barrier.
+  REDUCEX_IMPL_DEVICE static void carry_wide(const Board& board, std::uint64_t tile,
+                                             bool needs_through) {
+    Shared& all = shared();
+    const typename Wide::Table table;
+    const bool is_first_warp = Device::thread() < Device::warp_size();
+    if (!all.has_own) {
+      table.clear(Fixed::digits);
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned k = 0; k < Run; ++k)
+        table.template add_terms<Fixed>(0, {Scan::bits_of(run()[k])});
+      Device::barrier();
+      if (is_first_warp) {
+        all.through.take(table);
+        all.through.post(board, tile, Reach::own);
+        std::int64_t stop = 0;
+        LookBack<Device>{board}.sum_before(tile, stop);
+        if (Device::thread() == 0) all.stop = stop;
+      }
+      Device::barrier();
+    }
+
+    table.clear(Fixed::digits);
+    REDUCEX_IMPL_NO_UNROLL
+    for (std::int64_t other = all.stop + Device::thread(); other < static_cast<std::int64_t>(tile);
+         other += Device::threads()) {
+      if (other < 0) continue;
+      Wide::add_posted(table, board, static_cast<std::uint64_t>(other),
+                       other == all.stop ? Reach::through : Reach::own);
+    }
+    Device::barrier();
+    if (!is_first_warp) return;
+    all.before.take(table);
+
+    const bool posts = !all.has_through && tile % Board::wide_period == 0;
+    if (!posts && !needs_through) return;
+    if (Device::thread() == 0) Wide::add_posted(table, board, tile, Reach::own);
+    Device::warp_barrier();
+    all.through.take(table);
+    if (posts) all.through.post(board, tile, Reach::through);
   }
 
   REDUCEX_IMPL_DEVICE_CALL static void add_earlier(Exact<T>& sum) {
