@@ -6,7 +6,8 @@ macro(reducex_find_Mpi)
     find_package(MPI QUIET COMPONENTS CXX)
   endif()
   set(ReduceX_Mpi_FOUND FALSE)
-  if(TARGET MPI::MPI_CXX)
+  # FindMPI makes the target even when it finds nothing. A project's own target has no such variable.
+  if(TARGET MPI::MPI_CXX AND (MPI_CXX_FOUND OR NOT DEFINED MPI_CXX_FOUND))
     set(ReduceX_Mpi_FOUND TRUE)
   endif()
   string(CONCAT ReduceX_Mpi_ADVICE "ReduceX::Mpi needs MPI. Install it (Debian and Ubuntu: "

@@ -81,7 +81,12 @@ refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON
 refuses "set KokkosKernels_ROOT" . -DCMAKE_PROJECT_ReduceX_INCLUDE="$out/kokkos-4.6.0/KokkosConfig.cmake" -DReduceX_ENABLE_SPARSE=ON
 installed=(unit_tests/consumer -DReduceX_ROOT="$out/archive")
 refuses "but found 4.6.0. Set Kokkos_ROOT to the former" "${installed[@]}" -DKokkos_DIR="$out/kokkos-4.6.0"
-refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+# Unlike disabling the package, these let FindMPI run and fail, as on a machine without MPI.
+no_mpi=(-DMPI_SKIP_COMPILER_WRAPPER=ON -DMPI_SKIP_GUESSING=ON)
+refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi "${no_mpi[@]}"
+refuses "ReduceX::Mpi needs MPI" . -DReduceX_ENABLE_MPI=ON "${no_mpi[@]}"
+cmake -S . -B "$out/no-mpi" -DReduceX_ENABLE_EXAMPLES=ON "${no_mpi[@]}" > /dev/null
+grep -q '^ReduceX::Mpi: .* needs MPI' "$out/no-mpi/left-out.txt" || fail "Without MPI, the component is not left out."
 refuses "no component MPI" "${installed[@]}" -DCOMPONENTS=MPI
 rm "$out"/archive/lib/cmake/ReduceX/ReduceXSparseTargets*.cmake
 refuses "ReduceX_ENABLE_SPARSE=ON" "${installed[@]}" -DCOMPONENTS=Sparse
