@@ -108,15 +108,20 @@ void run(const Options& options) {
   const Json sweep = read_sweep(folder / "sweep.json");
   write(folder / "sweep.csv", to_csv(sweep));
   write(folder / "report.html", to_html(sweep));
-  ReduceX::Impl::write_tuning_file(folder / "tuning.json", to_tuning_file(sweep));
+  const ReduceX::Impl::TuningFile tuning = to_tuning_file(sweep);
+  ReduceX::Impl::write_tuning_file(folder / "tuning.json", tuning);
   std::set<std::string> refusals;
   for (const Json& each : sweep["cases"]) {
     for (const Json& cause : each.at("refused")) refusals.insert(cause.get<std::string>());
   }
   for (const std::string& cause : refusals) std::cerr << "Skipped: " << cause << '\n';
-  std::cout << winners_table(sweep) << "\nReport: " << (folder / "report.html").string()
-            << "\nTo use the winners: export REDUCEX_TUNING_FILE="
-            << std::filesystem::absolute(folder / "tuning.json") << '\n';
+  std::cout << winners_table(sweep) << "\nReport: " << (folder / "report.html").string() << '\n';
+  if (tuning.entries.empty()) {
+    std::cout << "No hints beat the defaults, so the tuning file is empty.\n";
+  } else {
+    std::cout << "To use the winners: export REDUCEX_TUNING_FILE="
+              << std::filesystem::absolute(folder / "tuning.json") << '\n';
+  }
   if (const std::string lack = what_report_lacks(); !lack.empty()) std::cerr << lack << '\n';
 }
 

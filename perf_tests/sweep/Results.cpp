@@ -173,6 +173,8 @@ std::string winners_table(const Json& sweep) {
           << std::setw(9) << 100 * row["share_of_limit"].get<double>() << "%  "
           << row["code"].get<std::string>() << '\n';
   }
+  table << "\nThe \"vs\" columns are speed-ups, so higher is better. The limit is the speed of an\n"
+           "empty launch and one read of the data, which data in a cache can pass.\n";
   return table.str();
 }
 

@@ -40,6 +40,7 @@ grep -qF 'Occupancy::fraction(1, 2), ReduceX::BlockSize{256}, ReduceX::Finish::h
 grep -qF 'sum,double,65536,tuned,fraction,1,2,256,host,block,pinned,stream,10.0,0.1,99,1' "$out/sweep.csv"
 tr -d ' \n' < "$out/tuning.json" | grep -qF '"kind":"scalar","rank":1,"value_bytes":8,"min_size":8192,"max_size":262143,"hints":{"occupancy":"1/2"'
 [[ $(grep -c '<b>GPU' "$out/report.html") == 0 ]]
+grep -q 'export REDUCEX_TUNING_FILE' "$out/table"
 
 # Of two more points, one is within noise of the winner, which now has the default's block size.
 more() { echo "{\"name\": \"tuned\", \"median_us\": $1, \"spread_us\": 1, \"samples\": 9, \"hints\": $hints}"; }
@@ -47,3 +48,7 @@ hints=$(tr -d '\n' < "$out/sweep.json" | grep -o '{"occupancy": "1/2"[^}]*}')
 sed -i "s|^    ]$|, $(more 10.5), $(more 11.5)]|; s|\"block_size\": 512|\"block_size\": 256|" "$out/sweep.json"
 "$sweep" --out "$out" --report-only | grep -qF '(policy, ReduceX::Occupancy::fraction(1, 2), ReduceX::Finish::host)'
 grep -qF '"level":[2,3]' "$out/report.html"
+
+# Where the defaults win, there is no tuning file to recommend.
+sed -i -E 's/"winner": [0-9]+/"winner": 0/' "$out/sweep.json"
+"$sweep" --out "$out" --report-only | tail -n 1 | grep -q 'the tuning file is empty'
