@@ -23,7 +23,7 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
 
   /// With room to align them.
   std::size_t bytes() const {
-    return (((common[At<R>{}].impl_words() + 1) * sizeof(typename Each::ImplWord)) + ...);
+    return (((common[At<R>{}].impl_words() + 1) * sizeof(typename Each::impl_word)) + ...);
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -55,13 +55,13 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
   KOKKOS_FORCEINLINE_FUNCTION static void prepare([[maybe_unused]] const Team& team, One& bins) {
     bins.impl_sharing = !Private ? Sharing::everybody : on_host ? Sharing::nobody : Sharing::team;
     if constexpr (Private) {
-      using Word = typename One::ImplWord;
+      using Word = typename One::impl_word;
       const std::uint64_t words = bins.impl_words();
-      bins.impl.words = static_cast<Word*>(
+      bins.impl_cells.words = static_cast<Word*>(
           team.team_scratch(int{level}).get_shmem_aligned(words * sizeof(Word), sizeof(Word)));
       for (auto w = static_cast<std::uint64_t>(team.team_rank()); w < words;
            w += static_cast<std::uint64_t>(team.team_size()))
-        bins.impl.words[w] = One::impl_identity();
+        bins.impl_cells.words[w] = One::impl_identity();
     }
   }
 

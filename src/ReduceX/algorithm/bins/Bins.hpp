@@ -26,16 +26,17 @@ class Bins {
   template <class Index = std::int64_t, class U = value_type>
   KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, U value) const {
     std::uint64_t index = 0;
-    if (!Impl::to_index(bin, impl.faults, index)) return;
-    if (REDUCEX_IMPL_UNLIKELY(index >= impl.count))
-      return impl.faults->note(Impl::Fault::cell_out_of_range, index);
+    if (!Impl::to_index(bin, impl_cells.faults, index)) return;
+    if (REDUCEX_IMPL_UNLIKELY(index >= impl_cells.count))
+      return impl_cells.faults->note(Impl::Fault::cell_out_of_range, index);
     using Number =
         std::conditional_t<std::is_void_v<Impl::NumberOf<U>>, value_type, Impl::NumberOf<U>>;
     const auto number = static_cast<Number>(value);
     value_type own{};
     if (REDUCEX_IMPL_UNLIKELY(!convert(number, own)))
-      return impl.faults->note(Impl::Fault::value_changed, index, static_cast<double>(number));
-    join(impl.words + index, own);
+      return impl_cells.faults->note(Impl::Fault::value_changed, index,
+                                     static_cast<double>(number));
+    join(impl_cells.words + index, own);
   }
 
   // For BinnedReduction.
@@ -44,17 +45,17 @@ class Bins {
     if constexpr (is<Kokkos::Max>) return Kokkos::reduction_identity<value_type>::max();
     return static_cast<value_type>(is<Kokkos::BAnd> ? -1 : 0);
   }
-  using ImplWord = value_type;
-  KOKKOS_FUNCTION std::uint64_t impl_words() const { return impl.count; }
+  using impl_word = value_type;
+  KOKKOS_FUNCTION std::uint64_t impl_words() const { return impl_cells.count; }
   KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
-    for (std::uint64_t bin = first; bin < impl.count; bin += step)
-      join(impl.words + bin, other.impl.words[bin]);
+    for (std::uint64_t bin = first; bin < impl_cells.count; bin += step)
+      join(impl_cells.words + bin, other.impl_cells.words[bin]);
   }
   struct {
     value_type* words;
     Impl::FaultNotes* faults;
     std::uint64_t count;
-  } impl;
+  } impl_cells;
   Impl::Sharing impl_sharing;
 
  private:
@@ -105,27 +106,27 @@ class Bins<ExactSum<T, Space>> {
   template <class U = T, class Index = std::int64_t>
   KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, const U& term) const {
     std::uint64_t index = 0;
-    if (!Impl::to_index(bin, impl.faults, index)) return;
+    if (!Impl::to_index(bin, impl_cells.faults, index)) return;
     if (REDUCEX_IMPL_UNLIKELY(index >= impl_count))
-      return impl.faults->note(Impl::Fault::cell_out_of_range, index);
+      return impl_cells.faults->note(Impl::Fault::cell_out_of_range, index);
     const T exact = Impl::exactly<T>(term);
     for (int c = 0; c < Parts::count; ++c) {
-      impl.add_term(index * Parts::count + static_cast<unsigned>(c),
-                    Impl::bit_cast<typename Cells::Bits>(Parts::get(exact, c)), impl_sharing);
+      impl_cells.add_term(index * Parts::count + static_cast<unsigned>(c),
+                          Impl::bit_cast<typename Cells::Bits>(Parts::get(exact, c)), impl_sharing);
     }
   }
 
   // For BinnedReduction.
-  using ImplWord = std::uint64_t;
-  KOKKOS_FUNCTION static ImplWord impl_identity() { return 0; }
+  using impl_word = std::uint64_t;
+  KOKKOS_FUNCTION static impl_word impl_identity() { return 0; }
   KOKKOS_FUNCTION std::uint64_t impl_words() const {
-    return impl_count * Parts::count * impl.stride;
+    return impl_count * Parts::count * impl_cells.stride;
   }
   KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
     for (std::uint64_t sum = first; sum < impl_count * Parts::count; sum += step)
-      impl.add_words(sum, other.impl.at(sum), Impl::Sharing::everybody);
+      impl_cells.add_words(sum, other.impl_cells.at(sum), Impl::Sharing::everybody);
   }
-  Cells impl;
+  Cells impl_cells;
   std::uint64_t impl_count;
   Impl::Sharing impl_sharing;
 };
