@@ -19,7 +19,6 @@ class ExactSum {
   KOKKOS_FUNCTION explicit ExactSum(T& result) : m_output{&result}, m_scalar(true) {}
 
   /// Sums into a rank-0 View. A reduction on a device that can reach the View does not block.
-
   KOKKOS_FUNCTION explicit ExactSum(const result_view_type& result)
       : m_view(result), m_output{result.data()} {}
 
@@ -39,6 +38,13 @@ class ExactSum {
   KOKKOS_FUNCTION explicit ExactSum(
       const Kokkos::View<ProductAccumulator<T>, Properties...>& result)
       : m_output{Kokkos::View<ProductAccumulator<T>, Space>(result).data(), Impl::Form::products} {}
+
+  template <class U>
+  KOKKOS_FUNCTION explicit ExactSum(U* /*results*/) {
+    static_assert(Impl::always_false<U>,
+                  "ReduceX::ExactSum: a result is a reference, not a pointer; for an array of "
+                  "results, write ExactSum<T[]>");
+  }
 
   KOKKOS_FUNCTION void init(value_type& sum) const {
     for (int c = 0; c < Impl::ComponentsOf<T>::count; ++c) Impl::Sums::of(sum, c).clear();

@@ -44,7 +44,8 @@ void throw_faults(const FaultNotes& notes, const Subject& subject) {
       break;
     case Fault::pool_ran_out:
       text << "the pool of wide cells ran out, as " << notes.wide_sums
-           << " sums needed the whole range; WideCells{" << index << "} would do";
+           << " sums needed the whole range; WideCells{" << index
+           << "} would do, as the last argument of the call that makes the scatter";
       break;
     case Fault::source_ran_out:
       text << "a cell was added from a scatter whose pool of wide cells had run out; the check() "
