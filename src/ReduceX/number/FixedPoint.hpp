@@ -251,6 +251,15 @@ class FixedPoint : ShortSum<FixedType> {
   REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {
     return i >= low() && i < high() ? at(i) : 0;
   }
+  /// Calls `visit(piece)` for the finite part of what lies behind the front.
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Visit>
+  REDUCEX_IMPL_FORCEINLINE void for_each_piece(const Visit& visit) const {
+    short_sum().for_each_piece(visit);
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = low(); i < high(); ++i)
+      visit(Piece{word(i) < 0, magnitude_of(word(i)), static_cast<unsigned>(i * word_bits)});
+  }
   /// Bit k is set if a term of Special kind k is behind the front.
   REDUCEX_IMPL_FORCEINLINE unsigned specials() const { return m_state.specials; }
 

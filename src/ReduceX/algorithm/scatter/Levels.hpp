@@ -84,15 +84,10 @@ struct Levels {
                                        bool subtract) const {
     const std::uint64_t flip = subtract ? Wide::sign_bit : 0;
     if (more.front() != 0) stored->add_any(sum, widen(more.front()) ^ flip);
-    more.short_sum().for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
+    more.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
       stored->add_piece(sum, {piece.negative != subtract, piece.magnitude, piece.position});
     });
     if (!REDUCEX_IMPL_UNLIKELY(more.has_words())) return;
-    REDUCEX_IMPL_NO_UNROLL
-    for (int i = more.low(); i < more.high(); ++i) {
-      stored->add_piece(sum, {(more.word(i) < 0) != subtract, more.magnitude_of(more.word(i)),
-                              static_cast<unsigned>(i * word_bits)});
-    }
     const unsigned kinds = more.specials();
     if ((kinds & 1U << not_a_number) != 0) stored->add_any(sum, Wide::quiet_nan);
     if ((kinds & 1U << plus_infinity) != 0) stored->add_any(sum, Wide::infinity ^ flip);

@@ -32,13 +32,9 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
 template <class Sink, class Fixed>
 REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, unsigned first,
                                       const FixedPoint<Fixed>& sum) {
-  const auto add = [&](Piece piece) REDUCEX_IMPL_INLINED {
+  sum.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
     sink.add_scaled(first, piece.negative, piece.magnitude, piece.position);
-  };
-  sum.short_sum().for_each_piece(add);
-  REDUCEX_IMPL_NO_UNROLL
-  for (int w = sum.low(); w < sum.high(); ++w)
-    add({sum.word(w) < 0, sum.magnitude_of(sum.word(w)), static_cast<unsigned>(w * word_bits)});
+  });
   REDUCEX_IMPL_NO_UNROLL
   for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
     if ((sum.specials() >> kind & 1) != 0) sink.flag(first + Fixed::first_special + kind);
