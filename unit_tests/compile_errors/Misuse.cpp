@@ -66,7 +66,7 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   Kokkos::parallel_reduce(all, Takes<float&>{}, exact);  // error: the functor has the wrong signature
   Kokkos::parallel_reduce(all, Takes<double>{}, exact);  // error: takes a result by value
   ReduceX::ExactSum<int>{n};                             // error: an exact sum takes float, double
-  ReduceX::ExactSum<double>{&x};                         // error: write ExactSum<T[]>
+  ReduceX::ExactSum<double>{&x};                         // error: for an array of results
   ReduceX::ExactSum<Padded>{padded};                     // error: does not fit its struct
   ReduceX::Superaccumulator<Counted>{};                  // error: every member of S must be
   narrow += x;                                           // error: converting it could round
