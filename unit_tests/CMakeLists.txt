@@ -69,7 +69,12 @@ if(ReduceX_Sparse_FOUND)
   set_source_files_properties(sparse/TestSpmv.cpp PROPERTIES COMPILE_DEFINITIONS TESTING_HAS_KERNELS)
 endif()
 
-add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=-LongRanges.*)
+# These read a GPU's free memory, which another test's process would change.
+set(memory_tests *.StreamsComeAndGoWithMemoryFlat:*.AnAccumulatorOfManyComponentsReservesLittleMemory)
+add_test(NAME free_memory COMMAND unit_tests --gtest_filter=${memory_tests})
+set_tests_properties(free_memory PROPERTIES RUN_SERIAL ON FAIL_REGULAR_EXPRESSION "Running 0 tests")
+
+add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=-LongRanges.*:${memory_tests})
 add_test(NAME long_ranges COMMAND unit_tests --gtest_filter=LongRanges.*)
 set_tests_properties(unit_tests PROPERTIES TIMEOUT 600)
 set_tests_properties(long_ranges PROPERTIES LABELS long)

@@ -50,7 +50,7 @@ cmake --build "$out/compiler" -- --quiet
 prepare gfx942
 cmake --build "$out/gfx942" -- --quiet
 emulate 1 1 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error \
-  --label-exclude long --exclude-regex '^(unit_tests$|compile_errors)'
+  --label-exclude long --exclude-regex '^(unit_tests$|free_memory|compile_errors)'
 # The slowest tests run once each.
 run_unit_tests gfx942 1 1 'Hinted/HIP.Edges*:Scatter/HIP.Public*' &
 first=$!
