@@ -81,7 +81,7 @@ function plotHeatMap(chosen) {
     },
   };
   element('heat-note').textContent = `Microseconds${slice.length > 0 ? `, finish ${winner.launch.finish}` : ''}. ` +
-      `Darker is faster${isTie ? '; no level cell is slower than the winner by more than noise' : ''}. ` +
+      `Darker is faster. ${isTie ? 'Cells marked "level" are within noise of the winner. ' : ''}` +
       `Default: ${usual.launch.grid} blocks of ${usual.launch.block_size}.`;
   const datasets = cells.map((row) => ({
     data: row.map(() => 1),
