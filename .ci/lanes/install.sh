@@ -82,7 +82,7 @@ refuses "set KokkosKernels_ROOT" . -DCMAKE_PROJECT_ReduceX_INCLUDE="$out/kokkos-
 installed=(unit_tests/consumer -DReduceX_ROOT="$out/archive")
 refuses "but found 4.6.0. Set Kokkos_ROOT to the former" "${installed[@]}" -DKokkos_DIR="$out/kokkos-4.6.0"
 # Unlike disabling the package, these let FindMPI run and fail, as on a machine without MPI.
-no_mpi=(-DMPI_SKIP_COMPILER_WRAPPER=ON -DMPI_SKIP_GUESSING=ON)
+no_mpi=(-DMPI_SKIP_COMPILER_WRAPPER=ON -DMPI_SKIP_GUESSING=ON -DPKG_CONFIG_EXECUTABLE=/bin/false)
 refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi "${no_mpi[@]}"
 refuses "ReduceX::Mpi needs MPI" . -DReduceX_ENABLE_MPI=ON "${no_mpi[@]}"
 cmake -S . -B "$out/no-mpi" -DReduceX_ENABLE_EXAMPLES=ON "${no_mpi[@]}" > /dev/null
