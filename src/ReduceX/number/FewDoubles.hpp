@@ -38,8 +38,9 @@ struct Strict {
   REDUCEX_IMPL_FORCEINLINE static Strict of(double x) {
 #if defined(__AMDGCN__)
     asm("" : "+v"(x));
-#elif defined(__SYCL_DEVICE_ONLY__)
-    asm("" : "+m"(x));
+#elif defined(__SYCL_DEVICE_ONLY__)  // Intel's runtime cannot link a kernel with inline assembly.
+    const volatile double hidden = x;
+    x = hidden;
 #elif defined(__SSE2__)  // Volatile, so that no operation moves past a change of rounding mode.
     asm volatile("" : "+x"(x));
 #elif defined(__aarch64__)
