@@ -19,6 +19,8 @@ struct HostTeam {
     std::int64_t all = before + word;
     team.team_barrier();
     team.team_broadcast(all, team.team_size() - 1);
+    // On Threads, a broadcast returns while others still read what the next scan overwrites.
+    team.team_barrier();
     return {before, all};
   }
   std::int64_t unite(std::int64_t bits) const {
