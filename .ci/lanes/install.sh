@@ -81,6 +81,7 @@ refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON
 refuses "set KokkosKernels_ROOT" . -DCMAKE_PROJECT_ReduceX_INCLUDE="$out/kokkos-4.6.0/KokkosConfig.cmake" -DReduceX_ENABLE_SPARSE=ON
 installed=(unit_tests/consumer -DReduceX_ROOT="$out/archive")
 refuses "but found 4.6.0. Set Kokkos_ROOT to the former" "${installed[@]}" -DKokkos_DIR="$out/kokkos-4.6.0"
+refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 # Unlike disabling the package, these let FindMPI run and fail, as on a machine without MPI.
 no_mpi=(-DMPI_SKIP_COMPILER_WRAPPER=ON -DMPI_SKIP_GUESSING=ON -DPKG_CONFIG_EXECUTABLE=/bin/false)
 refuses "ReduceX::Mpi needs MPI" "${installed[@]}" -DCOMPONENTS=Mpi "${no_mpi[@]}"
