@@ -43,6 +43,11 @@ macro(reducex_find_kokkos)
     endif()
   endif()
 
+  if(Kokkos_VERSION VERSION_GREATER_EQUAL 5.2.99)
+    message(WARNING "ReduceX has been tested with Kokkos up to 5.2, and this is ${Kokkos_VERSION}. "
+                    "It relies on some private parts of Kokkos, so run its scripts/test with this one.")
+  endif()
+
   # ReduceX's library holds compiled Kokkos code, so it works only with a Kokkos that has this alike.
   set(reducex_kokkos_build)
   if(Kokkos_VERSION AND Kokkos_DEVICES)

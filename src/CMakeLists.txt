@@ -30,6 +30,7 @@ reducex_library(reducex ReduceX
   ReduceX/algorithm/scatter/Faults.cpp
   ReduceX/backend/host/Workers.cpp
   ReduceX/call/Limits.cpp
+  ReduceX/entry/Assumptions.cpp
   ReduceX/kokkos/Lifetime.cpp)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   target_sources(reducex PRIVATE ReduceX/backend/gpu/vendor/VendorRuntime.cpp)
@@ -57,6 +58,8 @@ if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
   target_compile_options(reducex_sparse PRIVATE -fno-fast-math)
   if(uses_nvcc)
     target_compile_options(reducex_sparse PRIVATE --ftz=false)
+  elseif(Kokkos_ENABLE_HIP)
+    target_compile_options(reducex_sparse PRIVATE -fdenormal-fp-math=ieee -fno-gpu-flush-denormals-to-zero)
   endif()
   if(ReduceX_Sparse_FOUND)
     target_link_libraries(reducex_sparse PUBLIC ReduceX::ImplKernels)

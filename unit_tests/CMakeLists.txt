@@ -42,6 +42,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   exact/TestShortSum.cpp
   exact/TestSuperaccumulator.cpp
   exact/TestTerms.cpp
+  kokkos/TestPolicies.cpp
   kokkos/TestTools.cpp
   scan/TestHostScans.cpp
   scan/TestNestedScans.cpp
@@ -63,6 +64,8 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   # Unoptimised device code has other alignments, and needs other numbers of registers.
   set_property(SOURCE engine/TestDeviceDebug.cpp APPEND PROPERTY COMPILE_OPTIONS -G)
   target_sources(unit_tests PRIVATE engine/TestDeviceDebug.cpp)
+elseif(Kokkos_ENABLE_HIP)
+  set_property(SOURCE engine/TestFastMath.cpp APPEND PROPERTY COMPILE_OPTIONS -fdenormal-fp-math=preserve-sign)
 endif()
 
 if(ReduceX_Sparse_FOUND)
@@ -120,4 +123,11 @@ elseif(NOT Kokkos_ENABLE_SYCL)
   target_precompile_headers(unit_tests PRIVATE <gtest/gtest.h> <ReduceX.hpp>)
   set_source_files_properties(engine/TestFastMath.cpp engine/TestReducers.cpp engine/TestTeamValues.cpp
                               PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
+set(ReduceX_TEST_FILES "" CACHE STRING "A regular expression for the files to keep in unit_tests")
+if(ReduceX_TEST_FILES)
+  get_target_property(sources unit_tests SOURCES)
+  list(FILTER sources INCLUDE REGEX "${ReduceX_TEST_FILES}")
+  set_target_properties(unit_tests PROPERTIES SOURCES "${sources}")
 endif()

@@ -7,6 +7,17 @@
 using ReduceX::ExactSum;
 using ReduceX::tune;
 
+void scan_in_teams(const Kokkos::View<double*>& x) {
+  Kokkos::parallel_for(
+      Kokkos::TeamPolicy<>(9, Kokkos::AUTO),
+      KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& team) {
+        const auto level = [&](int i, double& sum, bool /*final*/) { sum += x(i); };
+        Kokkos::parallel_scan(Kokkos::TeamThreadRange(team, 72), level, ExactSum<double>(x(0)));
+        Kokkos::parallel_scan(Kokkos::ThreadVectorRange(team, 72), level, ExactSum<double>(x(1)));
+        Kokkos::parallel_scan(Kokkos::TeamVectorRange(team, 72), level, ExactSum<double>(x(2)));
+      });
+}
+
 void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_device,
                  double* sums) {
   using Space = Kokkos::DefaultExecutionSpace;
@@ -55,13 +66,7 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
   ReduceX::inclusive_sum(x, x);
   ReduceX::segmented_sum(
       Kokkos::View<int*>(), KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, x);
-  Kokkos::parallel_for(
-      Kokkos::TeamPolicy<>(9, Kokkos::AUTO),
-      KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& team) {
-        const auto level = [&](int i, double& sum, bool /*final*/) { sum += x(i); };
-        Kokkos::parallel_scan(Kokkos::TeamThreadRange(team, 72), level, ExactSum<double>(x(0)));
-        Kokkos::parallel_scan(Kokkos::ThreadVectorRange(team, 72), level, ExactSum<double>(x(1)));
-      });
+  scan_in_teams(x);
 
   columns[0] =
       static_cast<std::int64_t>(ReduceX::fingerprint(Kokkos::View<float**>("table", 9, 3)));

@@ -1,4 +1,5 @@
-// CMake compiles this file with -ffast-math and fused products, and nvcc's --use_fast_math.
+// CMake compiles this file with -ffast-math and fused products, with nvcc's --use_fast_math, and
+// for AMD with -fdenormal-fp-math=preserve-sign.
 
 #include "scan/ScanInputs.hpp"
 #include "support/InnerSums.hpp"
@@ -69,6 +70,20 @@ TEST(FastMathInKernels, AScatterStaysExactAtEverySeam) {
                                                                   false);
   check_scatter<Kokkos::DefaultExecutionSpace, float, FastFlags>(seam_inputs<float>(false), false);
 }
+
+#ifdef KOKKOS_ENABLE_HIP
+struct FastDifference {
+  Array<Kokkos::DefaultExecutionSpace, double> values;
+  KOKKOS_FUNCTION void operator()(int /*i*/) const { values(0) += values(1); }
+};
+
+TEST(FastMathInKernels, ThisFileFlushesDoubles) {
+  using Space = Kokkos::DefaultExecutionSpace;
+  const auto values = to_view<Space>(std::vector{0x1.8p-1022, -0x1p-1022});
+  Kokkos::parallel_for(1, FastDifference{values});
+  EXPECT_TRUE(same_bits(to_vector(values)[0], 0.0));
+}
+#endif
 
 SPACE_TEST(FastMath, AScatterKeepsSubnormalsOfEitherSign) {
   const Array<Space, float> cells("cells", 2);

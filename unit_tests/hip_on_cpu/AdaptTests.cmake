@@ -1,11 +1,8 @@
 # The lane has ReduceX's build include this. When that has defined `unit_tests`, this adds the tests
-# that need the emulator, and keeps only the files that match HIP_ON_CPU_FILES, if that is set.
+# that need the emulator.
 function(hip_on_cpu_adapt_tests)
   get_target_property(sources unit_tests SOURCES)
-  if(HIP_ON_CPU_FILES)
-    list(FILTER sources INCLUDE REGEX "${HIP_ON_CPU_FILES}")
-  endif()
-  list(APPEND sources hip_on_cpu/tests/TestKokkos.cpp hip_on_cpu/tests/TestResultPath.cpp)
+  list(APPEND sources hip_on_cpu/tests/TestKokkos.cpp hip_on_cpu/tests/TestMemory.cpp)
   set_target_properties(unit_tests PROPERTIES SOURCES "${sources}")
 
   # Other lanes have the host spaces.

@@ -5,6 +5,18 @@
 
 namespace Testing {
 Traffic traffic;
+int allocations_until_failure = 0;
+}  // namespace Testing
+
+// Not inlined, or GCC would see memory from `new` go to `free`.
+__attribute__((noinline)) void* operator new(std::size_t bytes) {
+  int& left = Testing::allocations_until_failure;
+  void* const memory = bytes >= 2000 && left > 0 && --left == 0 ? nullptr : std::malloc(bytes);
+  return memory != nullptr ? memory : throw std::bad_alloc();
+}
+__attribute__((noinline)) void operator delete(void* memory) noexcept { std::free(memory); }
+__attribute__((noinline)) void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+  std::free(memory);
 }
 
 // MPI's profiling interface shows the tests what the library sends.

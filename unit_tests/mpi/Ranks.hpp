@@ -13,6 +13,9 @@ struct Traffic {
 /// Every MPI_Allreduce adds to this.
 extern Traffic traffic;
 
+/// If this is positive, so many large allocations later one throws std::bad_alloc.
+extern int allocations_until_failure;
+
 inline int rank() {
   int number = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &number);

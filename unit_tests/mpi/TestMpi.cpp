@@ -205,6 +205,26 @@ TEST(Mpi, APoolGrowsForCellsThatOnlyTheMergeMakesWide) {
             (std::vector<double>{0, std::ldexp(1, -200 * (ranks() - 1)), 0, 0, 0, 0}));
 }
 
+TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
+  constexpr int cells = 3000;
+  const ExactScatter<double> scatter("cells", cells);
+  deposit<Space>(scatter, std::vector(cells, 1e300), 0, 1);
+  int failures = 0;
+  for (bool merged = false; !merged;) {
+    allocations_until_failure = rank() == 0 ? failures + 1 : 0;
+    try {
+      Mpi::allreduce(scatter, MPI_COMM_WORLD);
+      merged = true;
+    } catch (const std::exception& error) {
+      ++failures;
+      EXPECT_TRUE(rank() == 0 || std::string(error.what()).find("rank 0") != std::string::npos);
+    }
+    allocations_until_failure = 0;
+    ASSERT_EQ(rounded<Space>(scatter), std::vector(cells, 1e300 * (merged ? ranks() : 1)));
+  }
+  EXPECT_GE(failures, 5);
+}
+
 TEST(Mpi, EveryRankHearsOfABadScatter) {
   ExactScatter<double> scatter("cells", 3, LargestMagnitude{1});
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };

@@ -11,13 +11,14 @@ using ReduceX::Superaccumulator;
 
 SPACE_SUITE(NestedScans);
 
-/// Scans each column, which is a stretch of the terms, by a team or by a thread's lanes.
+/// Scans each column, which is a stretch of the terms, by a team's threads, by all its lanes,
+/// or by one thread's lanes.
 template <class Space, class T>
 struct Columns {
   Record<Space, T> record;
   Array<Space, int> offsets;
   Array<Space, T> totals;
-  bool by_team, unrounded;
+  bool by_team, by_lanes, unrounded;
 
   KOKKOS_FUNCTION void operator()(const Member<Space>& team) const {
     T total = 7;
@@ -26,7 +27,11 @@ struct Columns {
     const int column =
         by_team ? team.league_rank() : team.league_rank() * team.team_size() + team.team_rank();
     if (column >= totals.extent_int(0)) return;
-    if (by_team) {
+    if (by_team && by_lanes) {
+      Kokkos::parallel_scan(Kokkos::TeamVectorRange(team, offsets(column), offsets(column + 1)),
+                            record, result);
+      if (team.team_rank() != column % team.team_size()) return;
+    } else if (by_team) {
       // All of a thread's lanes make each call.
       const auto once = [&](int i, T& prefix, bool final) {
         if (!final) return record(i, prefix, false);
@@ -60,10 +65,15 @@ void check_columns() {
     lengths.push_back(static_cast<int>(column.terms.size()));
   }
   for (const auto& [threads, lanes] : team_shapes<Space>()) {
-    for (const bool by_team : {false, true}) {
-      SCOPED_TRACE(testing::Message() << threads << " x " << lanes << ", by team: " << by_team);
-      const Columns<Space, T> scan{Record<Space, T>(terms), to_view<Space>(offsets_of(lengths)),
-                                   Array<Space, T>("totals", totals.size()), by_team, lanes == 4};
+    for (const auto& [by_team, by_lanes] : {std::pair(false, true), {true, false}, {true, true}}) {
+      SCOPED_TRACE(testing::Message() << threads << " x " << lanes << ", by team: " << by_team
+                                      << ", by lanes: " << by_lanes);
+      const Columns<Space, T> scan{Record<Space, T>(terms),
+                                   to_view<Space>(offsets_of(lengths)),
+                                   Array<Space, T>("totals", totals.size()),
+                                   by_team,
+                                   by_lanes,
+                                   lanes == 4};
       Kokkos::parallel_for(
           Kokkos::TeamPolicy<Space>(static_cast<int>(totals.size()), threads, lanes), scan);
       EXPECT_TRUE(scan.record.saw(prefixes));

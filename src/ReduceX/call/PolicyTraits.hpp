@@ -6,6 +6,7 @@
 #include <ReduceX/kokkos/Compatibility.hpp>
 #include <ReduceX/tuning/SpaceTraits.hpp>
 #include <ReduceX/tuning/TunedPolicy.hpp>
+#include <algorithm>
 
 namespace ReduceX::Impl {
 
@@ -146,7 +147,9 @@ template <class Policy>
 Hints hints_of([[maybe_unused]] const Policy& policy) {
   Hints hints;
   if constexpr (has_desired_occupancy<Policy>) {
-    hints.set(Occupancy::fraction(Impl::desired_occupancy_percent(policy), 100));
+    // Kokkos takes any number as a mere wish.
+    hints.set(
+        Occupancy::fraction(std::clamp(Impl::desired_occupancy_percent(policy), 1, 100), 100));
   }
   return hints;
 }

@@ -31,25 +31,18 @@ class ParallelScan {
     (*this)({}, policy, functor, total);
   }
 
-  template <class Index, class Team, class F, class T, class Space>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(
-      const Kokkos::Impl::TeamThreadRangeBoundariesStruct<Index, Team>& range, const F& functor,
-      const ExactSum<T, Space>& total) const {
-    Scan::scan_nested<true>(range, functor, total);
-  }
-
-  template <class Index, class Team, class F, class T, class Space>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(
-      const Kokkos::Impl::ThreadVectorRangeBoundariesStruct<Index, Team>& range, const F& functor,
-      const ExactSum<T, Space>& total) const {
-    Scan::scan_nested<false>(range, functor, total);
+  template <class Range, class F, class T, class Space,
+            std::enable_if_t<Nesting<Range>::level != Level::none, int> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const F& functor,
+                                              const ExactSum<T, Space>& total) const {
+    Scan::scan_nested(range, functor, total);
   }
 };
 
 }  // namespace Impl
 
-/// `parallel_scan([label,] policy, functor, ExactSum<T>(total))`, also over a TeamThreadRange or a
-/// ThreadVectorRange. What the functor leaves in a zero while `final` is false is an index's term.
+/// `parallel_scan([label,] policy, functor, ExactSum<T>(total))`, also over a nested range of one
+/// dimension. What the functor leaves in a zero while `final` is false is an index's term.
 /// It is then called once with `final` true and the correctly rounded sum of all earlier terms.
 /// It is an object so that argument-dependent lookup inside Kokkos cannot find it.
 #ifdef __CUDA_ARCH__
@@ -101,6 +94,8 @@ REDUCEX_IMPL_OVERLOADS()
 #define REDUCEX_IMPL_OVERLOADS(ExecutionSpace)                                    \
   REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, const)   \
   REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, )        \
+  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, const)   \
+  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, )        \
   REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, const) \
   REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, )
 REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_OVERLOADS)

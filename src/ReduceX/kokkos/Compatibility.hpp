@@ -13,6 +13,9 @@
 #define REDUCEX_IMPL_HAS_GPU
 #endif
 
+#define REDUCEX_IMPL_UNKNOWN_KOKKOS(how) \
+  "ReduceX does not know how this Kokkos " how "; use a Kokkos that ReduceX has been tested with"
+
 // Calls `EACH(Space)` once for each execution space. Kokkos has at most one device space, one
 // parallel host space, and Serial.
 #ifdef KOKKOS_ENABLE_SERIAL
@@ -34,16 +37,6 @@
   REDUCEX_IMPL_FOR_SERIAL(EACH) REDUCEX_IMPL_FOR_HOST(EACH) REDUCEX_IMPL_FOR_DEVICE(EACH)
 
 namespace ReduceX::Impl {
-
-/// Memory that the host can read while kernels that use `MemorySpace` write it.
-#if defined(REDUCEX_IMPL_HAS_GPU) || defined(KOKKOS_ENABLE_SYCL)
-template <class MemorySpace>
-using HostSideOf = std::conditional_t<std::is_same_v<MemorySpace, Kokkos::HostSpace>,
-                                      Kokkos::HostSpace, Kokkos::SharedHostPinnedSpace>;
-#else
-template <class MemorySpace>
-using HostSideOf = Kokkos::HostSpace;
-#endif
 
 inline constexpr bool hooks_may_be_volatile = KOKKOS_VERSION < 40000;
 

@@ -82,10 +82,10 @@ template <std::size_t... D>
 auto box_indices(std::index_sequence<D...>) -> List<std::enable_if_t<(D < 8), int&>...>;
 
 /// The functor's arguments before its results, as a List.
-template <class Range>
+template <class Range, std::enable_if_t<is_nested_box<Range>, int> = 0>
 auto indices_of(const Range&)
     -> decltype(Impl::box_indices(std::make_index_sequence<Range::total_nest_level>{}));
 template <class Range>
-auto indices_of(const Range&) -> List<std::remove_const_t<NestedRangeStart<Range>>&>;
+auto indices_of(const Range&) -> List<typename Nesting<Range>::Index&>;
 
 }  // namespace ReduceX::Impl

@@ -28,47 +28,84 @@ struct JoinedInPlace {
   }
 };
 
-template <class Range>
-using NestedRangeStart = decltype(std::declval<const Range&>().start);
-template <class Range>
-using NestedRangeStep = decltype(Range::increment);
-template <class Range>
-using NestedBoxRank = decltype(Range::total_nest_level);
+/// Who shares out a nested range.
+enum class Level { none, threads, lanes, both };
+
+// Kokkos's types are named, and not told by their members, so that a renaming does not compile.
+template <Level Shared, class IndexType, class Team>
+struct RangeTraits {
+  static constexpr Level level = Shared;
+  static constexpr bool on_host =
+      Kokkos::SpaceAccessibility<typename Team::execution_space, Kokkos::HostSpace>::accessible;
+  using Index = IndexType;
+};
 
 template <class Range>
-inline constexpr bool is_nested_box = is_valid<NestedBoxRank, Range>;
-template <class Range>
-inline constexpr bool is_nested_range = is_valid<NestedRangeStart, Range> || is_nested_box<Range>;
+struct Nesting {
+  static constexpr Level level = Level::none;
+};
+template <class Index, class Team>
+struct Nesting<Kokkos::Impl::TeamThreadRangeBoundariesStruct<Index, Team>>
+    : RangeTraits<Level::threads, Index, Team> {};
+template <class Index, class Team>
+struct Nesting<Kokkos::Impl::ThreadVectorRangeBoundariesStruct<Index, Team>>
+    : RangeTraits<Level::lanes, Index, Team> {};
+template <class Index, class Team>
+struct Nesting<Kokkos::Impl::TeamVectorRangeBoundariesStruct<Index, Team>>
+    : RangeTraits<Level::both, Index, Team> {};
 
 template <class Range>
-inline constexpr bool is_host_range = is_valid<NestedRangeStep, Range>;
+inline constexpr bool is_nested_box = false;
+#if KOKKOS_VERSION >= 40000
+template <class Rank, class Team>
+inline constexpr bool is_nested_box<Kokkos::TeamThreadMDRange<Rank, Team>> = true;
+template <class Rank, class Team>
+inline constexpr bool is_nested_box<Kokkos::ThreadVectorMDRange<Rank, Team>> = true;
+template <class Rank, class Team>
+inline constexpr bool is_nested_box<Kokkos::TeamVectorMDRange<Rank, Team>> = true;
+#endif
 
-/// A host's ThreadVectorRange has no team, as one thread runs all of it.
 template <class Range>
-KOKKOS_FORCEINLINE_FUNCTION auto team_of(const Range& range) -> decltype((range.member)) {
-  return range.member;
+inline constexpr bool is_nested_range =
+    Nesting<Range>::level != Level::none || is_nested_box<Range>;
+
+template <class Range>
+inline constexpr bool is_host_range = Nesting<Range>::on_host;
+
+/// On a host, one thread runs all of a ThreadVectorRange, which therefore knows no team.
+template <class Range>
+inline constexpr bool has_team = Nesting<Range>::level != Level::lanes;
+
+template <class Range>
+using TeamByNewName = decltype(std::declval<const Range&>().member);
+template <class Range>
+using TeamByOldName = decltype(std::declval<const Range&>().thread);  // Before Kokkos 4.7.
+
+template <class Range>
+KOKKOS_FORCEINLINE_FUNCTION const auto& team_of(const Range& range) {
+  if constexpr (is_valid<TeamByNewName, Range>) {
+    return range.member;
+  } else {
+    static_assert(is_valid<TeamByOldName, Range>,
+                  REDUCEX_IMPL_UNKNOWN_KOKKOS("names the team of a nested range"));
+    return range.thread;
+  }
 }
-template <class Range>
-KOKKOS_FORCEINLINE_FUNCTION auto team_of(const Range& range) -> decltype((range.thread)) {
-  return range.thread;  // Its name before Kokkos 4.7.
-}
-template <class Range>
-using TeamOf = decltype(Impl::team_of(std::declval<const Range&>()));
-template <class Range>
-inline constexpr bool has_team = is_valid<TeamOf, Range>;
 
 /// Whether a host thread has all of a range to itself.
 template <class Range>
 KOKKOS_FORCEINLINE_FUNCTION bool is_alone([[maybe_unused]] const Range& range) {
-  if constexpr (has_team<Range>)
-    return is_host_range<Range> && Impl::team_of(range).team_size() == 1;
-  return is_host_range<Range>;
+  if constexpr (is_host_range<Range> && has_team<Range>)
+    return Impl::team_of(range).team_size() == 1;
+  else
+    return is_host_range<Range>;
 }
 
 /// Calls `body` for the calling thread's share of a nested range.
 template <class Range, class Body>
 KOKKOS_FORCEINLINE_FUNCTION void for_own_indices(const Range& range, const Body& body) {
   if constexpr (is_host_range<Range>) {
+    static_assert(Range::increment == 1, REDUCEX_IMPL_UNKNOWN_KOKKOS("shares out a nested range"));
     // On the host, Kokkos may promise the compiler that iterations are independent.
     for (auto i = range.start; i < range.end; ++i) body(i);
   } else {
@@ -101,7 +138,7 @@ KOKKOS_FORCEINLINE_FUNCTION void join_across([[maybe_unused]] const Range& range
                                              [[maybe_unused]] Value& own, const Init& init,
                                              [[maybe_unused]] const Join& join) {
   if constexpr (!is_host_range<Range> || sizeof(Value) < host_team_buffer_bytes) {
-    using Index = std::remove_const_t<NestedRangeStart<Range>>;
+    using Index = typename Nesting<Range>::Index;
     const Value share = own;
     Kokkos::parallel_reduce(
         range, [&](Index /*i*/, Value& value) { value = share; },

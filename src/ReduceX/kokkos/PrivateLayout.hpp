@@ -4,6 +4,7 @@
 // functor inside a wrapper, and both keep their members private.
 
 #include <Kokkos_Core.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
 
 namespace ReduceX::Impl {
 
@@ -11,8 +12,7 @@ namespace ReduceX::Impl {
 template <class Member, class Holder>
 KOKKOS_FORCEINLINE_FUNCTION const Member& only_member(const Holder& holder) {
   static_assert(sizeof(Holder) == sizeof(Member),
-                "ReduceX does not know how this Kokkos combines several results; call "
-                "ReduceX::parallel_reduce");
+                REDUCEX_IMPL_UNKNOWN_KOKKOS("combines several results"));
   return *reinterpret_cast<const Member*>(&holder);
 }
 

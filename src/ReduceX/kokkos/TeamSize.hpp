@@ -4,14 +4,13 @@
 // registers, and on CUDA that team may then not fit. HIP compiles every kernel for the largest.
 
 #include <Kokkos_Core.hpp>
-#include <string>
+#include <ReduceX/kokkos/Unseen.hpp>
 
 namespace ReduceX::Impl {
 
 template <class Policy, class F, class Reducer>
-void reduce_at_any_team_size(const std::string& label, const Policy& policy, const F& functor,
-                             const Reducer& reducer) {
-  Kokkos::parallel_reduce(label, policy, functor, reducer);
+void reduce_at_any_team_size(const Policy& policy, const F& functor, const Reducer& reducer) {
+  Unseen::reduce(policy, functor, reducer);
 }
 
 // With relocatable device code, a bounded kernel cannot call a function that was compiled apart.
@@ -30,16 +29,12 @@ int largest_team(const Policy& policy, const F& functor, const Held& held, long 
 
 /// A team that does not fit runs a second kernel, which is compiled for the largest block.
 template <class... Properties, class F, class Reducer>
-void reduce_at_any_team_size(const std::string& label,
-                             const Kokkos::TeamPolicy<Properties...>& policy, const F& functor,
+void reduce_at_any_team_size(const Kokkos::TeamPolicy<Properties...>& policy, const F& functor,
                              const Reducer& reducer) {
   using Policy = Kokkos::TeamPolicy<Properties...>;
   if constexpr (std::is_same_v<typename Policy::execution_space, Kokkos::Cuda> &&
                 Policy::launch_bounds::maxTperB == 0) {
-    using Held =
-        typename Kokkos::Impl::FunctorAnalysis<Kokkos::Impl::FunctorPatternInterface::REDUCE,
-                                               Policy, Reducer,
-                                               typename Reducer::value_type>::Reducer;
+    using Held = Unseen::Held<Policy, Reducer>;
     constexpr int always_fits = 256;  // Even with 255 registers a thread.
     const int lanes = policy.impl_vector_length();
     if (policy.team_size() * lanes > always_fits &&
@@ -50,10 +45,10 @@ void reduce_at_any_team_size(const std::string& label,
         bounded.set_scratch_size(level, Kokkos::PerTeam(policy.team_scratch_size(level)),
                                  Kokkos::PerThread(policy.thread_scratch_size(level)));
       }
-      return Kokkos::parallel_reduce(label, bounded, functor, reducer);
+      return Unseen::reduce(bounded, functor, reducer);
     }
   }
-  Kokkos::parallel_reduce(label, policy, functor, reducer);
+  Unseen::reduce(policy, functor, reducer);
 }
 
 #endif

@@ -6,32 +6,34 @@
 
 namespace ReduceX::Impl {
 
-/// A label as Kokkos takes it. Only Kokkos Tools reads it, so without a tool it is left empty.
-inline std::string tools_label(std::string_view label, const char* functor_name) {
-  if (!Kokkos::Tools::profileLibraryLoaded()) return {};
-  return std::string(label.empty() ? functor_name : label);
-}
+/// The kinds of kernel that Kokkos Tools tells apart.
+enum class Seen { loop, reduction, scan };
 
-/// Shows Kokkos Tools one reduction or scan, for a kernel that Kokkos does not launch.
+/// Shows Kokkos Tools one kernel, for as long as it lives. Each public call has one, which ends
+/// when the results are stored. Whatever the call launches meanwhile is unseen: see Unseen.hpp.
 class ToolsScope {
  public:
+  /// `unlabelled` stands in for an empty label.
   template <class Space>
-  ToolsScope(const std::string& label, const Space& space, bool is_scan = false)
-      : m_active(Kokkos::Tools::profileLibraryLoaded()), m_is_scan(is_scan) {
-    if (m_active) {
-      (is_scan ? Kokkos::Tools::beginParallelScan : Kokkos::Tools::beginParallelReduce)(
-          label, Kokkos::Tools::Experimental::device_id(space), &m_id);
-    }
+  ToolsScope(Seen kind, const Space& space, std::string_view label, const char* unlabelled = "") {
+    namespace Tools = Kokkos::Tools;
+    if (!Tools::profileLibraryLoaded()) return;
+    const auto pick = [kind](auto loop, auto reduction, auto scan) {
+      return kind == Seen::loop ? loop : kind == Seen::reduction ? reduction : scan;
+    };
+    pick(Tools::beginParallelFor, Tools::beginParallelReduce, Tools::beginParallelScan)(
+        std::string(label.empty() ? unlabelled : label), Tools::Experimental::device_id(space),
+        &m_id);
+    m_end = pick(Tools::endParallelFor, Tools::endParallelReduce, Tools::endParallelScan);
   }
   ToolsScope(const ToolsScope&) = delete;
   ToolsScope& operator=(const ToolsScope&) = delete;
   ~ToolsScope() {
-    if (m_active)
-      (m_is_scan ? Kokkos::Tools::endParallelScan : Kokkos::Tools::endParallelReduce)(m_id);
+    if (m_end != nullptr) m_end(m_id);
   }
 
  private:
-  bool m_active, m_is_scan;
+  void (*m_end)(std::uint64_t) = nullptr;
   std::uint64_t m_id = 0;
 };
 

@@ -14,12 +14,16 @@ using Wide = FloatFormat<double>;
 struct Agreement {
   std::array<std::uint64_t, 2 + Shape::max_rank> form;
   bool differs;
-  int faulty_rank;  ///< The highest, or -1.
 
   void operator+=(const Agreement& other) {
     differs = differs || other.differs || form != other.form;
-    faulty_rank = std::max(faulty_rank, other.faulty_rank);
   }
+};
+
+/// The highest rank that has failed, or -1.
+struct Failure {
+  int rank;
+  void operator+=(Failure other) { rank = std::max(rank, other.rank); }
 };
 
 struct Flag {
@@ -81,21 +85,42 @@ void add_across(std::vector<Item>& items, MPI_Comm comm) {
   allreduce(function, items.data(), items.size(), handles_of<Item>(function), comm);
 }
 
-/// Ranks may add in different orders, and so not all see the same trouble.
-void refuse_if_any(bool trouble, const char* cause, MPI_Comm comm) {
-  std::vector<Flag> any{{trouble}};
-  add_across(any, comm);
-  if (any[0].is_set) refuse<std::runtime_error>(function, cause);
+template <class Item>
+Item sum_across(Item item, MPI_Comm comm) {
+  allreduce(function, &item, 1, handles_of<Item>(function), comm);
+  return item;
+}
+
+/// Does this rank's own `work` between two collectives. If that throws on any rank, so does this on
+/// all, or the others would wait in the next collective forever.
+template <class Work>
+void together(MPI_Comm comm, const Work& work) {
+  std::exception_ptr own;
+  try {
+    work();
+  } catch (...) {
+    own = std::current_exception();
+  }
+  const int rank = sum_across(Failure{own ? rank_in(function, comm) : -1}, comm).rank;
+  if (own) std::rethrow_exception(own);
+  if (rank >= 0) {
+    refuse<std::runtime_error>(function, "the ExactScatter of rank " + std::to_string(rank) +
+                                             " cannot be merged; that rank's error says why");
+  }
 }
 
 template <class Item>
 void add_words_across(std::vector<Item>& sums, MPI_Comm comm) {
   add_across(sums, comm);
-  refuse_if_any(
-      std::any_of(sums.begin(), sums.end(), [](const Item& s) { return s.overflows(); }),
-      "the sum in a cell of the ExactScatter has outgrown it, at more than 2^40 times the "
-      "largest possible term",
-      comm);
+  // Ranks may add in different orders, and so not all see an overflow.
+  const Flag own{
+      std::any_of(sums.begin(), sums.end(), [](const Item& s) { return s.overflows(); })};
+  if (sum_across(own, comm).is_set) {
+    refuse<std::runtime_error>(
+        function,
+        "the sum in a cell of the ExactScatter has outgrown it, at more than 2^40 times the "
+        "largest possible term");
+  }
 }
 
 /// This rank's own sums, as wide cells, for the numbers in a sorted list.
@@ -124,22 +149,10 @@ auto widen(const std::vector<std::uint64_t>& words, const Packet& packet,
   return sums;
 }
 
-/// Adds the levels first. The few sums that those cannot hold are then added as wide cells.
-template <class T>
-void merge_levels(std::vector<std::uint64_t>& words, const Packet& packet,
-                  const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm) {
-  auto fronts = items_at<Front<T>>(&words[packet.front_at(0)], packet.sums);
-  add_across(fronts, comm);
-  std::vector<Flag> spoilt(fronts.size());
-  for (std::size_t i = 0; i < fronts.size(); ++i) spoilt[i] = {fronts[i].is_spoilt()};
-  add_across(spoilt, comm);
-  std::vector<std::uint64_t> numbers;
-  for (std::size_t i = 0; i < fronts.size(); ++i) {
-    if (spoilt[i].is_set) numbers.push_back(i), fronts[i] = {};
-  }
-  auto wide = widen<T>(words, packet, numbers);
-  if (!wide.empty()) add_words_across(wide, comm);
-
+/// Makes `words` the packet of these fronts, and of the wide cells of the sums with these numbers.
+template <class T, class Wides>
+void repack(std::vector<std::uint64_t>& words, const Packet& packet, std::vector<Front<T>>& fronts,
+            const std::vector<std::uint64_t>& numbers, const Wides& wide) {
   words.resize(packet.record_at(0));
   words[Packet::records_word] = 0;
   for (std::size_t n = 0; n < numbers.size(); ++n) {
@@ -153,45 +166,68 @@ void merge_levels(std::vector<std::uint64_t>& words, const Packet& packet,
     words.insert(words.end(), std::begin(wide[n].word), std::end(wide[n].word));
   }
   std::memcpy(&words[packet.front_at(0)], fronts.data(), fronts.size() * sizeof fronts[0]);
-  if (!wide.empty()) {
-    refuse_if_any(!make_room(words[Packet::records_word]),
-                  "a rank cannot allocate the wide cells that the ExactScatter's sums need", comm);
+}
+
+/// Adds the levels first. The few sums that those cannot hold are then added as wide cells.
+template <class T>
+void merge_levels(const RankShare& share, const Packet& packet, MPI_Comm comm) {
+  std::vector<std::uint64_t> words, numbers;
+  std::vector<Front<T>> fronts;
+  std::vector<Flag> spoilt;
+  together(comm, [&] {
+    words = share.pack();
+    fronts = items_at<Front<T>>(&words[packet.front_at(0)], packet.sums);
+    spoilt.resize(fronts.size());
+  });
+  add_across(fronts, comm);
+  for (std::size_t i = 0; i < fronts.size(); ++i) spoilt[i] = {fronts[i].is_spoilt()};
+  add_across(spoilt, comm);
+
+  decltype(widen<T>(words, packet, numbers)) wide;
+  if (std::any_of(spoilt.begin(), spoilt.end(), [](Flag flag) { return flag.is_set; })) {
+    together(comm, [&] {
+      for (std::size_t i = 0; i < fronts.size(); ++i) {
+        if (spoilt[i].is_set) numbers.push_back(i), fronts[i] = {};
+      }
+      wide = widen<T>(words, packet, numbers);
+    });
+    add_words_across(wide, comm);
   }
+  together(comm, [&] {
+    repack(words, packet, fronts, numbers, wide);
+    share.stage(words);
+  });
+}
+
+template <class T>
+void merge_compact(const RankShare& share, const Packet& packet, MPI_Comm comm) {
+  using Sum = Words<T, DigitCells<T>::compact_stride>;
+  std::vector<std::uint64_t> words;
+  std::vector<Sum> sums;
+  together(comm, [&] {
+    words = share.pack();
+    sums = items_at<Sum>(&words[packet.front_at(0)], packet.sums);
+  });
+  add_words_across(sums, comm);
+  std::memcpy(&words[packet.front_at(0)], sums.data(), sums.size() * sizeof sums[0]);
+  together(comm, [&] { share.stage(words); });
 }
 
 }  // namespace
 
 template <class T>
-void merge_packets(std::vector<std::uint64_t>& words, const Packet& packet, const Shape& shape,
-                   const std::exception_ptr& fault,
-                   const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm) {
-  const Handles handles = handles_of<Agreement>(function);
-  Agreement all{{packet.tag, packet.largest}, false, fault ? rank_in(function, comm) : -1};
-  std::copy_n(shape.extent, shape.rank, all.form.begin() + 2);
-  allreduce(function, &all, 1, handles, comm);
-  if (fault) std::rethrow_exception(fault);
-  if (all.faulty_rank >= 0) {
-    refuse<std::runtime_error>(function,
-                               "the ExactScatter of rank " + std::to_string(all.faulty_rank) +
-                                   " has terms that it could not add; that rank's error says why");
-  }
-  if (all.differs) {
+void merge_packets(const RankShare& share, const Packet& packet, const Shape& shape,
+                   MPI_Comm comm) {
+  Agreement own{{packet.tag, packet.largest}, false};
+  std::copy_n(shape.extent, shape.rank, own.form.begin() + 2);
+  if (sum_across(own, comm).differs)
     refuse(function, "the ranks' ExactScatters differ in their type, extents or largest magnitude");
-  }
-  if (packet.sums == 0) return;
-  if (packet.largest == 0) return merge_levels<T>(words, packet, make_room, comm);
-
-  std::uint64_t* const first = &words[packet.front_at(0)];
-  auto sums = items_at<Words<T, DigitCells<T>::compact_stride>>(first, packet.sums);
-  add_words_across(sums, comm);
-  std::memcpy(first, sums.data(), sums.size() * sizeof sums[0]);
+  if (packet.sums == 0) return together(comm, share.pack);
+  packet.largest == 0 ? merge_levels<T>(share, packet, comm)
+                      : merge_compact<T>(share, packet, comm);
 }
 
-template void merge_packets<float>(std::vector<std::uint64_t>&, const Packet&, const Shape&,
-                                   const std::exception_ptr&,
-                                   const std::function<bool(std::uint64_t)>&, MPI_Comm);
-template void merge_packets<double>(std::vector<std::uint64_t>&, const Packet&, const Shape&,
-                                    const std::exception_ptr&,
-                                    const std::function<bool(std::uint64_t)>&, MPI_Comm);
+template void merge_packets<float>(const RankShare&, const Packet&, const Shape&, MPI_Comm);
+template void merge_packets<double>(const RankShare&, const Packet&, const Shape&, MPI_Comm);
 
 }  // namespace ReduceX::Impl::Mpi

@@ -10,13 +10,17 @@
 
 namespace ReduceX::Impl::Mpi {
 
-/// Replaces a packet of all of a scatter's cells by that of their sums over all ranks. It calls
-/// `make_room(wide sums)`, which says whether the pool holds so many. Every rank throws if the
-/// scatters differ, if any has a `fault` or no room, or if a cell overflows.
+/// One rank's side of a merge. Either function may throw anything.
+struct RankShare {
+  /// Gives a packet of all the scatter's cells.
+  std::function<std::vector<std::uint64_t>()> pack;
+  /// Takes the packet of their sums over all ranks, and prepares all that storing it needs.
+  std::function<void(std::vector<std::uint64_t>& words)> stage;
+};
+
+/// Every rank throws if the scatters differ, if a cell overflows, or if any rank fails in any way.
 template <class T>
-void merge_packets(std::vector<std::uint64_t>& words, const Packet& packet, const Shape& shape,
-                   const std::exception_ptr& fault,
-                   const std::function<bool(std::uint64_t)>& make_room, MPI_Comm comm);
+void merge_packets(const RankShare& share, const Packet& packet, const Shape& shape, MPI_Comm comm);
 
 }  // namespace ReduceX::Impl::Mpi
 
@@ -32,34 +36,38 @@ void allreduce(ExactScatter<T, Space> scatter, MPI_Comm comm) {
   const char* const function = "ReduceX::Mpi::allreduce";
   Impl::require_kokkos(function);
   Kokkos::fence();
-  const typename Space::execution_space space;
   auto& store = scatter.impl_store();
+  const auto space = store.home().instance();
+  const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
   const Impl::EveryCell all{scatter.size()};
 
   Words buffer;
-  std::vector<std::uint64_t> words;
-  std::exception_ptr fault;
-  try {
+  std::size_t used = 0;
+  const auto pack = [&] {
     store.check(space, function);
-    if (all.count != 0) words.resize(Impl::pack_cells(store, space, function, all, buffer));
-  } catch (const std::runtime_error&) {
-    fault = std::current_exception();
-  }
-  const auto used = [&] { return Words(buffer.data(), words.size()); };
-  Kokkos::deep_copy(HostWords(words.data(), words.size()), used());
-
-  const auto make_room = [&](std::uint64_t wide_sums) {
+    std::vector<std::uint64_t> words(
+        all.count == 0 ? 0 : Impl::pack_cells(store, space, function, all, buffer));
+    Kokkos::deep_copy(HostWords(words.data(), words.size()), Words(buffer.data(), words.size()));
+    return words;
+  };
+  const auto stage = [&](std::vector<std::uint64_t>& words) {
+    const std::uint64_t wide_sums =
+        store.cells().has_levels ? words[Impl::Packet::records_word] : 0;
     store.make_room(wide_sums);
-    return store.wide_cells() * store.cells().components >= wide_sums;
+    if (store.wide_cells() * store.cells().components < wide_sums)
+      Impl::refuse<std::runtime_error>(
+          function, "cannot allocate the wide cells that the ExactScatter's sums need");
+    used = words.size();
+    if (buffer.size() < used) buffer = Impl::Unseen::zeros<Words>(space, buffer.label(), used);
+    Kokkos::deep_copy(Words(buffer.data(), used), HostWords(words.data(), used));
   };
   Impl::Mpi::merge_packets<typename Impl::ComponentsOf<T>::Scalar>(
-      words, Impl::Packet::of(store.cells(), all.count), store.form().shape, fault, make_room,
-      comm);
+      {std::ref(pack), std::ref(stage)}, Impl::Packet::of(store.cells(), all.count),
+      store.form().shape, comm);
   if (all.count == 0) return;
-  if (buffer.size() < words.size()) buffer = Words(buffer.label(), words.size());
-  Kokkos::deep_copy(used(), HostWords(words.data(), words.size()));
+
   store.reset(space, function);
-  Impl::unpack_cells(store, space, function, all, buffer.data(), words.size());
+  Impl::unpack_cells(store, space, function, all, buffer.data(), used);
   space.fence();
 }
 

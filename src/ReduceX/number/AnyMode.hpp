@@ -7,19 +7,9 @@
 
 namespace ReduceX::Impl {
 
-/// The bits of plus or minus magnitude * 2^exponent, which has no more bits than a double holds.
-REDUCEX_IMPL_FORCEINLINE std::uint64_t double_bits(bool negative, std::uint64_t magnitude,
-                                                   int exponent) {
-  if (magnitude == 0) return 0;
-  const int spare = 64 - bit_width(magnitude);
-  return (negative ? FloatFormat<double>::sign_bit : 0) |
-         nearest<double>(magnitude << spare, exponent - spare);
-}
-
 class AnyMode {
   using Wide = FloatFormat<double>;
-  /// From this exponent field up, a double's last bit is worth a normal number.
-  static constexpr unsigned never_flushed = Wide::precision + 1;
+  static constexpr unsigned never_flushed = Strict::never_flushed;
 
  public:
   /// The bits of two doubles.
@@ -35,8 +25,8 @@ class AnyMode {
     if (Wide::exponent(big) - Wide::exponent(small) > Wide::fraction_bits) return {big, small};
     if (Wide::exponent(small) >= never_flushed) return add_ordered(big, small);
     constexpr int lift = 2 * never_flushed;
-    const Pair pair = add_ordered(scaled(big, lift), scaled(small, lift));
-    return {scaled(pair.sum, -lift), scaled(pair.lost, -lift)};
+    const Pair pair = add_ordered(Strict::scaled(big, lift), Strict::scaled(small, lift));
+    return {Strict::scaled(pair.sum, -lift), Strict::scaled(pair.lost, -lift)};
   }
 
   /// Whether the caller's additions round to nearest.
@@ -56,11 +46,6 @@ class AnyMode {
   REDUCEX_IMPL_FORCEINLINE static Pair add_ordered(std::uint64_t big, std::uint64_t small) {
     const Strict a = Strict::from_bits(big), b = Strict::from_bits(small), sum = a + b;
     return {sum.bits(), (b - (sum - a)).bits()};
-  }
-
-  REDUCEX_IMPL_FORCEINLINE static std::uint64_t scaled(std::uint64_t bits, int binades) {
-    return double_bits(Wide::negative(bits), Wide::mantissa(bits),
-                       static_cast<int>(Wide::position(bits)) + Wide::unit_exponent + binades);
   }
 };
 

@@ -75,7 +75,8 @@ struct Estimate {
 
 /// Whether the estimate proves what the exact sum rounds to; if so, `result` is that.
 /// Rounding is monotonic, so it does if both ends of its margin round alike. The margin covers the
-/// roundings of `lost` and of the ends. With nothing lost there is none, so ties and zeros pass.
+/// roundings of `lost` and of the ends, and its own products if those are flushed. With nothing
+/// lost there is none, so ties and zeros pass.
 template <class Arithmetic, class T>
 REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T& result) {
   using Wide = FloatFormat<double>;
@@ -86,7 +87,8 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T&
                      (std::is_same_v<T, double> || Wide::is_zero(Arithmetic::bits(rest)));
   const auto margin = exact ? estimate.lost
                             : Arithmetic::of(4) * estimate.lost +
-                                  Arithmetic::of(0x1p-50) * Arithmetic::magnitude(rounded);
+                                  Arithmetic::of(0x1p-50) * Arithmetic::magnitude(rounded) +
+                                  Arithmetic::of(0x1p-1019);
   const std::uint64_t below = Arithmetic::bits(near + (rest - margin)),
                       above = Arithmetic::bits(near + (rest + margin));
   result = static_cast<T>(bit_cast<double>(below));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ReduceX/number/FloatFormat.hpp>
+#include <ReduceX/number/Nearest.hpp>
 
 namespace ReduceX::Impl {
 
@@ -20,9 +21,23 @@ REDUCEX_IMPL_FORCEINLINE Value two_sum(Value& total, Value term) {
   return lost_by_sum(before, term, total);
 }
 
+/// Whether this code flushes subnormal doubles to zero on a GPU. Only AMD's can, under
+/// -fdenormal-fp-math. No macro tells, but an optimising compiler knows the answer.
+REDUCEX_IMPL_FORCEINLINE bool gpu_flushes_doubles() {
+#ifdef __AMDGCN__
+  return bit_cast<std::uint64_t>(__builtin_canonicalize(0x1p-1074)) == 0;
+#else
+  return false;
+#endif
+}
+
 /// A double whose operations a GPU does as written, whatever the user's flags. They are never fused
-/// or reordered; and neither vendor has a flag that flushes doubles, or changes their rounding.
+/// or reordered, and round to nearest. Sums keep their subnormals; products need not.
 struct Strict {
+  using Wide = FloatFormat<double>;
+  /// From this exponent field up, a double's last bit is worth a normal number.
+  static constexpr unsigned never_flushed = Wide::precision + 1;
+
   double value;
 
 #ifdef __CUDA_ARCH__
@@ -31,8 +46,12 @@ struct Strict {
   REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return {__dmul_rn(value, b.value)}; }
   REDUCEX_IMPL_FORCEINLINE static Strict of(double x) { return {x}; }
 #else
-  REDUCEX_IMPL_FORCEINLINE Strict operator+(Strict b) const { return of(value + b.value); }
-  REDUCEX_IMPL_FORCEINLINE Strict operator-(Strict b) const { return of(value - b.value); }
+  REDUCEX_IMPL_FORCEINLINE Strict operator+(Strict b) const {
+    return may_flush(b) ? add_tiny(bits(), b.bits()) : of(value + b.value);
+  }
+  REDUCEX_IMPL_FORCEINLINE Strict operator-(Strict b) const {
+    return may_flush(b) ? add_tiny(bits(), b.bits() ^ Wide::sign_bit) : of(value - b.value);
+  }
   REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return of(value * b.value); }
   /// Hides from the compiler where `x` came from.
   REDUCEX_IMPL_FORCEINLINE static Strict of(double x) {
@@ -68,7 +87,27 @@ struct Strict {
   REDUCEX_IMPL_FORCEINLINE std::uint64_t bits() const {
     return hide(bit_cast<std::uint64_t>(value));
   }
-  REDUCEX_IMPL_FORCEINLINE bool is_zero() const { return FloatFormat<double>::is_zero(bits()); }
+  REDUCEX_IMPL_FORCEINLINE bool is_zero() const { return Wide::is_zero(bits()); }
+
+  /// Times 2^binades, in integers. The result must be a double.
+  REDUCEX_IMPL_FORCEINLINE static std::uint64_t scaled(std::uint64_t bits, int binades) {
+    return double_bits(Wide::negative(bits), Wide::mantissa(bits),
+                       static_cast<int>(Wide::position(bits)) + Wide::unit_exponent + binades);
+  }
+
+ private:
+  /// Beside a number from twice `never_flushed` up, a subnormal changes no sum, and no sum is one.
+  REDUCEX_IMPL_FORCEINLINE bool may_flush(Strict b) const {
+    return gpu_flushes_doubles() && Wide::exponent(bits()) < 2 * never_flushed &&
+           Wide::exponent(b.bits()) < 2 * never_flushed && !Wide::is_zero(bits() | b.bits());
+  }
+
+  /// A sum that is subnormal is exact, so it rounds alike among the normal numbers.
+  REDUCEX_IMPL_OUT_OF_LINE static Strict add_tiny(std::uint64_t a, std::uint64_t b) {
+    constexpr int lift = 2 * never_flushed;
+    return from_bits(scaled(
+        of(from_bits(scaled(a, lift)).value + from_bits(scaled(b, lift)).value).bits(), -lift));
+  }
 };
 
 /// Adds if that rounds nothing off, and says whether it did. Otherwise `total` means nothing.

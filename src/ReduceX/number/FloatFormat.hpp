@@ -1,8 +1,6 @@
 #pragma once
 
 // Assumes IEEE 754 binary32 and binary64, and an arithmetic right shift of negative integers.
-// Outside Estimate.hpp, nothing in this folder does floating-point arithmetic, so neither compiler
-// flags nor the rounding mode can change a result.
 
 #include <ReduceX/Meta.hpp>
 #include <cstdint>

@@ -29,4 +29,13 @@ REDUCEX_IMPL_FUNCTION typename FloatFormat<T>::Bits nearest(std::uint64_t leadin
          static_cast<Bits>(round_off(leading, last - lowest));
 }
 
+/// The bits of plus or minus magnitude * 2^exponent, which has no more bits than a double holds.
+REDUCEX_IMPL_FORCEINLINE std::uint64_t double_bits(bool negative, std::uint64_t magnitude,
+                                                   int exponent) {
+  if (magnitude == 0) return 0;
+  const int spare = 64 - bit_width(magnitude);
+  return (negative ? FloatFormat<double>::sign_bit : 0) |
+         nearest<double>(magnitude << spare, exponent - spare);
+}
+
 }  // namespace ReduceX::Impl

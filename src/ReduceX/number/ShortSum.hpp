@@ -68,9 +68,10 @@ class ShortSum {
       add_double<0>(to_double(term.a) * to_double(term.b), lose);
     } else {
       const Strict a = to_double(term.a), b = to_double(term.b), product = a * b;
-      // The error of a product near the bottom of the range may itself be rounded.
-      if (REDUCEX_IMPL_UNLIKELY(Format::exponent(product.bits()) - 64 >=
-                                Format::special_exponent - 64))
+      // The error of a product near the bottom of the range may itself be rounded, or flushed.
+      constexpr unsigned least = 2 * Strict::never_flushed;
+      if (REDUCEX_IMPL_UNLIKELY(Format::exponent(product.bits()) - least >=
+                                Format::special_exponent - least))
         return is_zero(term);
       add_double<0>(product, lose);
       add_double<1>(Strict::of(std::fma(a.value, b.value, -product.value)), lose);

@@ -13,7 +13,28 @@ namespace Retarget {
 
 namespace {
 
+/// Where the code asks for it, AMD's arithmetic takes a subnormal double for zero, and gives none.
+void flush_doubles(Function& f) {
+  if (f.getDenormalMode(APFloat::IEEEdouble()) != DenormalMode::getPreserveSign()) return;
+  for (Instruction* i : to_vector(make_pointer_range(instructions(f)))) {
+    const StringRef callee = callee_name(i);
+    if (!i->getType()->isDoubleTy() || !(isa<BinaryOperator>(i) || callee.starts_with("llvm.fma") ||
+                                         callee.starts_with("llvm.fmuladd")))
+      continue;
+    IRBuilder<> b(i);
+    const auto flushed = [&](Value* value) {
+      return call_device(b, "hipcpu_flush", value->getType(), {value});
+    };
+    for (Use& operand : i->operands())
+      if (operand->getType()->isDoubleTy()) operand.set(flushed(operand));
+    b.SetInsertPoint(i->getNextNode());
+    Value* result = flushed(i);
+    i->replaceUsesWithIf(result, [&](Use& use) { return use.getUser() != result; });
+  }
+}
+
 void drop_amd_details(Function& f) {
+  flush_doubles(f);
   f.setCallingConv(CallingConv::C);
   f.setAttributes(f.getAttributes().removeFnAttributes(f.getContext()));
   f.setDoesNotThrow();

@@ -1,5 +1,6 @@
 // What a retargeted kernel calls. The linker reports any other intrinsic or library call by name.
 
+#include <cmath>
 #include "Machine.hpp"
 
 using namespace HipOnCpu;
@@ -92,3 +93,7 @@ std::uint64_t __ockl_clz_u64(std::uint64_t word) { return std::countl_zero(word)
 // NOLINTEND(bugprone-reserved-identifier)
 
 }  // extern "C"
+
+extern "C" double hipcpu_flush(double value) {
+  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0, value) : value;
+}

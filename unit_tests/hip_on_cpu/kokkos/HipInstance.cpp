@@ -26,7 +26,9 @@ std::mutex HIPInternal::scratchFunctorMutex;
 std::map<int, unsigned long*> HIPInternal::constantMemHostStaging;
 std::map<int, Impl::SharedResourceLock> HIPInternal::constantMemReusable;
 
-HIPInternal::HIPInternal(hipStream_t stream) : m_hipDev(0), m_stream(stream) {
+HIPInternal::HIPInternal(hipStream_t stream) : m_stream(stream) {
+  HIP_ON_CPU_CHECK(hipStreamGetDevice(stream, &m_hipDev));
+  HIP_ON_CPU_CHECK(hipSetDevice(m_hipDev));
   m_num_scratch_locks = concurrency();
   m_scratch_locks = new_locks(m_num_scratch_locks);
 }

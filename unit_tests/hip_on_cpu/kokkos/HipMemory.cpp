@@ -10,13 +10,15 @@ namespace {
 
 template <class Space>
 hipError_t hip_allocate(void** pointer, size_t bytes) {
-  if (std::is_same_v<Space, HIPHostPinnedSpace>) return hipHostMalloc(pointer, bytes, 0);
+  if (std::is_same_v<Space, HIPHostPinnedSpace>)
+    return hipHostMalloc(pointer, bytes, hipHostMallocNonCoherent);
   if (std::is_same_v<Space, HIPManagedSpace>) return hipMallocManaged(pointer, bytes);
   return hipMalloc(pointer, bytes);
 }
 
 template <class Space>
-void* allocate_in(const char* label, size_t bytes, size_t logical_bytes) {
+void* allocate_in(int device, const char* label, size_t bytes, size_t logical_bytes) {
+  HIP_ON_CPU_CHECK(hipSetDevice(device));
   const char* space = Space::name();
   void* pointer = nullptr;
   if (hip_allocate<Space>(&pointer, bytes) != hipSuccess) {
@@ -42,7 +44,7 @@ void free_in(const char* space, const char* label, void* pointer, size_t bytes,
   Space::Space(int device, hipStream_t stream) : m_device(device), m_stream(stream) {}            \
   void* Space::allocate(size_t bytes) const { return allocate("[unlabeled]", bytes); }            \
   void* Space::allocate(const char* label, size_t bytes, size_t logical_bytes) const {            \
-    return allocate_in<Space>(label, bytes, logical_bytes);                                       \
+    return allocate_in<Space>(m_device, label, bytes, logical_bytes);                             \
   }                                                                                               \
   void Space::deallocate(void* at, size_t bytes) const { deallocate("[unlabeled]", at, bytes); }  \
   void Space::deallocate(const char* label, void* at, size_t bytes, size_t logical_bytes) const { \
@@ -52,9 +54,12 @@ DEFINE_SPACE(HIPSpace)
 DEFINE_SPACE(HIPHostPinnedSpace)
 DEFINE_SPACE(HIPManagedSpace)
 
-void* HIPSpace::allocate(const HIP&, size_t bytes) const { return allocate(bytes); }
-void* HIPSpace::allocate(const HIP&, const char* label, size_t bytes, size_t logical_bytes) const {
-  return allocate(label, bytes, logical_bytes);
+void* HIPSpace::allocate(const HIP& space, size_t bytes) const {
+  return allocate(space, "[unlabeled]", bytes);
+}
+void* HIPSpace::allocate(const HIP& space, const char* label, size_t bytes,
+                         size_t logical_bytes) const {
+  return allocate_in<HIPSpace>(space.hip_device(), label, bytes, logical_bytes);
 }
 
 void Impl::DeepCopyHIP(void* to, const void* from, size_t bytes) {

@@ -14,6 +14,7 @@ namespace {
 struct Allocation {
   std::size_t bytes;
   MemoryKind kind;
+  int device = current_device;
 };
 
 struct Ledger {
@@ -59,10 +60,11 @@ hipError_t copy(void* to, bool to_pageable, const void* from, std::size_t bytes,
 
 }  // namespace
 
-std::vector<std::span<const char>> HipOnCpu::allocations_of(MemoryKind kind) {
+std::vector<std::span<const char>> HipOnCpu::allocations_of(MemoryKind kind, int device) {
   std::vector<std::span<const char>> found;
   for (const auto ledger = locked<Ledger>(); const auto& [at, allocation] : ledger->allocations)
-    if (allocation.kind == kind) found.emplace_back(at, allocation.bytes);
+    if (allocation.kind == kind && allocation.device == device)
+      found.emplace_back(at, allocation.bytes);
   return found;
 }
 
@@ -77,8 +79,9 @@ hipError_t hipExtMallocWithFlags(void** pointer, size_t bytes, unsigned flags) {
   return allocate(pointer, bytes, MemoryKind::fine_grained);
 }
 
-hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return allocate(pointer, bytes, MemoryKind::pinned);
+hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags) {
+  return allocate(pointer, bytes,
+                  flags & hipHostMallocNonCoherent ? MemoryKind::incoherent : MemoryKind::pinned);
 }
 
 hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
@@ -116,7 +119,10 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* bytes, hipDevicep
 /// As ROCm 6 and later, which answer for memory that they do not know too.
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
   *attributes = {};
-  if (!is_pageable(pointer)) attributes->devicePointer = const_cast<void*>(pointer);
+  if (is_pageable(pointer)) return hipSuccess;
+  attributes->devicePointer = const_cast<void*>(pointer);
+  attributes->device =
+      locked<Ledger>()->allocations.lower_bound(static_cast<const char*>(pointer))->second.device;
   return hipSuccess;
 }
 

@@ -1,4 +1,4 @@
-// What the one device says about itself.
+// What the two devices, which are alike, say about themselves.
 
 #include <algorithm>
 #include <cstring>
@@ -8,17 +8,19 @@
 using namespace HipOnCpu;
 
 hipError_t hipGetDeviceCount(int* count) {
-  *count = 1;
+  *count = device_count;
   return hipSuccess;
 }
 
 hipError_t hipGetDevice(int* device) {
-  *device = 0;
+  *device = current_device;
   return hipSuccess;
 }
 
 hipError_t hipSetDevice(int device) {
-  return device == 0 ? hipSuccess : fail(hipErrorInvalidDevice);
+  if (device < 0 || device >= device_count) return fail(hipErrorInvalidDevice);
+  current_device = device;
+  return hipSuccess;
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* p, int device) {
@@ -36,5 +38,5 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* p, int device) {
   p->sharedMemPerBlock = p->sharedMemPerMultiprocessor = lds_bytes;
   p->maxSharedMemoryPerMultiProcessor = lds_bytes;
   p->totalGlobalMem = memory_bytes;
-  return hipSetDevice(device);
+  return device >= 0 && device < device_count ? hipSuccess : fail(hipErrorInvalidDevice);
 }

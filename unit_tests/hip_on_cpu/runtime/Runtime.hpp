@@ -13,7 +13,10 @@
 namespace HipOnCpu {
 
 constexpr std::size_t memory_bytes = std::size_t{8} << 30;
-constexpr int compute_units = 3, threads_per_unit = 2048;
+constexpr int device_count = 2, compute_units = 3, threads_per_unit = 2048;
+
+/// Streams and allocations belong to this, but any kernel can reach any of them.
+inline thread_local int current_device = 0;
 
 /// The one T, locked for as long as the result lives. Never destroyed: static destructors use it.
 template <class T>

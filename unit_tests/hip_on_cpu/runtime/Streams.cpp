@@ -40,6 +40,8 @@ struct ihipEvent_t {
 };
 
 struct ihipStream_t {
+  const int device = current_device;
+
   ~ihipStream_t() {
     add(nullptr);
     m_thread.join();
@@ -128,6 +130,11 @@ hipError_t hipStreamCreate(hipStream_t* stream) {
 hipError_t hipStreamDestroy(hipStream_t stream) {
   await(checked(stream).last());
   locked<Streams>()->erase(stream);
+  return hipSuccess;
+}
+
+hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
+  *device = stream ? checked(stream).device : current_device;
   return hipSuccess;
 }
 

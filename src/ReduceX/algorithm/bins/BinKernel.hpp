@@ -76,8 +76,8 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
 
 /// Runs nothing, and returns false, if private bins would not fit.
 template <bool Private, class Space, class Domain, class F, class AllBins>
-bool run_bin_kernel(const std::string& label, const Space& space, const Domain& domain,
-                    const F& functor, const AllBins& common) {
+bool run_bin_kernel(const Space& space, const Domain& domain, const F& functor,
+                    const AllBins& common) {
   using Kernel = BinKernel<Private, Space, Domain, F, AllBins>;
   const Kernel kernel{domain, functor, common};
   // Every GPU gives a block 48 KB, of which Kokkos needs some. A host's second-level cache is
@@ -98,7 +98,7 @@ bool run_bin_kernel(const std::string& label, const Space& space, const Domain& 
       domain.length /
       std::max<std::uint64_t>(static_cast<std::uint64_t>(size), Private ? kernel.bytes() / 32 : 0);
   const auto league = static_cast<int>(std::clamp<std::uint64_t>(worthwhile, 1, resident));
-  Kokkos::parallel_for(label, with_bins({space, league, size}), kernel);
+  Unseen::loop(with_bins({space, league, size}), kernel);
   return true;
 }
 

@@ -13,16 +13,20 @@ class BinStore {
   using Value = typename Bins<Reducer>::value_type;
 
  public:
-  BinStore(const std::string& label, std::uint64_t count)
-      : m_subject{Caller{binned_function, label}.name(), "bin", count}, m_faults(label) {
-    allocate_cells(m_subject, sizeof(Value),
-                   [&] { m_values = decltype(m_values)(buffer_label("bins", label), count); });
+  BinStore(const std::string& label, std::uint64_t count, Home<Memory> home)
+      : m_subject{Caller{binned_function, label}.name(), "bin", count},
+        m_faults(home.instance(), label) {
+    allocate_cells(m_subject, sizeof(Value), [&] {
+      m_values =
+          Unseen::zeros<decltype(m_values)>(home.instance(), buffer_label("bins", label), count);
+    });
+    home.instance().fence();
   }
   const Subject& subject() const { return m_subject; }
 
   template <class Instance>
   Bins<Reducer> start(const Instance& space) const {
-    Kokkos::deep_copy(space, m_values, Bins<Reducer>::impl_identity());
+    Unseen::fill(space, m_values, Bins<Reducer>::impl_identity());
     m_faults.clear(space);
     return {{m_values.data(), m_faults.notes(), m_subject.count}, Sharing::everybody};
   }
@@ -33,8 +37,7 @@ class BinStore {
   template <class Instance, class View>
   void finish(const Instance& space, const View& results) const {
     check(space);
-    Kokkos::deep_copy(space, results, m_values);
-    space.fence();
+    Unseen::copy(space, results, m_values);
   }
 
  private:
@@ -46,9 +49,9 @@ class BinStore {
 template <class T, class Space, class Memory>
 class BinStore<ExactSum<T, Space>, Memory> {
  public:
-  BinStore(const std::string& label, std::uint64_t count)
+  BinStore(const std::string& label, std::uint64_t count, Home<Memory> home)
       : m_cells(binned_function, label,
-                {Shape{1, {count}}, false, ComponentsOf<T>::count, {}, {}, true}) {}
+                {Shape{1, {count}}, false, ComponentsOf<T>::count, {}, {}, true}, home) {}
   Subject subject() const { return m_cells.subject(binned_function); }
 
   template <class Instance>

@@ -2,6 +2,7 @@
 
 #include <ReduceX/algorithm/bins/BinKernel.hpp>
 #include <ReduceX/algorithm/bins/BinStore.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
 #include <tuple>
 
 namespace ReduceX {
@@ -25,8 +26,8 @@ struct BinResults<Reducers<Each...>> {
   using Stores = std::tuple<BinStore<Each, Memory>...>;
 
   template <class Memory>
-  static Stores<Memory> allocate(const std::string& label, std::uint64_t count) {
-    return {BinStore<Each, Memory>(label, count)...};
+  static Stores<Memory> allocate(const std::string& label, std::uint64_t count, Home<Memory> home) {
+    return {BinStore<Each, Memory>(label, count, home)...};
   }
 
   template <class Memory, class Policy, class F, class... Views>
@@ -39,11 +40,12 @@ struct BinResults<Reducers<Each...>> {
         "ReduceX::BinnedReduction: the results must be a rank-1 View of the reducer's number type");
     (require_fit(stores.subject(), Shape::of(results)), ...);
     const auto& space = policy.space();
+    const ToolsScope tools(Seen::reduction, space, label, typeid(F).name());
     const auto domain =
         PolicyTraits<Untuned<Policy>>::template domain<F>(policy, List<const Bins<Each>&...>{});
     const Tuple<Bins<Each>...> common{{stores.start(space)}...};
-    if (domain.length != 0 && !Impl::run_bin_kernel<true>(label, space, domain, functor, common))
-      Impl::run_bin_kernel<false>(label, space, domain, functor, common);
+    if (domain.length != 0 && !Impl::run_bin_kernel<true>(space, domain, functor, common))
+      Impl::run_bin_kernel<false>(space, domain, functor, common);
     if constexpr (sizeof...(Each) > 1) (stores.check(space), ...);
     (stores.finish(space, results), ...);
   }
@@ -69,7 +71,7 @@ class BinnedReduction {
   using value_type = typename Results::value_type;
 
   BinnedReduction(const std::string& label, std::size_t bins)
-      : m_label(label), m_stores(Results::template allocate<Memory>(label, bins)) {}
+      : m_label(label), m_stores(Results::template allocate<Memory>(label, bins, m_home)) {}
 
   /// Calls `functor(indices..., const Bins<Reducer>&...)` over a RangePolicy or MDRangePolicy,
   /// overwrites a rank-1 View for each reducer with its bins, and waits. If a bin's number was out
@@ -85,6 +87,11 @@ class BinnedReduction {
                   "ReduceX::BinnedReduction: the policy's execution space cannot access its bins");
     static_assert(sizeof...(Views) == std::tuple_size_v<Stores>,
                   "ReduceX::BinnedReduction: give one View of results for each reducer");
+    if (const auto home = m_home.of_instance(policy.space()); home.device() != m_home.device()) {
+      m_stores =
+          Results::template allocate<Memory>(m_label, std::get<0>(m_stores).subject().count, home);
+      m_home = home;
+    }
     std::apply(
         [&](const auto&... stores) {
           Results::template reduce<Memory, Policy, F, Views...>(m_label, policy, functor, stores...,
@@ -108,7 +115,9 @@ class BinnedReduction {
 
  private:
   std::string m_label;
-  Stores m_stores;
+  // The bins hold nothing between calls, so they follow the policy to its device.
+  mutable Impl::Home<Memory> m_home;
+  mutable Stores m_stores;
 };
 
 }  // namespace ReduceX

@@ -59,8 +59,10 @@ std::uint64_t sum_terms(const char* label, const Space& space, const T* data, st
   if (axes.size() <= most) {
     const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint32_t>> all(
         space, 0, static_cast<std::uint32_t>(axes.size()));
-    const Kokkos::Sum<std::uint64_t, Kokkos::HostSpace> reducer(sum);
-    Impl::reduce(label, all, Terms<T, Rank, IsDense>(data, seed, axes), reducer);
+    using Sum = Kokkos::Sum<std::uint64_t, Kokkos::HostSpace>;
+    using Part = OrdinaryPart<Sum, Hooks<Sum, std::uint64_t>, Kokkos::HostSpace>;
+    Impl::dispatch(label, all, Hints{}, Terms<T, Rank, IsDense>(data, seed, axes),
+                   Reduction<Part>(Part{Sum(sum), &sum, 1}));
     return sum;
   }
   while (axes.axis[axes.rank - 1].extent == 1) --axes.rank;
@@ -84,6 +86,7 @@ std::uint64_t sum_view(const char* function, const Space& space, const View& vie
                 "ReduceX::fingerprint: the execution space cannot access the View");
   using T = typename View::non_const_value_type;
   require_kokkos(function);
+  const ToolsScope tools(Seen::reduction, space, function);
   const Axes axes = Axes::of(view);
   if (axes.size() == 0) return 0;
   // A View of rank 0, or with fixed extents, has elements before it has memory.

@@ -25,7 +25,7 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
               const Reduction& reduction) {
   using Space = typename Policy::execution_space;
   constexpr bool is_gpu = SpaceTraits<Space>::is_gpu;
-  const std::string label = tools_label(name, typeid(F).name());
+
   const auto domain =
       PolicyTraits<Policy>::template domain<F>(policy, typename Reduction::Arguments{});
   Request request =
@@ -36,20 +36,19 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
   if constexpr (runs_in_kokkos<Policy>) {
     if constexpr (is_gpu && !Reduction::is_array &&
                   (Reduction::has_exact || !Reduction::template any_result<ValueSink, false>)) {
-      Gpu::reduce_teams<DeviceOf<Space>>(label, request, policy, functor, reduction);
+      Gpu::reduce_teams<DeviceOf<Space>>(request, policy, functor, reduction);
     } else if constexpr (!Reduction::is_array) {
-      Impl::reduce_in_kokkos(label, policy, functor, reduction);
+      Impl::reduce_in_kokkos(policy, functor, reduction);
     }
     record_launch(Reduction::kind(), {Engine::kokkos});
   } else if constexpr (is_gpu) {
-    const ToolsScope tools(label, policy.space());
     request.is_costly =
         Gpu::is_costly<DeviceOf<Space>, Plain<decltype(domain)>, F, Reduction>(policy.space());
     Gpu::reduce<DeviceOf<Space>, typename Policy::launch_bounds>(
         DeviceOf<Space>::launcher(policy.space(), request), domain, functor, reduction);
   } else {
     constexpr bool dynamic = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
-    Host::reduce(label, policy.space(), dynamic, domain, functor, reduction);
+    Host::reduce(policy.space(), dynamic, domain, functor, reduction);
   }
 }
 
@@ -117,6 +116,8 @@ void reduce(std::string_view label, const Policy& policy, const F& functor, Resu
     constexpr bool left_to_kokkos =
         runs_in_kokkos<Untuned<Policy>> && (Plain<decltype(parts)>::is_array && ...);
     const int awaited = (0 + ... + int{Impl::is_awaited_on_device(policy.space(), parts, results)});
+    std::optional<ToolsScope> tools;
+    if (!left_to_kokkos) tools.emplace(Seen::reduction, policy.space(), label, typeid(F).name());
     Impl::with_local_parts(policy.space(), run, parts...);
     if constexpr (left_to_kokkos) {
       Impl::reduce_array_in_kokkos(std::string(label), Impl::untuned(policy), functor, parts...,

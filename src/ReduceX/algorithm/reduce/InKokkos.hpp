@@ -138,23 +138,22 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
 
 /// Leaves the reducer's value at `result`, which is in `Space`. Waits if that is the host's.
 template <class Space, class Policy, class F, class Reduction, class Sink>
-void run_kokkos_kernel(const std::string& label, const Policy& policy, const F& functor,
-                       const Reduction& reduction, const Sink& sink, void* result) {
+void run_kokkos_kernel(const Policy& policy, const F& functor, const Reduction& reduction,
+                       const Sink& sink, void* result) {
   using Reducer = KokkosReducer<Space, F, Reduction, Sink>;
   using Value = typename Reducer::value_type;
   using Functor = KokkosFunctor<F, Reduction, Sink, Value, typename PolicyTraits<Policy>::Leading>;
-  Impl::reduce_at_any_team_size(label, policy, Functor{functor, reduction, sink},
+  Impl::reduce_at_any_team_size(policy, Functor{functor, reduction, sink},
                                 Reducer{functor, reduction, static_cast<Value*>(result)});
 }
 
 /// The whole reduction. It always waits.
 template <class Policy, class F, class Reduction>
-void reduce_in_kokkos(const std::string& label, const Policy& policy, const F& functor,
-                      const Reduction& reduction) {
+void reduce_in_kokkos(const Policy& policy, const F& functor, const Reduction& reduction) {
   using Value = typename KokkosReducer<Kokkos::HostSpace, F, Reduction, ValueSink>::value_type;
   Host::Scratch scratch(sizeof(Value));
   auto* const value = new (scratch.data()) Value;
-  Impl::run_kokkos_kernel<Kokkos::HostSpace>(label, policy, functor, reduction, ValueSink{}, value);
+  Impl::run_kokkos_kernel<Kokkos::HostSpace>(policy, functor, reduction, ValueSink{}, value);
   Impl::store_results<false>(reduction, *value);
 }
 

@@ -111,8 +111,8 @@ struct TeamSink {
 
 /// Kokkos's kernel runs the teams and joins the ordinary values. Ours collects.
 template <class Device, class Policy, class F, class Reduction>
-void reduce_teams(const std::string& label, const Request& asked, const Policy& policy,
-                  const F& functor, const Reduction& reduction) {
+void reduce_teams(const Request& asked, const Policy& policy, const F& functor,
+                  const Reduction& reduction) {
   // Hints do not steer Kokkos's kernel. The length only bounds the number of terms.
   constexpr std::uint64_t max_team_size = 1024;
   const Hints none;
@@ -125,8 +125,7 @@ void reduce_teams(const std::string& label, const Request& asked, const Policy& 
   Planner planner(launcher,
                   Gpu::shape_of<Device>(reduction, kernel, kernel, /*only_collects=*/true));
   Impl::run_kokkos_kernel<typename Policy::execution_space::memory_space>(
-      label, policy, functor, reduction, TeamSink<Device>{planner.plan.sums},
-      planner.plan.partials);
+      policy, functor, reduction, TeamSink<Device>{planner.plan.sums}, planner.plan.partials);
   Gpu::run<Device>(launcher, planner, functor, reduction, nullptr);
 }
 

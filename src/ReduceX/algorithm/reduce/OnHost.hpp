@@ -224,13 +224,13 @@ class Job {
 
 /// `dynamic` cuts finer chunks for idle threads to take. They are still joined in order.
 template <class Space, class Domain, class F, class Reduction>
-void reduce(const std::string& label, const Space& space, bool dynamic, const Domain& domain,
-            const F& functor, const Reduction& reduction) {
+void reduce(const Space& space, bool dynamic, const Domain& domain, const F& functor,
+            const Reduction& reduction) {
   const int threads = space.concurrency();
   const auto most = static_cast<std::uint64_t>(dynamic && threads > 1 ? 16 * threads : threads);
   const auto chunks = static_cast<int>(std::clamp<std::uint64_t>(domain.length, 1, most));
   const Job<Domain, F, Reduction> job(domain, functor, reduction, chunks);
-  run_chunks(label, space, chunks, dynamic, &Job<Domain, F, Reduction>::run, &job);
+  run_chunks(space, chunks, dynamic, &Job<Domain, F, Reduction>::run, &job);
   job.finish();
   record_launch(Reduction::kind(), {Engine::host, chunks});
 }

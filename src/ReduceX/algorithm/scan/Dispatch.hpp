@@ -37,23 +37,20 @@ template <class T, class Policy, class F, class Total>
 void dispatch(const Caller& caller, const Policy& policy, const Hints& hints, const F& functor,
               bool inclusive, const Total& total) {
   using Space = typename Policy::execution_space;
-  const std::string label =
-      tools_label(caller.label, caller.function == scan_name ? typeid(F).name() : caller.function);
+  const ToolsScope tools(Seen::scan, policy.space(), caller.label,
+                         caller.function == scan_name ? typeid(F).name() : caller.function);
   const auto domain = PolicyTraits<Policy>::template domain<F>(policy, List<>{});
   const Request request{caller, defaults_of<Space>(), hints,    Kind::scan,
                         1,      domain.length,        sizeof(T)};
   if constexpr (SpaceTraits<Space>::is_gpu) {
-    using Given = typename Policy::launch_bounds;
-    const ToolsScope tools(label, policy.space(), /*is_scan=*/true);
-    Scan::on_gpu<DeviceOf<Space>, std::conditional_t<Given::maxTperB == 0, DefaultBounds, Given>,
-                 T>(DeviceOf<Space>::launcher(policy.space(), request), domain, functor, inclusive,
-                    total);
+    Scan::on_gpu<DeviceOf<Space>, BoundsFor<typename Policy::launch_bounds>, T>(
+        DeviceOf<Space>::launcher(policy.space(), request), domain, functor, inclusive, total);
   } else {
     check_unused_hints(request, policy.space().concurrency());
     if constexpr (SpaceTraits<Space>::has_engine) {
-      Scan::on_host<T>(label, policy.space(), domain, functor, inclusive, total);
+      Scan::on_host<T>(policy.space(), domain, functor, inclusive, total);
     } else {
-      Scan::in_kokkos<T>(label, policy.space(), domain, functor, inclusive, total);
+      Scan::in_kokkos<T>(policy.space(), domain, functor, inclusive, total);
       record_launch(Kind::scan, {Engine::kokkos});
     }
   }

@@ -3,6 +3,7 @@
 // A scan on a space with no engine, in three of Kokkos's loops over chunks of the range.
 
 #include <ReduceX/algorithm/scan/Terms.hpp>
+#include <ReduceX/kokkos/Unseen.hpp>
 #include <ReduceX/reducer/Output.hpp>
 #include <algorithm>
 
@@ -38,17 +39,17 @@ struct Chunks {
 };
 
 template <class T, class Space, class Domain, class F, class Total>
-void in_kokkos(const std::string& label, const Space& space, const Domain& domain, const F& functor,
-               bool inclusive, const Total& total) {
+void in_kokkos(const Space& space, const Domain& domain, const F& functor, bool inclusive,
+               const Total& total) {
   using Job = Chunks<T, Domain, F>;
-  using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::uint64_t>>;
+
   const std::uint64_t count = std::clamp<std::uint64_t>(domain.length / 16, 1, 2048);
-  const Kokkos::View<Exact<T>*, typename Space::memory_space> before(
-      Kokkos::view_alloc(space, std::string("ReduceX::scan")), count + 1);
+  const auto before = Unseen::zeros<Kokkos::View<Exact<T>*, typename Space::memory_space>>(
+      space, "ReduceX::scan", count + 1);
   Job job{domain, functor, inclusive, count, (domain.length + count - 1) / count, before.data()};
   for (const auto step : {Job::Step::sum, Job::Step::carry, Job::Step::finish}) {
     job.step = step;
-    Kokkos::parallel_for(label, Range(space, 0, step == Job::Step::carry ? 1 : count), job);
+    Unseen::loop(space, step == Job::Step::carry ? 1 : count, job);
   }
   space.fence();
   if (total.data() == nullptr) return;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A scan over a TeamThreadRange or a ThreadVectorRange.
+// A scan over a TeamThreadRange, a ThreadVectorRange or a TeamVectorRange.
 
 #include <ReduceX/algorithm/scan/Dispatch.hpp>
 #include <ReduceX/algorithm/scan/WordScan.hpp>
@@ -48,10 +48,10 @@ void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, con
   total.store(0, sum);
 }
 
-template <bool OverThreads, class Range, class F, class T, class Where>
+template <class Range, class F, class T, class Where>
 KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]] const F& functor,
                                              const ExactSum<T, Where>& reducer) {
-  using Index = std::remove_const_t<NestedRangeStart<Range>>;
+  using Index = typename Nesting<Range>::Index;
   if constexpr (Checked<T, F, List<Index&>>::fits) {
     using Box = Domain<Index, Index, 1, true>;
     using Offset = typename Box::Offset;
@@ -62,13 +62,17 @@ KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]
     if (!total.template takes<FixedFormat<T>>())
       Kokkos::abort("ReduceX::parallel_scan: an unrounded total must be a Superaccumulator");
     if constexpr (is_host_range<Range>) {
+      static_assert(Range::increment == 1,
+                    REDUCEX_IMPL_UNKNOWN_KOKKOS("shares out a nested range"));
 #if !REDUCEX_IMPL_DEVICE_PASS && !defined(__SYCL_DEVICE_ONLY__)
       Scan::in_host_team<T>(range, domain, functor, total);
 #endif
     } else {
 #if REDUCEX_IMPL_DEVICE_PASS
-      NestedScan<std::conditional_t<OverThreads, TeamThreads, VectorLanes>, T>::run(domain, functor,
-                                                                                    total);
+      constexpr Level level = Nesting<Range>::level;
+      NestedScan<
+          std::conditional_t<level == Level::lanes, VectorLanes, TeamThreads<level == Level::both>>,
+          T>::run(domain, functor, total);
 #elif !defined(REDUCEX_IMPL_HAS_GPU)
       static_assert(always_false<F>,
                     "ReduceX::parallel_scan: a nested scan needs a host, CUDA or HIP back end");

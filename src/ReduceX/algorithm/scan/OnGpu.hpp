@@ -16,8 +16,12 @@ constexpr unsigned run_length(bool has_large_shared) {
   return has_large_shared ? 23 : 13;
 }
 
-/// For a policy that has none. They keep the rare ways from taking the common one's occupancy.
-using DefaultBounds = Kokkos::LaunchBounds<1024, 1>;
+/// A scan needs a whole warp, which has up to 64 lanes, so smaller bounds are raised to that.
+/// Without any, the rare ways would take the common one's occupancy.
+template <class Given>
+using BoundsFor = std::conditional_t<
+    Given::maxTperB == 0, Kokkos::LaunchBounds<1024, 1>,
+    Kokkos::LaunchBounds<std::max(64U, unsigned{Given::maxTperB}), Given::minBperSM>>;
 
 /// A block size from the code must be whole warps that fit. A default is cut to that.
 template <class Tile>

@@ -13,8 +13,8 @@ namespace ReduceX::Impl::Scan {
 inline constexpr std::uint64_t shortest_chunk = 4096;
 
 template <class T, class Space, class Domain, class F, class Total>
-void on_host(const std::string& label, const Space& space, const Domain& domain, const F& functor,
-             bool inclusive, const Total& total) {
+void on_host(const Space& space, const Domain& domain, const F& functor, bool inclusive,
+             const Total& total) {
   const auto chunks = std::clamp<std::uint64_t>(domain.length / shortest_chunk, 1,
                                                 static_cast<std::uint64_t>(space.concurrency()));
   const auto border = [&](std::uint64_t chunk) {
@@ -22,7 +22,7 @@ void on_host(const std::string& label, const Space& space, const Domain& domain,
   };
   const auto in_parallel = [&](const auto& work) {
     Host::run_chunks(
-        label, space, static_cast<int>(chunks), /*dynamic=*/false,
+        space, static_cast<int>(chunks), /*dynamic=*/false,
         [](const void* job, int chunk) {
           (*static_cast<decltype(&work)>(job))(static_cast<std::uint64_t>(chunk));
         },

@@ -26,8 +26,9 @@ class CellStore {
 
  public:
   CellStore() = default;
-  CellStore(const char* function, const std::string& label, const CellForm& form)
-      : m_label(label), m_form(form), m_faults(label) {
+  CellStore(const char* function, const std::string& label, const CellForm& form,
+            Home<MemorySpace> home)
+      : m_label(label), m_form(form), m_home(home), m_faults(home.instance(), label) {
     // Neighbouring lanes mostly take one component of neighbouring particles.
     const bool of_vectors = form.shape.rank == 2 && form.shape.extent[1] <= 8 && is_on_gpu;
     m_form.shape = form.shape.dense(form.column_major || of_vectors);
@@ -49,6 +50,7 @@ class CellStore {
 
   const std::string& label() const { return m_label; }
   const CellForm& form() const { return m_form; }
+  Home<MemorySpace> home() const { return m_home; }
   const Cells<T>& cells() const { return m_cells; }
   Guard<MemorySpace> guard() const { return m_faults.guard(); }
   std::uint64_t wide_cells() const { return m_pool.pool().slots / m_cells.components; }
@@ -59,26 +61,36 @@ class CellStore {
             bit_cast<T>(m_cells.digits.largest)};
   }
 
-  /// Calls `launch(policy)` with a policy of `count` indices, and at least one, if `space` can
-  /// reach the cells.
+  /// Whether the cells, if there are any, are on the device of `space`.
+  template <class Instance>
+  bool is_at(const Instance& space) const {
+    return m_cells.faults() == nullptr || m_home.of_instance(space).device() == m_home.device();
+  }
+
+  /// Calls `launch(space)` if there are cells. Throws if `space` cannot reach them.
   template <class Instance, class Launch>
-  void run([[maybe_unused]] const Instance& space, [[maybe_unused]] const char* function,
-           [[maybe_unused]] std::uint64_t count, [[maybe_unused]] const Launch& launch) const {
+  void run([[maybe_unused]] const Instance& space, const char* function,
+           [[maybe_unused]] const Launch& launch) const {
     if constexpr (!Kokkos::SpaceAccessibility<Instance, MemorySpace>::accessible) {
       refuse(subject(function).where, std::string("the instance is of ") + Instance::name() +
                                           ", which cannot access cells in " + MemorySpace::name() +
                                           " memory");
+    } else if (!is_at(space)) {
+      refuse(subject(function).where,
+             "the instance is on device " + std::to_string(m_home.of_instance(space).device()) +
+                 ", and the cells are on device " + std::to_string(m_home.device()) +
+                 "; make the scatter from a View of the instance's device");
     } else if (m_cells.faults() != nullptr) {
-      launch(Kokkos::RangePolicy<Instance, Kokkos::IndexType<std::int64_t>>(
-          space, 0, std::max<std::int64_t>(static_cast<std::int64_t>(count), 1)));
+      launch(space);
     }
   }
 
+  /// Over `count` indices, and at least one.
   template <class Instance, class Kernel>
   void for_each(const Instance& space, const char* function, std::uint64_t count,
                 const Kernel& kernel) const {
-    run(space, function, count,
-        [&](const auto& all) { Kokkos::parallel_for(function, all, kernel); });
+    run(space, function,
+        [&](const auto& own) { Unseen::loop(own, std::max<std::uint64_t>(count, 1), kernel); });
   }
 
   /// Waits.
@@ -103,7 +115,7 @@ class CellStore {
   template <class Instance>
   void reset(const Instance& space, const char* function) {
     m_faults.forget_strays();
-    end_step(space, function, ResetSums<T>{m_cells, m_report.data()});
+    end_step(space, function, ResetSums<T>{m_cells, m_report.get()});
   }
 
   /// Waits, and throws what an earlier drain has met, or else any fault since the last reset.
@@ -128,25 +140,25 @@ class CellStore {
   void throw_held(const char* function) {
     if (!has_held()) return;
     Kokkos::fence();
-    FaultNotes notes = m_faults.read(typename MemorySpace::execution_space());
+    FaultNotes notes = m_faults.read(m_home.instance());
     notes.kinds &= ~FaultNotes::held;
     m_faults.write(notes);
-    const FaultNotes met = std::exchange(m_report().faults, {});
+    const FaultNotes met = std::exchange(m_report->faults, {});
     make_room(0);
     throw_worded(met, function);
   }
 
   /// Grows the pool if so many wide sums, or those that a step has reported, would crowd it.
   void make_room(std::uint64_t wide_sums) {
-    if (m_report.data() == nullptr) return;
-    const std::uint64_t reported = *static_cast<volatile std::uint64_t*>(&m_report().wide_sums);
+    if (!m_report) return;
+    const std::uint64_t reported = *static_cast<volatile std::uint64_t*>(&m_report->wide_sums);
     wide_sums = std::max(wide_sums, reported);
     if (!m_pool.pool().is_crowded(wide_sums)) return;
     try {
       m_pool.replace(
           round_up(std::max(4 * wide_sums, 2 * m_pool.pool().slots), m_cells.components));
     } catch (const std::exception&) {
-      m_report().wide_sums = 0;  // The old pool may yet do. If it does not, that is a fault.
+      m_report->wide_sums = 0;  // The old pool may yet do. If it does not, that is a fault.
     }
   }
 
@@ -163,15 +175,18 @@ class CellStore {
   }
 
   void allocate(std::uint64_t wide) {
-    m_words = decltype(m_words)(buffer_label("cells", m_label), m_cells.sums() * front_words());
-    if (!m_form.of_bins) m_report = decltype(m_report)(buffer_label("report", m_label));
+    const auto space = m_home.instance();
+    m_words = Unseen::zeros<decltype(m_words)>(space, buffer_label("cells", m_label),
+                                               m_cells.sums() * front_words());
+    if (!m_form.of_bins)
+      m_report = make_beacon<Report, !std::is_same_v<MemorySpace, Kokkos::HostSpace>>();
     m_stored = decltype(m_stored)(
-        Kokkos::view_alloc(buffer_label("layout", m_label), Kokkos::WithoutInitializing));
+        Kokkos::view_alloc(space, buffer_label("layout", m_label), Kokkos::WithoutInitializing));
     m_cells.stored = m_stored.data();
     m_cells.is_flat = m_form.shape.is_flat();
     m_cells.digits.words = m_words.data();
     if (m_cells.has_levels) {
-      m_pool = {m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
+      m_pool = {m_home, m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
       // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
       constexpr bool together = !is_on_gpu;
       m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
@@ -185,12 +200,12 @@ class CellStore {
   RoundSums<T, Drain> rounding(const char* function, const View& view, bool adds) const {
     const Shape target = Shape::of(view);
     m_form.shape.require_fit(target, [&] { return subject(function); });
-    return {m_cells,      m_report.data(), reinterpret_cast<T*>(view.data()),
-            m_form.shape, target,          m_form.shape.has_offsets_of(target),
+    return {m_cells,      m_report.get(), reinterpret_cast<T*>(view.data()),
+            m_form.shape, target,         m_form.shape.has_offsets_of(target),
             adds};
   }
 
-  bool has_held() const { return m_report.data() != nullptr && m_report().faults.has_any(); }
+  bool has_held() const { return m_report && m_report->faults.has_any(); }
 
   /// A fault that this very kernel meets is left for the next call, on a host as on a GPU.
   template <class Instance, class Kernel>
@@ -213,10 +228,11 @@ class CellStore {
 
   std::string m_label;
   CellForm m_form;
+  Home<MemorySpace> m_home;
   Faults<MemorySpace> m_faults;
   Kokkos::View<std::uint64_t*, MemorySpace> m_words;
   Kokkos::View<StoredCells<T>, MemorySpace> m_stored;
-  Kokkos::View<Report, HostSideOf<MemorySpace>> m_report;
+  std::shared_ptr<Report> m_report;
   PoolStore<T, MemorySpace> m_pool;
   Cells<T> m_cells;
 };

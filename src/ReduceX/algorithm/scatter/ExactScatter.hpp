@@ -4,6 +4,7 @@
 #include <ReduceX/algorithm/scatter/Options.hpp>
 #include <ReduceX/algorithm/scatter/Packing.hpp>
 #include <ReduceX/kokkos/HostShared.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
 
 namespace ReduceX {
 
@@ -14,6 +15,7 @@ template <class T, class Space = Kokkos::DefaultExecutionSpace::memory_space>
 class ExactScatter {
   using Scalar = typename Impl::ComponentsOf<T>::Scalar;
   using Store = Impl::CellStore<Scalar, typename Space::memory_space>;
+  using Home = Impl::Home<typename Space::memory_space>;
   template <class View>
   using IfView = std::enable_if_t<Kokkos::is_view<View>::value, int>;
 
@@ -33,7 +35,7 @@ class ExactScatter {
 
   ExactScatter(const std::string& label, std::size_t cells,
                std::optional<LargestMagnitude> largest = {})
-      : ExactScatter(Impl::CellForm{Impl::Shape{1, {cells}}}, label, largest) {}
+      : ExactScatter(Impl::CellForm{Impl::Shape{1, {cells}}}, label, {}, largest) {}
 
   /// Takes extents, as a View does, and then WideCells or LargestMagnitude if either is wanted.
   template <
@@ -45,22 +47,22 @@ class ExactScatter {
       : ExactScatter(Impl::form_of_extents<Space>("ReduceX::ExactScatter", first, second, more...),
                      label) {}
 
-  /// A cell for each element of `view`. Only its label, extents and layout are used.
+  /// A cell for each element of `view`. Only its label, extents, layout and device are used.
   template <class View, IfView<View> = 0>
   explicit ExactScatter(const View& view, std::optional<LargestMagnitude> largest = {})
-      : ExactScatter(Impl::form_of_view(view), view.label(), largest) {}
+      : ExactScatter(Impl::form_of_view(view), view.label(), home_of(view), largest) {}
 
   template <class View, class Wide,
             std::enable_if_t<std::is_same_v<Wide, WideCells>, IfView<View>> = 0>
   ExactScatter(const View& view, Wide wide)
-      : ExactScatter(Impl::form_of_view(view, wide.count), view.label()) {}
+      : ExactScatter(Impl::form_of_view(view, wide.count), view.label(), home_of(view)) {}
 
   /// Not for users: the form is private.
-  ExactScatter(Impl::CellForm form, const std::string& label,
+  ExactScatter(Impl::CellForm form, const std::string& label, Home home = {},
                std::optional<LargestMagnitude> largest = {}) {
     form.components = Impl::ComponentsOf<T>::count;
     if (largest) form.largest = largest->value;
-    m_store = Impl::HostShared<Store>(new Store("ReduceX::ExactScatter", label, form));
+    m_store = Impl::HostShared<Store>(new Store("ReduceX::ExactScatter", label, form, home));
     m_access = {impl_store().cells(), impl_store().guard(), impl_store().form().shape};
   }
 
@@ -130,8 +132,9 @@ class ExactScatter {
   void round_into(const Instance& space, const View& view,
                   Existing existing = Existing::overwrite) const {
     require_target<Instance, View>();
-    impl_store().round_into(space, "ReduceX::ExactScatter::round_into", view,
-                            existing == Existing::add);
+    const char* const function = "ReduceX::ExactScatter::round_into";
+    const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+    impl_store().round_into(space, function, view, existing == Existing::add);
   }
   template <class View>
   void round_into(const View& view, Existing existing = Existing::overwrite) const {
@@ -150,21 +153,21 @@ class ExactScatter {
   void drain_into(const Instance& space, const View& view,
                   Existing existing = Existing::overwrite) const {
     require_target<Instance, View>();
-    impl_store().drain_into(space, "ReduceX::ExactScatter::drain_into", view,
-                            existing == Existing::add);
+    const char* const function = "ReduceX::ExactScatter::drain_into";
+    const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+    impl_store().drain_into(space, function, view, existing == Existing::add);
   }
   template <class View>
   void drain_into(const View& view, Existing existing = Existing::overwrite) const {
     drain_into(fenced(), view, existing);
-    impl_store().check(execution_space(), "ReduceX::ExactScatter::drain_into");
+    impl_store().check(home(), "ReduceX::ExactScatter::drain_into");
   }
 
   /// Waits, and throws std::runtime_error for any fault.
   template <class Instance>
   void check(const Instance& space) const {
     const char* const function = "ReduceX::ExactScatter::check";
-    impl_store().run(space, function, 0,
-                     [&](const auto& all) { impl_store().check(all.space(), function); });
+    impl_store().run(space, function, [&](const auto& own) { impl_store().check(own, function); });
   }
   void check() const { check(fenced()); }
 
@@ -191,7 +194,9 @@ class ExactScatter {
   template <class Instance, class List, class Buffer>
   std::size_t pack(const Instance& space, const List& cell_list, Buffer& buffer) const {
     require_packet<List, Buffer>();
-    return Impl::pack_cells(impl_store(), space, "ReduceX::ExactScatter::pack", cell_list, buffer);
+    const char* const function = "ReduceX::ExactScatter::pack";
+    const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+    return Impl::pack_cells(impl_store(), space, function, cell_list, buffer);
   }
   template <class List, class Buffer>
   std::size_t pack(const List& cell_list, Buffer& buffer) const {
@@ -202,8 +207,9 @@ class ExactScatter {
   template <class Instance, class List, class Buffer>
   void add_packed(const Instance& space, const List& cell_list, const Buffer& buffer) const {
     require_packet<List, Buffer>();
-    Impl::unpack_cells(impl_store(), space, "ReduceX::ExactScatter::add_packed", cell_list,
-                       buffer.data(), buffer.size());
+    const char* const function = "ReduceX::ExactScatter::add_packed";
+    const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+    Impl::unpack_cells(impl_store(), space, function, cell_list, buffer.data(), buffer.size());
   }
   template <class List, class Buffer>
   void add_packed(const List& cell_list, const Buffer& buffer) const {
@@ -214,7 +220,7 @@ class ExactScatter {
       impl_store().expect_wide(space, std::min(room, Impl::fetch(space, records)));
     }
     add_packed(space, cell_list, buffer);
-    impl_store().check(execution_space(), "ReduceX::ExactScatter::add_packed");
+    impl_store().check(home(), "ReduceX::ExactScatter::add_packed");
   }
 
   /// Whether the compact form has rounded bits off any term since the last reset.
@@ -222,9 +228,11 @@ class ExactScatter {
   bool was_rounded(const Instance& space) const {
     int any = 0;
     const char* const function = "ReduceX::ExactScatter::was_rounded";
-    impl_store().run(space, function, cells().sums(), [&](const auto& all) {
-      Kokkos::parallel_reduce(function, all, Impl::FindRounded<Scalar>{cells()},
-                              Kokkos::BOr<int>(any));
+    const Impl::ToolsScope tools(Impl::Seen::reduction, space, function);
+    impl_store().run(space, function, [&](const auto& own) {
+      Impl::Unseen::reduce(
+          Kokkos::RangePolicy<Instance, Kokkos::IndexType<std::uint64_t>>(own, 0, cells().sums()),
+          Impl::FindRounded<Scalar>{cells()}, Kokkos::BOr<int, Kokkos::HostSpace>(any));
     });
     impl_store().throw_held(function);
     return any != 0;
@@ -235,10 +243,13 @@ class ExactScatter {
   template <class Instance>
   void reset(const Instance& space) const {
     if constexpr (Kokkos::SpaceAccessibility<Instance, memory_space>::accessible) {
-      impl_store().reset(space, "ReduceX::ExactScatter::reset");
-    } else {
-      reset();
+      if (impl_store().is_at(space)) {
+        const char* const function = "ReduceX::ExactScatter::reset";
+        const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+        return impl_store().reset(space, function);
+      }
     }
+    reset();
   }
   void reset() const {
     reset(fenced());
@@ -253,7 +264,7 @@ class ExactScatter {
     const char* const function = "ReduceX::ExactScatter::resize";
     const ExactScatter next = reshaped(function, arguments...);
     next.add_overlap(fenced(), function, *this);
-    next.impl_store().check(execution_space(), function);
+    next.impl_store().check(home(), function);
     *this = next;
   }
   template <class... Arguments>
@@ -303,12 +314,15 @@ class ExactScatter {
 
   template <class Instance>
   void add_overlap(const Instance& space, const char* function, const ExactScatter& other) const {
-    impl_store().run(space, function, other.size(), [&](const auto& all) {
-      impl_store().expect_wide(all.space(), other.impl_store().check(all.space(), function));
+    const Impl::ToolsScope tools(Impl::Seen::loop, space, function);
+    impl_store().run(space, function, [&](const auto& own) {
+      other.impl_store().run(own, function, [&](const auto& /*same*/) {
+        impl_store().expect_wide(own, other.impl_store().check(own, function));
+      });
       impl_store().throw_held(function);
-      Kokkos::parallel_for(function, all,
-                           Impl::MergeCells<Scalar>{cells(), other.cells(), m_access.impl_shape,
-                                                    other.m_access.impl_shape});
+      Impl::Unseen::loop(own, other.size(),
+                         Impl::MergeCells<Scalar>{cells(), other.cells(), m_access.impl_shape,
+                                                  other.m_access.impl_shape});
     });
   }
 
@@ -321,12 +335,26 @@ class ExactScatter {
     Kokkos::fence();
     impl_store().throw_held(function);
     return {Impl::reshaped_form(function, impl_store().form(), wide_cells(), arguments...),
-            impl_store().label()};
+            impl_store().label(), impl_store().home()};
   }
 
-  static execution_space fenced() {
+  template <class View>
+  static Home home_of(const View& view) {
+    return std::is_same_v<typename View::memory_space, memory_space> ? Home::of_memory(view.data())
+                                                                     : Home{};
+  }
+
+  /// An instance on the cells' device.
+  execution_space home() const {
+    if constexpr (std::is_same_v<execution_space, typename Home::Instance>)
+      return impl_store().home().instance();
+    else
+      return {};
+  }
+
+  execution_space fenced() const {
     Kokkos::fence();
-    return {};
+    return home();
   }
 
   Access m_access;

@@ -2,7 +2,7 @@
 
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/Macros.hpp>
-#include <ReduceX/kokkos/Compatibility.hpp>
+#include <ReduceX/backend/Home.hpp>
 
 namespace ReduceX::Impl {
 
@@ -116,15 +116,14 @@ struct Guard {
       Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
   static constexpr bool from_device =
       Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, MemorySpace>::accessible;
-  using FlagSpace =
-      std::conditional_t<from_device, Kokkos::HostSpace, Kokkos::SharedHostPinnedSpace>;
+
 #else
   static constexpr bool from_host = true;
   static constexpr bool from_device = true;
-  using FlagSpace = Kokkos::HostSpace;
+
 #endif
 
-  int* strayed = nullptr;  ///< In FlagSpace.
+  int* strayed = nullptr;  ///< In memory that the stray can reach.
 
   /// Whether the caller can reach the memory. If not, that is noted.
   KOKKOS_FORCEINLINE_FUNCTION bool admits() const {
@@ -141,17 +140,17 @@ class Faults {
 
  public:
   Faults() = default;
-  explicit Faults(const std::string& label) : m_notes(buffer_label("faults", label)) {
-    if (!Own::from_host || !Own::from_device)
-      m_strayed = decltype(m_strayed)(buffer_label("strays", label));
+  Faults(const typename MemorySpace::execution_space& space, const std::string& label)
+      : m_notes(Unseen::zeros<decltype(m_notes)>(space, buffer_label("faults", label))) {
+    if (!Own::from_host || !Own::from_device) m_strayed = make_beacon<int, !Own::from_device>();
   }
 
   FaultNotes* notes() const { return m_notes.data(); }
-  Own guard() const { return {m_strayed.data()}; }
+  Own guard() const { return {m_strayed.get()}; }
 
   template <class Instance>
   void clear(const Instance& space) const {
-    Kokkos::deep_copy(space, m_notes, FaultNotes{});
+    Unseen::fill(space, m_notes);
   }
 
   /// Waits for `space`.
@@ -161,9 +160,9 @@ class Faults {
   }
   void write(const FaultNotes& notes) const { Impl::put(m_notes, notes); }
 
-  bool has_strays() const { return m_strayed.data() != nullptr && m_strayed() != 0; }
+  bool has_strays() const { return m_strayed && *static_cast<volatile int*>(m_strayed.get()) != 0; }
   void forget_strays() const {
-    if (m_strayed.data() != nullptr) m_strayed() = 0;
+    if (m_strayed) *m_strayed = 0;
   }
   [[noreturn]] static void refuse_strays(const Subject& subject) {
     refuse<std::runtime_error>(
@@ -174,7 +173,7 @@ class Faults {
 
  private:
   Kokkos::View<FaultNotes, MemorySpace> m_notes;
-  Kokkos::View<int, typename Own::FlagSpace> m_strayed;
+  std::shared_ptr<int> m_strayed;
 };
 
 }  // namespace ReduceX::Impl

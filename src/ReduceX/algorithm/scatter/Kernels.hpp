@@ -74,7 +74,6 @@ struct MergeCells {
   Shape to_shape, from_shape;
 
   KOKKOS_FUNCTION void operator()(std::uint64_t cell) const {
-    if (cell >= from.size) return;
     std::uint64_t target = 0, step = 1, rest = cell;
     for (unsigned d = to_shape.rank == from_shape.rank ? to_shape.rank : 0; d-- > 0;) {
       const std::uint64_t index = rest % from_shape.extent[d];
@@ -91,7 +90,7 @@ template <class T>
 struct FindRounded {
   Cells<T> cells;
   KOKKOS_FUNCTION void operator()(std::uint64_t i, int& any) const {
-    if (cells.has_levels || i >= cells.sums()) return;
+    if (cells.has_levels) return;
     if ((cells.digits.flags(i) & cells.digits.rounded_flag) != 0) any = 1;
   }
 };

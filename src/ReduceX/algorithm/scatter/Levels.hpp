@@ -136,6 +136,8 @@ struct Levels {
                                                                 std::uint64_t term) {
 #if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
     const Strict added = Strict::from_bits(term);
+    // The compiler may make the atomic a loop around an addition that flushes.
+    if (gpu_flushes_doubles()) return add_in_any_mode(level, term);
     Strict old = Strict::of(Gpu::VendorDevice::add(reinterpret_cast<double*>(level), added.value));
     return two_sum(old, added).bits();
 #else

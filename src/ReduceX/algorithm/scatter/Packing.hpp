@@ -116,10 +116,13 @@ std::size_t pack_cells(CellStore<T, MemorySpace>& store, const Instance& space,
   for (std::uint64_t words = packet.record_at(0);;) {
     if (buffer.size() < words) {
       const std::string label = buffer.label();
-      buffer = Buffer(label.empty() ? buffer_label("packet", store.label()) : label, words);
+      buffer = Unseen::zeros<Buffer>(store.home().instance(),
+                                     label.empty() ? buffer_label("packet", store.label()) : label,
+                                     words);
+      store.home().instance().fence();
     }
     const auto records = Kokkos::subview(buffer, std::size_t{Packet::records_word});
-    Kokkos::deep_copy(space, records, 0);
+    store.run(space, function, [&](const auto& own) { Unseen::fill(own, records); });
     store.for_each(space, function, packet.sums,
                    PackCells<T, List>{{store.cells(), list, packet, buffer.data(), buffer.size()}});
     store.check(space, function);

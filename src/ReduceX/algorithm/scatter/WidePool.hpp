@@ -77,10 +77,12 @@ class PoolStore {
   }
 
   PoolStore() = default;
-  PoolStore(const std::string& label, std::uint64_t sums, std::uint64_t slots, FaultNotes* faults)
-      : m_label(buffer_label("pool", label)),
+  PoolStore(Home<MemorySpace> home, const std::string& label, std::uint64_t sums,
+            std::uint64_t slots, FaultNotes* faults)
+      : m_home(home),
+        m_label(buffer_label("pool", label)),
         m_sums(sums),
-        m_address(Kokkos::view_alloc(m_label, Kokkos::WithoutInitializing)) {
+        m_address(Kokkos::view_alloc(home.instance(), m_label, Kokkos::WithoutInitializing)) {
     m_pool.cells.faults = faults;
     replace(slots);
   }
@@ -94,24 +96,20 @@ class PoolStore {
     // A table counts in 32 bits, which would take it past 400 GB.
     next.slots = slots < m_sums && slots >> 32 == 0 ? slots : m_sums;
     next.is_full_size = next.slots == m_sums;
-    const Words words(m_label,
-                      next.slots * bytes_per_slot(next.is_full_size) / sizeof(std::uint64_t));
+    const auto space = m_home.instance();
+    const auto words = Unseen::zeros<Words>(
+        space, m_label, next.slots * bytes_per_slot(next.is_full_size) / sizeof(std::uint64_t));
     next.cells.words = words.data();
     next.owners = next.is_full_size ? nullptr : next.cells.at(next.slots);
     Kokkos::fence();
-    if (m_pool.slots != 0) {
-      using Policy = Kokkos::RangePolicy<typename MemorySpace::execution_space,
-                                         Kokkos::IndexType<std::int64_t>>;
-      Kokkos::parallel_for("ReduceX::ExactScatter::grow",
-                           Policy(0, static_cast<std::int64_t>(m_pool.slots)),
-                           MovePool<T>{next, m_pool});
-    }
+    if (m_pool.slots != 0) Unseen::loop(space, m_pool.slots, MovePool<T>{next, m_pool});
     Impl::put(m_address, next);
     m_words = words;
     m_pool = next;
   }
 
  private:
+  Home<MemorySpace> m_home;
   std::string m_label;
   std::uint64_t m_sums = 0;
   Kokkos::View<WidePool<T>, MemorySpace> m_address;

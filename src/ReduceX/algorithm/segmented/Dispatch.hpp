@@ -6,6 +6,7 @@
 #include <ReduceX/algorithm/segmented/OnHost.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/kokkos/Unseen.hpp>
 
 namespace ReduceX::Impl::Segmented {
 
@@ -15,7 +16,7 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
   constexpr bool has_terms = Problem::can_reread;
   const OffsetRules rules{std::numeric_limits<typename Offsets::non_const_value_type>::max(),
                           has_terms};
-  const std::string label = tools_label(segmented_name, "");
+  const ToolsScope tools(Seen::reduction, space, segmented_name);
   Segments& segments = problem.where;
   segments.end = std::min(segments.end, rules.largest);
   const auto check = [&](const Indices& on_host, int chunks, const RunChunks& run) {
@@ -28,7 +29,7 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
   if constexpr (SpaceTraits<Space>::is_gpu) {
     using Device = DeviceOf<Space>;
     using Bounds = Kokkos::LaunchBounds<block_size>;
-    const ToolsScope tools(label, space);
+
     const Caller caller{segmented_name};
     if constexpr (!has_terms)
       set_ends(segments, rules,
@@ -39,19 +40,16 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
   } else if constexpr (SpaceTraits<Space>::has_engine) {
     const int chunks = space.concurrency();
     const RunChunks run = [&](Host::ChunkFunction work, const void* job) {
-      Host::run_chunks(label, space, chunks, /*dynamic=*/false, work, job);
+      Host::run_chunks(space, chunks, /*dynamic=*/false, work, job);
     };
     check(segments.offsets, chunks, run);
     run_job<typename Problem::Fixed>(segments, TermWork<Problem>(problem), chunks, run);
   } else {
-    const Kokkos::View<typename Offsets::non_const_value_type*, typename Space::memory_space>
-        packed(label, offsets.extent(0));
-    Kokkos::deep_copy(space, packed, offsets);
-    space.fence();
-    const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), packed);
+    using Index = typename Offsets::non_const_value_type;
+    std::vector<Index> copy(offsets.extent(0));
+    Unseen::copy(space, Kokkos::View<Index*, Kokkos::HostSpace>(copy.data(), copy.size()), offsets);
     check({copy.data(), segments.offsets.wide}, 1, {});
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(space, 0, segments.count),
-                         ExactSegment<Problem>{problem});
+    Unseen::loop(space, segments.count, ExactSegment<Problem>{problem});
     space.fence();
   }
 }

@@ -1,6 +1,6 @@
 #include <Kokkos_Core.hpp>
 #include <ReduceX/backend/host/Workers.hpp>
-#include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/kokkos/Unseen.hpp>
 #ifdef KOKKOS_ENABLE_OPENMP
 #include <omp.h>
 #endif
@@ -12,17 +12,14 @@ namespace {
 struct RunChunk {
   ChunkFunction function;
   const void* job;
-  void operator()(int chunk, int& /*unused*/) const { function(job, chunk); }
+  void operator()(int chunk) const { function(job, chunk); }
 };
 
-// Kokkos's reduction only lends its threads, its locking of the instance and its Tools events.
-// On these spaces it has ended when it returns, so a View result saves a needless fence.
+// On these spaces a kernel has ended when it returns, so no fence follows.
 template <class Schedule, class Space>
-void run(const std::string& label, const Space& space, int chunks, RunChunk functor) {
+void run(const Space& space, int chunks, RunChunk functor) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Schedule>, Kokkos::IndexType<int>>;
-  int unused = 0;
-  Kokkos::parallel_reduce(label, Policy(space, 0, chunks, Kokkos::ChunkSize(1)), functor,
-                          Kokkos::View<int, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&unused));
+  Unseen::loop(Policy(space, 0, chunks, Kokkos::ChunkSize(1)), functor);
 }
 
 template <class Space>
@@ -43,21 +40,19 @@ bool must_run_in_place(const Kokkos::OpenMP& space) {
 }  // namespace
 
 template <class Space>
-void run_chunks(const std::string& label, const Space& space, int chunks, bool dynamic,
-                ChunkFunction function, const void* job) {
+void run_chunks(const Space& space, int chunks, bool dynamic, ChunkFunction function,
+                const void* job) {
   if (must_run_in_place(space)) {
-    const ToolsScope tools(label, space);
     for (int chunk = 0; chunk < chunks; ++chunk) function(job, chunk);
   } else if (dynamic) {
-    run<Kokkos::Dynamic>(label, space, chunks, {function, job});
+    run<Kokkos::Dynamic>(space, chunks, {function, job});
   } else {
-    run<Kokkos::Static>(label, space, chunks, {function, job});
+    run<Kokkos::Static>(space, chunks, {function, job});
   }
 }
 
-#define REDUCEX_IMPL_INSTANTIATE(Space)                                                        \
-  template void run_chunks(const std::string&, const Kokkos::Space&, int, bool, ChunkFunction, \
-                           const void*)
+#define REDUCEX_IMPL_INSTANTIATE(Space) \
+  template void run_chunks(const Kokkos::Space&, int, bool, ChunkFunction, const void*)
 #ifdef KOKKOS_ENABLE_SERIAL
 REDUCEX_IMPL_INSTANTIATE(Serial);
 #endif

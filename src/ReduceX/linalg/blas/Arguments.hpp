@@ -46,6 +46,7 @@ void into_view(const char* function, const Ranks& ranks, const Space& space, con
       "ReduceX::Blas: the result must be in HostSpace, or where the execution space can access it");
   const Vectors results = Vectors::of(result), left = Vectors::of(x), right = Vectors::of(y);
   check_arguments(function, results, left, right);
+  const ToolsScope tools(Seen::reduction, space, function);
 
   Output<Memory, Ranks> output(result.data(), Op == Operation::nrm2 ? Form::root : Form::rounded,
                                ranks);

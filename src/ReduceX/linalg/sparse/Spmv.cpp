@@ -39,20 +39,18 @@ void fit_vectors(bool transposed, const Matrix<T>& matrix, Vectors& x, Vectors& 
 
 template <class Space, class T>
 void multiply_column(const Space& space, const Problem<T>& problem) {
-  const std::string label = tools_label(spmv_name, "");
   if constexpr (SpaceTraits<Space>::is_gpu) {
     using Segmented::block_size;
-    const ToolsScope tools(label, space);
+
     multiply_on_gpu<DeviceOf<Space>, Kokkos::LaunchBounds<block_size>>(
         DeviceOf<Space>::launcher(space, Caller{spmv_name}), problem, block_size);
   } else if constexpr (SpaceTraits<Space>::has_engine) {
     const int chunks = space.concurrency();
     multiply_on_host(problem, chunks, [&](Host::ChunkFunction work, const void* job) {
-      Host::run_chunks(label, space, chunks, /*dynamic=*/false, work, job);
+      Host::run_chunks(space, chunks, /*dynamic=*/false, work, job);
     });
   } else {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Space>(space, 0, problem.rows),
-                         ExactRow<T>{problem});
+    Unseen::loop(space, problem.rows, ExactRow<T>{problem});
   }
 }
 
@@ -64,6 +62,7 @@ void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& ma
   require_kokkos(spmv_name);
   const bool transposed = is_transposed(mode);
   fit_vectors(transposed, matrix, x, y);
+  const ToolsScope tools(Seen::loop, space, spmv_name);
   if (y.rows == 0 || y.columns == 0) return;
 
   std::optional<Transpose<Space, T>> transpose;

@@ -5,6 +5,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <ReduceX/Errors.hpp>
+#include <ReduceX/kokkos/Unseen.hpp>
 #include <ReduceX/linalg/sparse/Problem.hpp>
 
 namespace ReduceX::Impl::Sparse {
@@ -86,7 +87,7 @@ class Transpose {
     const std::string label = spmv_name + std::string(" transpose");
     const bool wide = from.rows > std::numeric_limits<std::uint32_t>::max();
     const auto unset = Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label);
-    m_offsets = decltype(m_offsets)(Kokkos::view_alloc(space, label), from.columns + 1);
+    m_offsets = Unseen::zeros<decltype(m_offsets)>(space, label, from.columns + 1);
     m_rows = decltype(m_rows)(unset, wide ? from.entries : (from.entries + 1) / 2);
     m_values = decltype(m_values)(unset, from.entries);
     matrix = {from.columns,          from.rows,      from.entries, {m_offsets.data(), true},
@@ -96,12 +97,11 @@ class Transpose {
     const EntryRuns<T> runs{from, run, m_offsets.data() + 1};
     const Range each_run(space, 0, (from.entries + run - 1) / run);
     int outside = 0;
-    Kokkos::parallel_reduce(label, each_run, CountColumns<T>{runs}, Kokkos::Max<int>(outside));
+    Unseen::reduce(each_run, CountColumns<T>{runs}, Kokkos::Max<int, Kokkos::HostSpace>(outside));
     if (outside == 1)
       refuse(spmv_name, "the matrix has an entry whose column is negative or not below numCols()");
-    Kokkos::parallel_scan(label, Range(space, 0, from.columns), PlaceColumns{runs.next});
-    Kokkos::parallel_for(label, each_run,
-                         FillColumns<T>{runs, m_rows.data(), wide, m_values.data()});
+    Unseen::scan(Range(space, 0, from.columns), PlaceColumns{runs.next});
+    Unseen::loop(each_run, FillColumns<T>{runs, m_rows.data(), wide, m_values.data()});
   }
 
   Matrix<T> matrix{};

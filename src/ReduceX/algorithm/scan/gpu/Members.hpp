@@ -61,10 +61,16 @@ struct VectorLanes {
   }
 };
 
-/// As in Kokkos, all of a thread's lanes make its calls, and are taken to agree.
+/// Without `EachLane`, as in Kokkos, all of a thread's lanes make its calls, and are taken to
+/// agree.
+template <bool EachLane>
 struct TeamThreads {
-  REDUCEX_IMPL_DEVICE static unsigned rank() { return Gpu::LaneGroup::team_rank(); }
-  REDUCEX_IMPL_DEVICE static unsigned size() { return Gpu::LaneGroup::team_size(); }
+  REDUCEX_IMPL_DEVICE static unsigned rank() {
+    return EachLane ? Gpu::LaneGroup::thread() : Gpu::LaneGroup::team_rank();
+  }
+  REDUCEX_IMPL_DEVICE static unsigned size() {
+    return EachLane ? Gpu::LaneGroup::threads() : Gpu::LaneGroup::team_size();
+  }
   REDUCEX_IMPL_DEVICE static bool any(bool yes) { return Gpu::LaneGroup::any_in_team(yes); }
   REDUCEX_IMPL_DEVICE static void barrier() { Gpu::VendorDevice::barrier(); }
 
@@ -73,7 +79,7 @@ struct TeamThreads {
     using Gpu::LaneGroup;
     const auto lanes = LaneGroup::warp();
     const unsigned width = Gpu::Vendor::warp_size(), own = LaneGroup::thread() / width;
-    T before = Scan::scan_lanes(lanes, LaneGroup::vector_length(), value, join);
+    T before = Scan::scan_lanes(lanes, EachLane ? 1 : LaneGroup::vector_length(), value, join);
     T* const totals = LaneGroup::team_shared<T[Gpu::max_warps]>();
     if (lanes.lane() + 1 == lanes.size()) totals[own] = value;
     barrier();

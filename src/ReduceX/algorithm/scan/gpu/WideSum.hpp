@@ -120,15 +120,10 @@ struct WideSum {
       outline.specials |= (digit[Fixed::first_special + kind] != 0 ? 1U : 0U) << kind;
   }
 
-  /// `value` in the place of digit d. That place's unit may be no double, so it takes two steps.
+  /// `value` in the place of digit d. A multiplication might flush that.
   REDUCEX_IMPL_DEVICE static Strict scaled(int value, int d) {
-    const auto power = [](int exponent) {
-      const auto field =
-          static_cast<std::uint64_t>(std::int64_t{exponent} + Wide::special_exponent / 2);
-      return Strict::of(bit_cast<double>(field << Wide::fraction_bits));
-    };
-    const int exponent = d * digit_bits + Fixed::unit_exponent;
-    return Strict::of(value) * power(exponent / 2) * power(exponent - exponent / 2);
+    return Strict::from_bits(double_bits(value < 0, FixedPoint<Fixed>::magnitude_of(value),
+                                         d * digit_bits + Fixed::unit_exponent));
   }
 };
 
