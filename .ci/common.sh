@@ -6,11 +6,26 @@ cd "$root"
 
 unset Kokkos_ROOT
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs CTEST_PARALLEL_LEVEL=$jobs OMP_WAIT_POLICY=passive
-# Unpacked packages are kept between runs.
+# Unpacked packages, and what compilers and clang-tidy have made, are kept between runs.
 cache=${REDUCEX_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/reducex-ci}
 work=$root/build-ci
 triplet=x86_64-linux-gnu
-mkdir -p "$cache" "$work"
+mkdir -p "$cache/remembered" "$work"
+
+install_packages ccache
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 \
+  CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime CCACHE_MAXSIZE=5G
+export REMEMBER_DIR=$cache/remembered
+remember=$root/.ci/remember.sh
+find "$REMEMBER_DIR" -mindepth 1 -maxdepth 1 -mtime +14 -exec rm -r {} +
+
+# produce FILE COMPILER ARGUMENT...: compiles to FILE, unless that is remembered.
+produce() {
+  local list=(-MD -MF "$1.d")
+  # Clang's driver ignores those flags when it compiles for the device alone.
+  [[ $* != *--cuda-device-only* ]] || list+=("-Xclang="{-dependency-file,"$1.d",-MT,all,-sys-header-deps})
+  "$remember" "${@:2}" "${list[@]}" -o "$1"
+}
 
 skip() {
   echo "SKIPPING THIS LANE: $*" >&2
@@ -86,6 +101,9 @@ configure_host() {
     -DKokkos_ROOT="$cache/$kokkos/usr" -DCMAKE_PREFIX_PATH="$cache/$kokkos/usr" \
     -DCMAKE_EXE_LINKER_FLAGS="$runtime_flags" -DReduceX_ENABLE_TESTS=ON "$@"
 }
+
+# only_files NAME...: the CMake option that leaves only these files in `unit_tests`.
+only_files() { (IFS='|' && echo "-DReduceX_TEST_FILES=/(Main|$*)[.]cpp"); }
 
 # build_and_test LANE CTEST_ARGUMENT...
 build_and_test() {

@@ -6,20 +6,27 @@ source "$(dirname "$0")/../common.sh"
 PATH=$PATH:/usr/local/cuda/bin
 command -v nvcc > /dev/null || skip "there is no nvcc"
 gpu_config CUDA KOKKOS_ARCH_HOPPER KOKKOS_ARCH_HOPPER90
+# compile FILE ARGUMENT...
 compile() {
-  nvcc -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
-    "${gpu_flags[@]}" "$@"
+  produce "$out/$1" nvcc -x cu -arch=sm_90 --extended-lambda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
+    "${gpu_flags[@]}" "${@:2}"
 }
 out=$work/cuda
 mkdir -p "$out"
+REMEMBER_ALSO=$(nvcc --version)
+export REMEMBER_ALSO
 
-compile -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" --keep --keep-dir "$out" &
+{
+  compile Kernels.o -c unit_tests/assembly/Kernels.cpp
+  compile Assumptions.ptx -ptx src/ReduceX/entry/Assumptions.cpp
+  compile sparse.ptx -ptx src/ReduceX/linalg/sparse/Spmv.cpp --fmad=false
+} &
 first=$!
 {
-  compile -ptx unit_tests/assembly/Kernels.cpp -o "$out/portable.ptx" -DREDUCEX_NO_VENDOR_BUILTINS
-  compile -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp -o "$out/Runtime.o"
-  compile -c tools/trace/GpuMemory.cpp -o "$out/Trace.o"
-  compile -ptx src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/sparse.ptx" --fmad=false
+  compile Kernels.ptx -ptx unit_tests/assembly/Kernels.cpp
+  compile portable.ptx -ptx unit_tests/assembly/Kernels.cpp -DREDUCEX_NO_VENDOR_BUILTINS
+  compile Runtime.o -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp
+  compile Trace.o -c tools/trace/GpuMemory.cpp
 } &
 wait_for_all "$first" $!
 

@@ -9,8 +9,10 @@ grep -qw avx2 /proc/cpuinfo || skip "the emulator needs AVX2"
 unpack_runtime
 out=$work/hip-on-cpu
 emulator=$root/unit_tests/hip_on_cpu
-# A compiler cache would not see that `retarget` has changed.
-unset CMAKE_CXX_COMPILER_LAUNCHER
+# ccache would not see that `retarget` has changed.
+CMAKE_CXX_COMPILER_LAUNCHER=$remember
+REMEMBER_ALSO=$(clang++-22 --version)
+export REMEMBER_ALSO
 
 # configure_in FOLDER SOURCE OPTION...
 configure_in() { cmake -S "$2" -B "$out/$1" -G Ninja --log-level=WARNING "${@:3}"; }
@@ -46,8 +48,10 @@ run_unit_tests() {
 configure_in compiler "$emulator/compiler" -DCMAKE_CXX_COMPILER=clang++-22 -DLLVM_DIR="$(llvm-config-22 --cmakedir)"
 cmake --build "$out/compiler" -- --quiet
 
-# Waves of 64 get every test, as a card and as an APU. Seed 0 keeps blocks and waves in order.
-prepare gfx942
+# Waves of 64 get every file that has kernels, as a card and as an APU. Seed 0 keeps blocks and waves
+# in order.
+prepare gfx942 '-DReduceX_TEST_FILES=^(blas|collective|engine|kokkos|scatter|support|trace)/[A-Za-z]+[.]|Test(Scans|NestedScans|Segments|Spmv)'
+
 cmake --build "$out/gfx942" -- --quiet
 emulate 1 1 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error \
   --label-exclude long --exclude-regex '^(unit_tests$|free_memory|compile_errors)'
@@ -67,7 +71,7 @@ cmake --build "$out/gfx942" --target md -- --quiet
 emulate 2 0 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error --tests-regex example_md_threads_1
 
 # Waves of 32 get the files whose kernels shuffle.
-prepare gfx1100 -DHIP_ON_CPU_FILES='Main|TestCollectives|TestLean|TestReducers|TestSpmv|Test(Nested)?Scans|TestSegments'
+prepare gfx1100 "$(only_files Test{Collectives,Lean,Reducers,Spmv,Scans,NestedScans,Segments})"
 cmake --build "$out/gfx1100" --target unit_tests -- --quiet
 run_unit_tests gfx1100 3 0 &
 first=$!

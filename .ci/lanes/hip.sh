@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Compiles the kernels for gfx90a and gfx942, and checks their fences in the assembly.
+# Compiles the kernels for gfx90a, gfx942 and gfx1100, checks their fences and atomics in the assembly,
+# and prints their scratch memory.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
@@ -7,24 +8,45 @@ install_packages clang-22 clang-tools-22 lld-22 || skip "there is no clang-22"
 out=$work/hip
 mkdir -p "$out"
 
-for target in gfx90a:buffer_wbinvl1 'gfx942:buffer_wbl2|buffer_inv'; do
-  architecture=${target%%:*}
+# assemble NAME SOURCE FLAG...: sets `listing`.
+assemble() {
+  listing=$out/$architecture-$1.s
+  produce "$listing" clang++-22 "${gpu_flags[@]}" --cuda-device-only -S "${@:2}"
+}
+
+# check_kernels NAME FLAG...
+check_kernels() {
+  assemble "$1" unit_tests/assembly/Kernels.cpp "${@:2}"
+  awk -v fence="$fence" -f .ci/fences.awk "$listing"
+  awk -v fence="$fence" -v expected='ReduceKernel.*5FenceE0E=1' -f .ci/handovers.awk "$listing"
+}
+
+for target in gfx90a:buffer_wbinvl1 gfx1100:buffer_gl1_inv 'gfx942:buffer_wbl2|buffer_inv'; do
+  architecture=${target%%:*} fence=${target#*:}
   hip_config "$architecture"
-  assemble() {
-    clang++-22 "${gpu_flags[@]}" --cuda-device-only -S unit_tests/assembly/Kernels.cpp -o "$out/$architecture-$1.s" "${@:2}"
-    awk -v fence="${target#*:}" -f .ci/fences.awk "$out/$architecture-$1.s"
-    awk -v fence="${target#*:}" -v expected='ReduceKernel.*5FenceE0E=1' -f .ci/handovers.awk "$out/$architecture-$1.s"
-  }
-  assemble builtins &
+  check_kernels builtins &
   first=$!
-  assemble portable -DREDUCEX_NO_VENDOR_BUILTINS &
+  {
+    assemble sparse src/ReduceX/linalg/sparse/Spmv.cpp -ffp-contract=off
+    awk -v fence="$fence" -v expected='_kernel.*BacklogKernel=2' -f .ci/handovers.awk "$listing"
+    # The flag lets the compiler use every hardware atomic that it has.
+    assemble atomics unit_tests/assembly/Atomics.cpp -munsafe-fp-atomics
+    awk -f .ci/atomics.awk "$listing"
+  } &
   wait_for_all "$first" $!
-  clang++-22 "${gpu_flags[@]}" -ffp-contract=off --cuda-device-only -S src/ReduceX/linalg/sparse/Spmv.cpp -o "$out/$architecture-sparse.s"
-  awk -v fence="${target#*:}" -v expected='_kernel.*BacklogKernel=2' -f .ci/handovers.awk "$out/$architecture-sparse.s"
-  clang++-22 "${gpu_flags[@]}" -c tools/trace/GpuMemory.cpp -o "$out/$architecture-trace.o"
 done
 
-clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp -o "$out/Kernels.o" &
+check_kernels portable -DREDUCEX_NO_VENDOR_BUILTINS &
 first=$!
-clang++-22 "${gpu_flags[@]}" -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp -o "$out/Runtime.o" &
+{
+  produce "$out/Kernels.o" clang++-22 "${gpu_flags[@]}" --cuda-host-only -O0 -c unit_tests/assembly/Kernels.cpp
+  produce "$out/Runtime.o" clang++-22 "${gpu_flags[@]}" -c src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp
+  produce "$out/Trace.o" clang++-22 "${gpu_flags[@]}" -c tools/trace/GpuMemory.cpp
+} &
 wait_for_all "$first" $!
+
+echo "Bytes of scratch memory for each lane, of the kernels that have any:"
+for architecture in gfx90a gfx942 gfx1100; do
+  echo "$architecture"
+  cat "$out/$architecture"-{builtins,sparse}.s | c++filt | awk -f .ci/scratch.awk | sort -rn
+done

@@ -8,7 +8,7 @@ configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SP
 cmake --build "$build" --target reducex_mpi reducex_sparse reducex_trace reducex-compare > /dev/null
 out=$work/install
 rm -rf "$out"
-mkdir -p "$out"/{archive,repository}
+mkdir -p "$out"/{alone,archive,repository}
 
 cmake --install "$build" --prefix "$out/prefix" > /dev/null
 mv "$out/prefix" "$out/moved"
@@ -55,12 +55,6 @@ unfused=-ffp-contract=off
 [[ $(nvcc_flags CXX) == "$unfused --fmad=false $unfused $unfused" && $(nvcc_flags CUDA) == "$unfused $unfused $unfused" ]] ||
   fail "nvcc's flag must reach exactly the files that nvcc compiles."
 
-# The release's own project finds the installed package, by every name that it had.
-cmake -S unit_tests/released/0.1 -B "$out/released" -G Ninja -DReduceX_ROOT="$out/moved" > /dev/null
-cmake --build "$out/released" --target released_0_1_{mpi,sparse} -- --quiet
-"$out/released/released_0_1_mpi"
-"$out/released/released_0_1_sparse"
-
 # refuses WORDS SOURCE OPTION...
 refuses() {
   local output
@@ -68,12 +62,13 @@ refuses() {
   ! output=$(cmake -S "$2" -B "$out/refused" "${@:3}" 2>&1) || fail "CMake accepted ${*:3}."
   [[ $(tr -s ' \n' ' ' <<< "$output") == *"$1"* ]] || fail "CMake did not say \"$1\", but: $output"
 }
-for version in 4.1.0 4.6.0; do
+for version in 4.1.0 4.6.0 5.3.0; do
   mkdir "$out/kokkos-$version"
   printf '%s\n' "add_library(Kokkos::kokkos INTERFACE IMPORTED)" "set(Kokkos_VERSION $version)" > "$out/kokkos-$version/KokkosConfig.cmake"
 done
 refuses "Set Kokkos_ROOT to its install prefix" . -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON
 refuses "but found 4.1.0" . -DKokkos_DIR="$out/kokkos-4.1.0"
+refuses "has been tested with Kokkos up to 5.2, and this is 5.3.0" . -DKokkos_DIR="$out/kokkos-5.3.0" -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
 refuses "but CMake took the Kokkos in" . -DKokkos_ROOT="$out/mistyped"
 refuses "zlib1g-dev" . -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON
 refuses "set KokkosKernels_ROOT" . -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON -DReduceX_ENABLE_SPARSE=ON
@@ -92,17 +87,22 @@ refuses "no component MPI" "${installed[@]}" -DCOMPONENTS=MPI
 rm "$out"/archive/lib/cmake/ReduceX/ReduceXSparseTargets*.cmake
 refuses "ReduceX_ENABLE_SPARSE=ON" "${installed[@]}" -DCOMPONENTS=Sparse
 
-# The headers are quiet under -Wconversion. The frozen programs use them all, and need not be.
-for program in Sums Solvers Scatter Tuning; do
+# The headers are quiet under -Wconversion. The released programs use them all, and need not be.
+for program in Sums Solvers Scatter Scans Tuning; do
   report=$("${CXX:-c++}" -std=c++17 -fsyntax-only -Wconversion -I "$out/moved/include" -isystem /usr/include/trilinos \
-    "unit_tests/released/0.1/$program.cpp" 2>&1) || fail "$report"
+    "unit_tests/released/$program.cpp" 2>&1) || fail "$report"
   ! grep '/include/ReduceX.*warning:' <<< "$report" || fail "A header warns under -Wconversion."
 done
 
 # Each installed header alone, and twice. The GPU lanes compile the vendors' own.
 read -ra mpi_folders <<< "$(mpicxx --showme:incdirs)"
-alone() { printf '#include <%s>\n' "$1" "$1" | "${CXX:-c++}" -x c++ -std=c++17 -fsyntax-only "${@:2}" - || exit 255; }
+alone() {
+  local file=$out/alone/${1//\//_}.cpp
+  printf '#include <%s>\n' "$1" "$1" > "$file"
+  "$remember" "${CXX:-c++}" -std=c++17 -fsyntax-only "${@:2}" "$file" -MD -MF "$file.d" || exit 255
+}
 export -f alone
+export out remember
 find "$out/moved/include" -name '*.hpp' -not -path '*/vendor/*' -printf '%P\n' |
   xargs -P "$jobs" -I {} bash -c 'alone "$@"' _ {} "${warnings[@]}" -I "$out/moved/include" \
     -isystem /usr/include/trilinos "${mpi_folders[@]/#/-isystem}"

@@ -20,17 +20,25 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk docs/architecture.md
 configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 emulator=unit_tests/hip_on_cpu
-gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp tools/trace/GpuMemory.cpp
-  unit_tests/assembly/Kernels.cpp)
-files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' ":!$emulator" |
-  xargs -P "$jobs" -n 1 clang-tidy-22 --quiet -p "$work/lint"
+gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp tools/trace/GpuMemory.cpp unit_tests/assembly)
+settings=$(clang-tidy-22 --version && cat .clang-tidy)
 
-# tidy FLAG...: checks the files that standard input names, which are in no compilation database.
-tidy() { xargs -P "$jobs" -I {} clang-tidy-22 --quiet {} -- "$@"; }
+# tidy_one FILE ARGUMENT...: a file that has passed is not checked again until something changes.
+tidy_one() {
+  REMEMBER_ALSO=$settings$(grep -F "/$1\"," "$work/lint/compile_commands.json") \
+    "$remember" clang-tidy-22 --quiet "--extra-arg=-Wp,-MD,$work/lint/${1//\//_}.d" "$@"
+}
+export -f tidy_one
+export settings work remember
 
+# tidy ARGUMENT...: checks the files that standard input names.
+tidy() { xargs -P "$jobs" -I {} bash -c 'tidy_one "$@"' _ {} "$@"; }
+
+files '*.cpp' "${gpu_sources[@]/#/:!}" ':!unit_tests/compile_errors' ":!$emulator" | tidy -p "$work/lint"
+
+# The rest are in no compilation database.
 hip_config gfx942
-files "${gpu_sources[@]}" perf_tests/support/Vendor.cpp "$emulator"/{kokkos,tests}/*.cpp |
-  tidy "${gpu_flags[@]}" --cuda-host-only
-files "$emulator"/{device,runtime}/*.cpp | tidy -std=c++20 -isystem "$cache/hip/usr/include" \
+files "${gpu_sources[@]}" perf_tests/support/Vendor.cpp "$emulator"/{kokkos,tests}/*.cpp | tidy -- "${gpu_flags[@]}" --cuda-host-only
+files "$emulator"/{device,runtime}/*.cpp | tidy -- -std=c++20 -isystem "$cache/hip/usr/include" \
   -D__HIP_PLATFORM_AMD__ -DHIP_ON_CPU_WAVE_SIZE=64 -DHIP_ON_CPU_ARCHITECTURE='"gfx942"'
-files "$emulator"/compiler/*.cpp | tidy -std=c++20 -isystem "$(llvm-config-22 --includedir)"
+files "$emulator"/compiler/*.cpp | tidy -- -std=c++20 -isystem "$(llvm-config-22 --includedir)"

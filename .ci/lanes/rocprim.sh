@@ -9,10 +9,10 @@ hip_config gfx942
 out=$work/rocprim
 mkdir -p "$out"
 
-compile() { clang++-22 "${gpu_flags[@]}" -isystem "$cache/rocprim/usr/include" perf_tests/support/Vendor.cpp "$@"; }
-compile --cuda-device-only -S -o "$out/Vendor.s" &
+compile() { produce "$out/$1" clang++-22 "${gpu_flags[@]}" -isystem "$cache/rocprim/usr/include" perf_tests/support/Vendor.cpp "${@:2}"; }
+compile Vendor.s --cuda-device-only -S &
 first=$!
-compile --cuda-host-only -O0 -c -o "$out/Vendor.o" &
+compile Vendor.o --cuda-host-only -O0 -c &
 wait_for_all "$first" $!
 
 # The file also compiles without rocPRIM, and then has no baseline.
