@@ -186,8 +186,7 @@ SPACE_TEST(Teams, KokkosKernelGivesTheSameBitsOverARange) {
   const auto terms = ill_conditioned<double>(20000, 4);
   const Cell<Space, double> sum("sum");
   using Part = Impl::ExactPart<double, Impl::Output<typename Space::memory_space>>;
-  Impl::reduce_in_kokkos("range", range<Space>(terms.size()),
-                         AddTerms<Space, double>{to_view<Space>(terms)},
+  Impl::reduce_in_kokkos(range<Space>(terms.size()), AddTerms<Space, double>{to_view<Space>(terms)},
                          Impl::Reduction<Part>(Part{{sum.data()}}));
   EXPECT_TRUE(same_bits(value_of(sum), reference_sum(terms)));
 }

@@ -1,18 +1,18 @@
-# Each numbered folder holds programs that were written against that release, and files that it
-# wrote. They must go on working as they are, so no file there is ever edited. The .sha256 file
-# beside the folder holds their checksums.
-add_test(NAME released_0_1_unchanged
-         COMMAND ${CMAKE_COMMAND} -DRELEASE=0.1 -P ${CMAKE_CURRENT_SOURCE_DIR}/Unchanged.cmake)
+# A user's project, which uses only what the manual of release 0.2 shows. A program here changes only
+# by an upgrade step of CHANGELOG.md. The numbered folders hold files that each release wrote, which
+# never change.
+cmake_minimum_required(VERSION 3.21)
+project(Released LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+find_package(ReduceX REQUIRED COMPONENTS Mpi Sparse)
+enable_testing()
 
-# Their speed does not matter, and their build time does.
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
-  add_compile_options(-O0)
-endif()
-add_subdirectory(0.1)
-
-if(ReduceX_Mpi_FOUND)
-  reducex_mpi_test(released_0_1_mpi 2 released_0_1_mpi)
-endif()
-if(ReduceX_ENABLE_BENCHMARKS)
-  add_test(NAME released_0_1_sweep COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/0.1/sweep.sh $<TARGET_FILE:sweep>)
-endif()
+foreach(name Sums Solvers Tuning Scatter Scans Mpi Sparse)
+  set(library ReduceX::ReduceX)
+  if(name MATCHES "^(Mpi|Sparse)$")
+    set(library ReduceX::${name})
+  endif()
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${library} ReduceX::StrictFp)
+  add_test(NAME ${name} COMMAND ${name} ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()

@@ -170,7 +170,7 @@ TEST(ScansWithNoEngine, EveryPrefix) {
     for (const bool inclusive : {false, true}) {
       const Record<Space, double> record(input.terms);
       double total = 7;
-      Impl::Scan::in_kokkos<double>("", Space(), Impl::Domain<int, int, 1, true>{{0}, {500}, 500},
+      Impl::Scan::in_kokkos<double>(Space(), Impl::Domain<int, int, 1, true>{{0}, {500}, 500},
                                     record, inclusive, ExactSum<double>(total).impl_output());
       EXPECT_TRUE(record.saw(inclusive ? input.inclusive() : input.exclusive())) << input.name;
       EXPECT_TRUE(same_bits(total, input.prefixes.back())) << input.name;

@@ -13,6 +13,9 @@ scripts/run mass
 scripts/run energy
 scripts/run deposit
 scripts/run time_step
+scripts/run sample
+scripts/run md --only reducex --steps 2
+scripts/run tutorial_plain backwards
 scripts/run cg
 printf '%s\n' '%%MatrixMarket matrix coordinate real symmetric' '1 1 1' '1 1 2' > "$out/one.mtx"
 scripts/run cg "$out/one.mtx"
@@ -20,7 +23,7 @@ scripts/run sweep --out "$out/sweep" --quick --size 2^10
 [[ -s $out/sweep/sweep.json && -s $out/sweep/tuning.json ]]
 scripts/run soak --count 1000 --threads 1 --seed 2
 scripts/run benchmarks --benchmark_filter=2.10/
-tests=$(scripts/test --show-only --tests-regex released_0_1_sums)
+tests=$(scripts/test --show-only --tests-regex '^example_mass$')
 [[ $tests == *"Total Tests: 1"* ]]
 
 # A Kokkos_ROOT with no Kokkos is refused.

@@ -67,6 +67,31 @@ void deposit() {
   CHECK(compact.bytes_per_cell() < scatter.bytes_per_cell());
 }
 
+void steps() {
+  const Kokkos::View<double*, Memory> mesh("mesh", 2);
+  auto scatter = ReduceX::create_scatter_view(mesh);
+  const auto ghosts = ReduceX::create_scatter_view<double>("ghosts", 2, ReduceX::WideCells{2});
+  CHECK(ghosts.wide_cells() == 2 && ghosts.extent(0) == 2);
+  Kokkos::parallel_for(
+      Range(0, term_count),
+      KOKKOS_LAMBDA(int i) { ghosts.access()(1) += ReduceX::Superaccumulator<double>(term(i)); });
+  Kokkos::parallel_for(
+      Range(0, 2),
+      KOKKOS_LAMBDA(int i) { mesh(i) = ghosts.round(i) + ghosts.access()(i).round(); });
+  Kokkos::View<std::uint64_t*, Memory> buffer;
+  const std::size_t words = ghosts.pack(to_view<int>({1}), buffer);
+  CHECK(words != 0 && words <= buffer.size());
+  scatter.add_packed(to_view<int>({0}), buffer);
+  Kokkos::resize(scatter, 3);
+  scatter.resize(2);
+  scatter.drain_into(Space(), mesh, Existing::add);
+  scatter.check();
+  CHECK(holds(mesh, {term_sum, 2 * term_sum}));
+  Kokkos::realloc(scatter, 2);
+  scatter.drain_into(mesh);
+  CHECK(holds(mesh, {0, 0}));
+}
+
 /// Whether a compact scatter gives exactly these bits, when term i goes to cell i modulo the count.
 template <class T>
 bool compact_gives(LargestMagnitude largest, const std::vector<T>& terms,
@@ -136,7 +161,7 @@ void compact_form() {
 template <class Reducer>
 struct AddIndex {
   KOKKOS_FUNCTION void operator()(int i, const ReduceX::Bins<Reducer>& bins) const {
-    bins.add(i % 2, static_cast<typename ReduceX::Bins<Reducer>::value_type>(i));
+    bins.add(i % 2, i);
   }
 };
 
@@ -144,8 +169,7 @@ struct AddIndex {
 template <class Reducer>
 bool bins_hold(int even, int odd) {
   const ReduceX::BinnedReduction<Reducer, Memory> binned("bins", 2);
-  const Kokkos::View<typename ReduceX::BinnedReduction<Reducer>::value_type*, Memory> bins("bins",
-                                                                                           2);
+  const Kokkos::View<int*, Memory> bins("bins", 2);
   binned.reduce(Range(4, 8), AddIndex<Reducer>{}, bins);
   return holds(bins, {even, odd});
 }
@@ -161,6 +185,16 @@ void binned() {
       },
       rows);
   CHECK(holds(rows, {term_sum, 2 * term_sum}));
+  const Kokkos::View<int*, Memory> last("last", 2);
+  ReduceX::BinnedReduction<ReduceX::Reducers<Exact, Kokkos::Max<int>>>("both", 2).reduce(
+      term_count,
+      KOKKOS_LAMBDA(int i, const ReduceX::Bins<Exact>& sums,
+                    const ReduceX::Bins<Kokkos::Max<int>>& most) {
+        sums.add(1, term(i));
+        most.add(i % 2, i);
+      },
+      rows, last);
+  CHECK(holds(rows, {0, term_sum}) && holds(last, {term_count - 2, term_count - 1}));
   CHECK(bins_hold<Kokkos::Sum<int>>(10, 12));
   CHECK(bins_hold<Kokkos::Min<int>>(4, 5) && bins_hold<Kokkos::Max<int>>(6, 7));
   CHECK(bins_hold<Kokkos::BAnd<int>>(4, 5) && bins_hold<Kokkos::BOr<int>>(6, 7));
@@ -172,6 +206,7 @@ int main(int argc, char** argv) {
   using namespace Released;
   const Kokkos::ScopeGuard kokkos(argc, argv);
   deposit();
+  steps();
   compact_form();
   binned();
   return failures == 0 ? 0 : 1;

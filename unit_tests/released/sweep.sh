@@ -2,7 +2,7 @@
 # usage: sweep.sh SWEEP     Opens the released sweep files, and gives every released flag.
 set -euo pipefail
 sweep=$1
-files=$(dirname "$0")/files
+files=$(dirname "$0")/0.1/files
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 

@@ -1,4 +1,4 @@
-// The accumulators, their saved form, and Blas. The argument is the folder of the saved files.
+// The accumulators, their saved form, and Blas. The argument is this folder.
 
 #include <ReduceX.hpp>
 #include <cmath>
@@ -128,7 +128,7 @@ void blas() {
 int main(int argc, char** argv) {
   using namespace Released;
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const std::string folder = argc > 1 ? argv[1] : "files";
+  const std::string folder = std::string(argc > 1 ? argv[1] : ".") + "/0.1/files";
   accumulators();
   saved<Superaccumulator>(folder + "/sum");
   saved<ProductAccumulator>(folder + "/products");

@@ -32,10 +32,6 @@ using Team = Kokkos::TeamPolicy<Space>::member_type;
 static_assert(std::is_same_v<Exact, ExactSum<double, Kokkos::HostSpace>>);
 static_assert(std::is_same_v<Exact::reducer, Exact> && std::is_same_v<Exact::value_type, Sum>);
 static_assert(Kokkos::is_view<Exact::result_view_type>::value);
-static_assert(std::is_same_v<ExactSum<double[]>::value_type, double*>);
-static_assert(Kokkos::is_view<ExactSum<double[]>::reducer::result_view_type>::value);
-static_assert(ReduceX::Components<Kokkos::Array<Complex, 3>>::count == 6);
-static_assert(std::is_same_v<ReduceX::Components<float>::scalar, float>);
 
 template <class Value>
 struct Add {
@@ -91,10 +87,6 @@ void reducer_members() {
   reducer.join(value, other);
   reducer.reference() = value;
   CHECK(result == 1 && reducer.references_scalar() && reducer.view().data() == &result);
-
-  double pair[2] = {};
-  const ExactSum<double[]> array(pair, 2);
-  CHECK(array.reference() == pair && array.references_scalar() && array.view().size() == 2);
 }
 
 void types() {

@@ -61,6 +61,7 @@ void blas(int rank, int ranks, MPI_Comm comm) {
   const Kokkos::View<double, Memory> cell("cell");
   Mpi::dot(Space(), cell, x, x, comm);
   CHECK(holds(cell, {25}));
+  CHECK(ranks > 1 || Mpi::fingerprint(x, 0, comm) == ReduceX::fingerprint(x));
 }
 
 }  // namespace Released

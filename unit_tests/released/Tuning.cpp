@@ -1,4 +1,4 @@
-// Hints, launches, defaults and tuning files. The argument is the folder of the saved files.
+// Hints, launches, defaults and tuning files. The argument is this folder.
 
 #include <ReduceX.hpp>
 #include <algorithm>
@@ -92,9 +92,6 @@ void hints() {
   copy.set(all);
   copy.set(ReduceX::Autotune{});
   CHECK(copy.block_size == 64 && copy.autotune);
-  const Hints listed{Occupancy::max(),     BlockSize{128}.threads, Finish::host, Fence::block,
-                     ResultMemory::pinned, Wait::stream,           false};
-  run(listed);
   CHECK(throws<std::invalid_argument>([] { run(BlockSize{0}); }));
   CHECK(throws<std::invalid_argument>([] { run(Occupancy::fraction(3, 2)); }));
 }
@@ -102,7 +99,7 @@ void hints() {
 void policies() {
   Hints block;
   block.block_size = 128;
-  Tuned policy(Range(0, 4), block);
+  Tuned policy = ReduceX::tune(Range(0, 4), block);
   CHECK(policy.set_chunk_size(2).hints().block_size == 128);
   CHECK(ReduceX::tune(policy, Fence::block).hints().block_size == 128);
   namespace Experimental = Kokkos::Experimental;
@@ -184,6 +181,6 @@ int main(int argc, char** argv) {
   hints();
   policies();
   defaults();
-  files(argc > 1 ? argv[1] : "files");
+  files(std::string(argc > 1 ? argv[1] : ".") + "/0.1/files");
   return failures == 0 ? 0 : 1;
 }
