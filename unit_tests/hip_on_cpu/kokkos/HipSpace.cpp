@@ -55,9 +55,13 @@ void HIP::impl_initialize(const InitializationSettings&) {
   HIP_ON_CPU_CHECK(hipGetDeviceProperties(&HIPInternal::m_deviceProp, 0));
   desul::Impl::HIP_SPACE_ATOMIC_LOCKS_DEVICE_h = new_locks(HIP_SPACE_ATOMIC_MASK + 1);
   desul::Impl::HIP_SPACE_ATOMIC_LOCKS_NODE_h = new_locks(HIP_SPACE_ATOMIC_MASK + 1);
-  HIP_ON_CPU_CHECK(
-      hipHostMalloc(&HIPInternal::constantMemHostStaging[0], Impl::HIPTraits::ConstantMemoryUsage));
-  HIPInternal::constantMemReusable[0].initialize();
+  int devices = 0;
+  HIP_ON_CPU_CHECK(hipGetDeviceCount(&devices));
+  for (int device = 0; device < devices; ++device) {
+    HIP_ON_CPU_CHECK(hipHostMalloc(&HIPInternal::constantMemHostStaging[device],
+                                   Impl::HIPTraits::ConstantMemoryUsage));
+    HIPInternal::constantMemReusable[device].initialize();
+  }
   hipStream_t stream = nullptr;
   HIP_ON_CPU_CHECK(hipStreamCreate(&stream));
   HIPInternal::default_instance = new_instance(stream, true);
@@ -66,8 +70,10 @@ void HIP::impl_initialize(const InitializationSettings&) {
 void HIP::impl_finalize() {
   Impl::hip_global_unique_token_locks(true);
   HIPInternal::default_instance = nullptr;
-  HIPInternal::constantMemReusable[0].finalize();
-  HIP_ON_CPU_CHECK(hipHostFree(HIPInternal::constantMemHostStaging[0]));
+  for (auto& [device, lock] : HIPInternal::constantMemReusable) {
+    lock.finalize();
+    HIP_ON_CPU_CHECK(hipHostFree(HIPInternal::constantMemHostStaging[device]));
+  }
   HIP_ON_CPU_CHECK(hipFree(desul::Impl::HIP_SPACE_ATOMIC_LOCKS_DEVICE_h));
   HIP_ON_CPU_CHECK(hipFree(desul::Impl::HIP_SPACE_ATOMIC_LOCKS_NODE_h));
 }
