@@ -8,6 +8,7 @@ add_library(reducex_plain OBJECT
   ReduceX/backend/gpu/Launcher.cpp
   ReduceX/backend/gpu/Workspace.cpp
   ReduceX/backend/host/BatchSum.cpp
+  ReduceX/backend/host/Lists.cpp
   ReduceX/backend/host/Processor.cpp
   ReduceX/backend/host/Scratch.cpp
   ReduceX/linalg/Vectors.cpp
@@ -23,6 +24,7 @@ add_library(reducex_plain OBJECT
   ReduceX/tuning/TuningFile.cpp
   ReduceX/tuning/TuningStore.cpp)
 reducex_object_library(reducex_plain)
+target_compile_options(reducex_plain PRIVATE -fno-fast-math -ffp-contract=off)
 target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 reducex_library(reducex ReduceX
@@ -43,7 +45,8 @@ if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
 set(vector_kernels ReduceX/algorithm/scan/host/PrefixKernel.cpp
-    ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/BatchKernel.cpp)
+    ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/BatchKernel.cpp
+    ReduceX/backend/host/ListKernel.cpp)
 reducex_vector_kernels(reducex "${vector_kernels}")
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.

@@ -39,7 +39,7 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   engine/host/TestBatchSum.cpp
   exact/TestCheckpoint.cpp
   exact/TestProductAccumulator.cpp
-  exact/TestShortSum.cpp
+  exact/TestThreadSum.cpp
   exact/TestSuperaccumulator.cpp
   exact/TestTerms.cpp
   kokkos/TestPolicies.cpp

@@ -9,7 +9,7 @@ if(NOT TARGET benchmark::benchmark)
 endif()
 
 reducex_program(benchmarks LIBRARIES perf_support benchmark::benchmark SOURCES
-  Applications.cpp CompositeSums.cpp ExactSums.cpp Fingerprints.cpp Main.cpp
+  Applications.cpp Columns.cpp CompositeSums.cpp ExactSums.cpp Fingerprints.cpp Main.cpp
   Scans.cpp Scatter.cpp ScatterSteps.cpp Segments.cpp TunedReductions.cpp TuningCosts.cpp)
 if(ReduceX_Sparse_FOUND)
   target_sources(benchmarks PRIVATE Blas.cpp Sparse.cpp ../support/VendorAlgebra.cpp)

@@ -36,6 +36,7 @@ void add_exact_sums();
 void add_tuned_reductions();
 void add_composite_sums();
 void add_applications();
+void add_columns();
 void add_scans();
 void add_scatters();
 void add_scatter_steps();

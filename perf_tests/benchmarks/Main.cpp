@@ -69,6 +69,7 @@ int main(int argc, char** argv) {
   Perf::add_tuned_reductions();
   Perf::add_composite_sums();
   Perf::add_applications();
+  Perf::add_columns();
   Perf::add_scans();
   Perf::add_scatters();
   Perf::add_scatter_steps();

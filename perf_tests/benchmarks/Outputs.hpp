@@ -3,6 +3,7 @@
 // Contenders whose result is an array.
 
 #include "Comparison.hpp"
+#include "support/Shapes.hpp"
 
 namespace Perf {
 
@@ -27,6 +28,33 @@ struct Expected {
     };
   }
 };
+
+/// A contender whose kernel fills `expected.found`.
+template <class Policy, class F, class T>
+Contender filling(const char* name, const Policy& policy, const F& functor,
+                  const Expected<T>& expected) {
+  return {name, [=] { Kokkos::parallel_for(policy, functor), Kokkos::fence(); }, expected.check()};
+}
+
+/// The slow way to an exact sum, which checks the fast one: each term goes straight to the words.
+template <class T, int Degree = 1>
+struct Checker {
+  ReduceX::Impl::FixedPoint<ReduceX::Impl::FixedFormat<T, Degree>> words;
+  KOKKOS_FUNCTION void operator+=(T term) { words.add_terms(&term, 1); }
+  KOKKOS_FUNCTION void add_product(T a, T b) {
+    const ReduceX::Impl::Factors<T> term{a, b};
+    words.add_terms(&term, 1);
+  }
+  KOKKOS_FUNCTION T round() const { return words.round(); }
+};
+
+template <class Sum>
+KOKKOS_FORCEINLINE_FUNCTION auto value_of(const Sum& sum) {
+  if constexpr (std::is_floating_point_v<Sum>)
+    return sum;
+  else
+    return sum.round();
+}
 
 /// Some places of an output, and the right values there.
 template <class T>
@@ -65,28 +93,6 @@ template <class T>
 double scale_of(const std::vector<T>& pattern) {
   const auto [least, most] = std::minmax_element(pattern.begin(), pattern.end());
   return std::max(-*least, *most);
-}
-
-/// In place of a number of binades: the worst data, in which sums cancel over the whole range.
-inline constexpr int cancelling = 0;
-
-template <class T>
-std::vector<T> pattern_of(int binades) {
-  auto pattern = spread_pattern<T>(binades == cancelling ? 1900 : binades);
-  for (std::size_t i = 0; binades == cancelling && i < period; ++i) {
-    if (i >= period / 16 * 16) {
-      pattern[i] = 0;
-    } else if (i % 16 >= 8) {
-      pattern[i] = -pattern[i - 8];
-    }
-  }
-  return pattern;
-}
-
-template <class T>
-std::string data_name(int binades) {
-  return std::string(type_name<T>) + "/" +
-         (binades == cancelling ? "cancelling" : std::to_string(binades) + " binades");
 }
 
 }  // namespace Perf

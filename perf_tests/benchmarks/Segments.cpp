@@ -41,8 +41,8 @@ std::vector<int> cut(int size, int length) {
 }
 
 template <class Space, class T>
-std::vector<Contender> segments(int binades, int size, int length) {
-  const auto pattern = pattern_of<T>(binades);
+std::vector<Contender> segments(Shape shape, int size, int length) {
+  const auto pattern = shaped_pattern<T>(shape, length == 0 ? 16 : length, size);
   const auto starts = cut(size, length);
   const auto count = static_cast<int>(starts.size() - 1);
   const auto offsets = repeat<Space>(starts, starts.size());
@@ -101,24 +101,31 @@ std::vector<Contender> segments(int binades, int size, int length) {
 }
 
 template <class Space, class T>
-void add_segments_of(int binades) {
+void add_segments_of(Shape shape) {
   for (const int length : {16, 1024, 0}) {
     for (const int power : size_powers<Space>()) {
-      if (binades == cancelling && power > (is_gpu<Space> ? 24 : 20)) continue;
-      const double limit = is_gpu<Space> && std::is_same_v<T, double> && binades == 20 ? 1.3 : 0;
-      compare(title<Space>("segments/" + data_name<T>(binades) + "/" +
+      if (shape != Shape::tame && power != 10 && power != (is_gpu<Space> ? 24 : 20)) continue;
+      const bool held = is_gpu<Space> && std::is_same_v<T, double>;
+      compare(title<Space>("segments/" + data_name<T>(shape) + "/" +
                                (length == 0 ? "uneven" : "of " + std::to_string(length)),
                            two_to_the(power)),
-              {{"View", "fastest ordinary", limit}, {"functor", "fastest ordinary"}},
-              [=] { return segments<Space, T>(binades, 1 << power, length); });
+              {{"View", "fastest ordinary",
+                !held            ? 0
+                : is_real(shape) ? 1.3
+                                 : 20},
+               {"functor", "fastest ordinary",
+                !held || length != 16 ? 0.0
+                : is_real(shape)      ? 2
+                                      : 20}},
+              [=] { return segments<Space, T>(shape, 1 << power, length); });
     }
   }
 }
 
 template <class Space>
 void add_segments_on() {
-  for (const int binades : {20, 1900, cancelling}) add_segments_of<Space, double>(binades);
-  add_segments_of<Space, float>(20);
+  for (const Shape shape : shapes) add_segments_of<Space, double>(shape);
+  add_segments_of<Space, float>(Shape::tame);
 }
 
 }  // namespace

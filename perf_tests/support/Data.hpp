@@ -54,25 +54,25 @@ Array<Space, T> repeat(const std::vector<T>& pattern, std::size_t size) {
   return array;
 }
 
-/// The accumulator of `size` terms that repeat with the period. `add(sum, i)` adds term i.
+/// The accumulator of `size` terms that repeat after `length`. `add(sum, i)` adds term i.
 template <class Sum, class Add>
-Sum accumulate_repeat(std::size_t size, const Add& add) {
+Sum accumulate_repeat(std::size_t size, const Add& add, std::size_t length = period) {
   const auto sum_of = [&](std::size_t count) {
     Sum sum;
     for (std::size_t i = 0; i < count; ++i) add(sum, i);
     return sum;
   };
-  Sum sum = sum_of(size % period);
-  const Sum whole = sum_of(size < period ? 0 : period);
-  for (std::size_t times = size / period; times > 0; --times) sum += whole;
+  Sum sum = sum_of(size % length);
+  const Sum whole = sum_of(size < length ? 0 : length);
+  for (std::size_t times = size / length; times > 0; --times) sum += whole;
   return sum;
 }
 
 /// The exact sum of `size` terms of the repeated pattern, from `first` on, added one at a time.
 template <class T>
 T sum_of_repeat(const std::vector<T>& pattern, std::size_t size, std::size_t first = 0) {
-  const auto add = [&](auto& sum, std::size_t i) { sum += pattern[(first + i) % period]; };
-  return accumulate_repeat<ReduceX::Superaccumulator<T>>(size, add).round();
+  const auto add = [&](auto& sum, std::size_t i) { sum += pattern[(first + i) % pattern.size()]; };
+  return accumulate_repeat<ReduceX::Superaccumulator<T>>(size, add, pattern.size()).round();
 }
 
 /// The relative error allowed to a rounded sum of `size` terms of a spread pattern.

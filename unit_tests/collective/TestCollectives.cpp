@@ -131,7 +131,7 @@ void check_sum(std::uint64_t blocks, unsigned replicas) {
     std::memcpy(totals, words.data(), sizeof totals);
     FixedPoint<Fixed> sum;
     sum.add_digits(totals);
-    EXPECT_TRUE(Testing::same_bits(round_sum(sum), expected)) << name;
+    EXPECT_TRUE(Testing::same_bits(sum.round(), expected)) << name;
   }
 }
 

@@ -19,7 +19,7 @@ std::vector<T> scan(const std::vector<T>& terms, std::size_t batch, InstructionS
     T some[Host::max_batch];
     const std::size_t count = std::min(batch, terms.size() - first);
     std::copy_n(&terms[first], count, some);
-    Scan::scan_batch<T>(sum, some, count, &prefixes[first], set);
+    Scan::scan_batch<T>(sum, some, count, &prefixes[first], /*carries=*/true, set);
   }
   prefixes.resize(terms.size());
   return prefixes;
@@ -76,7 +76,7 @@ TEST(HostScans, EveryInstructionSetInAnyFloatingPointMode) {
 TEST(HostScans, TheVectorKernelSettlesOrdinaryAndWideData) {
   const auto kernel = Host::kernels_for<Host::PrefixKernels>(Host::best_instruction_set()).doubles;
   double prefixes[Host::max_batch];
-  Host::Leading narrow{0x1p30, 0x1p-60, 31, -60}, wide{0x1.8p900, 0, 901, -900};
+  Host::Start narrow{0x1p30, 0x1p-60, 31, -60}, wide{0x1.8p900, 0, 901, -900};
   EXPECT_EQ(kernel(random_terms<double>(Host::max_batch, -10, 9, 1).data(), Host::max_batch, narrow,
                    prefixes),
             Host::PrefixOutcome::exact);

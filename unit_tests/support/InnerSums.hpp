@@ -85,6 +85,8 @@ void check_inner_sums() {
   check("own", range<Space>(inputs.size()), SumInThread<Rows>{rows});
   check("nested", teams, SumInLanes<Rows, Space, T>{rows, 1});
   check("nested runs", teams, SumInLanes<Rows, Space, T>{rows, 3});
+  check("many lanes", Kokkos::TeamPolicy<Space>(static_cast<int>(inputs.size()), 1, 32),
+        SumInLanes<Rows, Space, T>{rows, 1});
   for (std::size_t row = 0; row < inputs.size(); row += 11) {
     T sum = 7;
     Kokkos::parallel_reduce(Kokkos::RangePolicy<Space>(row, row + 1), SumInCall<Rows>{rows},

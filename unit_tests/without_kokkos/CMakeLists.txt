@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(ReduceXWithoutKokkos LANGUAGES CXX)
 
-set(test_names BatchSum Checkpoint HostRows HostScans ProductAccumulator ShortSum Superaccumulator)
+set(test_names BatchSum Checkpoint HostRows HostScans ProductAccumulator ThreadSum Superaccumulator)
 
 set(GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's source folder")
 set(BUILD_GMOCK OFF CACHE BOOL "")

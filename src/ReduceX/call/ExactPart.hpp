@@ -20,7 +20,7 @@ struct ExactPart {
     typename Fixed::Value scalar[capacity];
   };
   struct Total {
-    FixedPoint<Fixed> sum[capacity];
+    ThreadSum<Fixed> sum[capacity];
   };
   using Value = Nothing;
   using Kept = std::conditional_t<accumulates, Sum, Nothing>;

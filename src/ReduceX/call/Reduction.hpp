@@ -203,7 +203,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
                                           [[maybe_unused]] const Take& take) const {
     if constexpr (is_accumulator<Sum>) {
       for (int c = 0; c < component_count<Sum>; ++c) {
-        if (Sums::of(sum, c).has_rest()) take(i, parts[i], c, Sums::of(sum, c));
+        if (!Sums::of(sum, c).is_empty()) take(i, parts[i], c, Sums::of(sum, c));
       }
     }
   }

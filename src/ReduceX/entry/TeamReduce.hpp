@@ -4,7 +4,7 @@
 // copy whole accumulators through a buffer that holds only a few components, so this takes over
 // where it joins a team's values.
 
-#include <ReduceX/algorithm/nested/Windows.hpp>
+#include <ReduceX/algorithm/nested/Members.hpp>
 #include <ReduceX/kokkos/NestedRange.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 
@@ -42,29 +42,17 @@ class TeamShare {
   mutable const TeamShare* m_origin;
 };
 
-/// On a GPU. `add_across` is as for `merge_across`.
-template <class T, class AddAcross>
-REDUCEX_IMPL_DEVICE void merge_team(Superaccumulator<T>& sum, const AddAcross& add_across) {
-  ProductAccumulator<T>* const products = StandIn::products_of(sum);
+#ifdef REDUCEX_IMPL_HAS_GPU
+/// Replaces a GPU thread's accumulator by the sum of its team's.
+template <class Sum>
+REDUCEX_IMPL_DEVICE void merge_team(Sum& sum) {
   REDUCEX_IMPL_NO_UNROLL
-  for (int c = 0; c < ComponentsOf<T>::count; ++c) {
-    if (products == nullptr) {
-      Impl::merge_across(add_across, Sums::of(sum, c),
-                         Output<Kokkos::AnonymousSpace>{&sum, Form::sum}, c);
-    } else {
-      auto own = Sums::of(*products, c);
-      Impl::merge_across(add_across, own, Output<Kokkos::AnonymousSpace>{products, Form::products},
-                         c);
-    }
+  for (int c = 0; c < component_count<Sum>; ++c) {
+    Gpu::store_sum(Gpu::Team<Gpu::VendorDevice, false>{}, Sums::of(sum, c).in_place(),
+                   Output<Kokkos::AnonymousSpace>{&sum, unrounded_form<FixedOf<Sum>>}, c);
   }
 }
-
-/// AddWindows, as Kokkos's GPU code calls a join.
-struct AddWindowsAt {
-  KOKKOS_FUNCTION void join(WordWindow* window, const WordWindow* other) const {
-    AddWindows{}(*window, *other);
-  }
-};
+#endif
 
 }  // namespace ReduceX::Impl
 
@@ -96,11 +84,11 @@ struct FunctorAnalysis<FunctorPatternInterface::REDUCE, TeamPolicy<DefaultHostEx
 template <class T, class Held,
           std::enable_if_t<ReduceX::Impl::is_exact_sum<typename Held::functor_type>, int> = 0>
 REDUCEX_IMPL_DEVICE void REDUCEX_IMPL_JOIN_TEAM(ReduceX::Superaccumulator<T>& sum,
-                                                const Held& /*reducer*/, int threads) {
-  ReduceX::Impl::merge_team(sum, [threads](ReduceX::Impl::WordWindow& window) {
-    REDUCEX_IMPL_JOIN_TEAM(window, ReduceX::Impl::AddWindowsAt{}, threads);
-  });
+                                                const Held& /*reducer*/, int /*threads*/) {
+  auto* const products = ReduceX::Impl::StandIn::products_of(sum);
+  products == nullptr ? ReduceX::Impl::merge_team(sum) : ReduceX::Impl::merge_team(*products);
 }
+
 #undef REDUCEX_IMPL_JOIN_TEAM
 #endif
 

@@ -135,14 +135,17 @@ struct Joiner {
 /// Replaces `own` by the join of every thread's. That of a thread with no index is the identity.
 template <class Range, class Value, class Init, class Join>
 KOKKOS_FORCEINLINE_FUNCTION void join_across([[maybe_unused]] const Range& range,
-                                             [[maybe_unused]] Value& own, const Init& init,
+                                             [[maybe_unused]] Value& own,
+                                             [[maybe_unused]] const Init& init,
                                              [[maybe_unused]] const Join& join) {
-  if constexpr (!is_host_range<Range> || sizeof(Value) < host_team_buffer_bytes) {
+  if constexpr (!is_host_range<Range>) {
     using Index = typename Nesting<Range>::Index;
     const Value share = own;
     Kokkos::parallel_reduce(
         range, [&](Index /*i*/, Value& value) { value = share; },
         Joiner<Value, Init, Join>{own, init, join});
+  } else if constexpr (has_team<Range> && sizeof(Value) < host_team_buffer_bytes) {
+    Impl::team_of(range).team_reduce(Joiner<Value, Init, Join>{own, init, join});
   } else if constexpr (has_team<Range>) {
     using Link = JoinedInPlace<Value>;
     Link link{&own};

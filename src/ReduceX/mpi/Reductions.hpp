@@ -13,7 +13,7 @@ struct Ranks {
   MPI_Comm comm;
 
   template <class Fixed>
-  void operator()(FixedPoint<Fixed>* sums, std::size_t count) const {
+  void operator()(ThreadSum<Fixed>* sums, std::size_t count) const {
     using Sum = AccumulatorOf<typename Fixed::Scalar, Fixed>;
     static_assert(sizeof(Sum) == sizeof *sums);
     Mpi::allreduce(function, sums, count, handles_of<Sum>(function), comm);

@@ -8,7 +8,6 @@ namespace ReduceX::Impl::Mpi {
 namespace {
 
 constexpr const char* function = "ReduceX::Mpi::allreduce";
-using Wide = FloatFormat<double>;
 
 /// Whose form is left in the end matters only if none differs, so this commutes.
 struct Agreement {
@@ -56,20 +55,21 @@ struct Front {
   std::uint64_t level[count];
 
   bool is_spoilt() const {
-    return std::any_of(level, level + count,
-                       [](std::uint64_t bits) { return Wide::exponent(bits) >= Levels<T>::huge; });
+    return std::any_of(level, level + count, [](std::uint64_t bits) {
+      return Binary64::exponent(bits) >= Levels<T>::huge;
+    });
   }
   void operator+=(const Front& other) {
     bool exact = !is_spoilt() && !other.is_spoilt();
     for (unsigned first = 0; first < count && exact; ++first) {
       std::uint64_t lost = other.level[first];
       for (unsigned k = first; k < count; ++k) {
-        const AnyMode::Pair pair = AnyMode::add(level[k], lost);
+        const AnyMode::TwoSum pair = AnyMode::add(level[k], lost);
         level[k] = pair.sum, lost = pair.lost;
       }
-      exact = Wide::is_zero(lost);
+      exact = Binary64::is_zero(lost);
     }
-    if (!exact) level[count - 1] = Wide::quiet_nan;
+    if (!exact) level[count - 1] = Binary64::quiet_nan;
   }
 };
 
@@ -132,10 +132,10 @@ auto widen(const std::vector<std::uint64_t>& words, const Packet& packet,
     sums[n].change([&](const DigitCells<T>& cells) {
       for (unsigned k = 0; k < packet.front; ++k) {
         const std::uint64_t level = words[packet.front_at(numbers[n]) + k];
-        if (!Wide::is_special(level)) {
-          cells.add_piece(0, ShortSum<FixedFormat<T>>::piece_of(level), Sharing::nobody);
+        if (!Binary64::is_special(level)) {
+          cells.add_piece(0, piece_of<FixedFormat<T>>(level), Sharing::nobody);
         } else if (k == 0) {
-          cells.flags(0) |= std::uint64_t{1} << Wide::special_kind(level);
+          cells.flags(0) |= std::uint64_t{1} << Binary64::special_kind(level);
         }
       }
     });
@@ -157,10 +157,9 @@ void repack(std::vector<std::uint64_t>& words, const Packet& packet, std::vector
   words[Packet::records_word] = 0;
   for (std::size_t n = 0; n < numbers.size(); ++n) {
     // A sum that is not finite needs no wide cell.
-    FixedPoint<FixedFormat<double>> specials;
-    specials.add_specials(static_cast<unsigned>(wide[n].word[packet.record - 2]));
-    fronts[numbers[n]].level[0] = Settled(specials).special();
-    if (specials.specials() != 0) continue;
+    const auto specials = static_cast<unsigned>(wide[n].word[packet.record - 2]);
+    fronts[numbers[n]].level[0] = Binary64::special_sum(specials);
+    if (specials != 0) continue;
     ++words[Packet::records_word];
     words.push_back(numbers[n]);
     words.insert(words.end(), std::begin(wide[n].word), std::end(wide[n].word));

@@ -1,7 +1,7 @@
 #pragma once
 
-// The narrow window in which a segment or a prefix is summed first. It needs each operation rounded
-// to nearest, as written, with subnormals.
+// A sum in twice the precision, as in Ogita, Rump and Oishi, "Accurate sum and dot product", 2005,
+// with a running bound on its error. It needs each operation rounded to nearest, as written.
 
 #include <ReduceX/number/FewDoubles.hpp>
 #include <cmath>
@@ -17,7 +17,7 @@ struct StrictArithmetic {
 #ifdef __NVCC__
     return of(std::fabs(a.value));
 #else
-    return of(bit_cast<double>(Strict::hide(a.bits() & ~FloatFormat<double>::sign_bit)));
+    return of(bit_cast<double>(Strict::hide(a.bits() & ~Binary64::sign_bit)));
 #endif
   }
 };
@@ -35,7 +35,7 @@ struct ScalarArithmetic {
   }
 };
 
-/// A sum as two doubles, and the sum of the magnitudes of what they could not hold.
+/// A sum as two doubles, and a bound on what they could not hold.
 /// That tells whether their rounded sum is the correctly rounded one. Overflow and special values
 /// leave a NaN, which tells that it is not. `Arithmetic::Value` may be a vector, of a sum a lane.
 template <class Arithmetic = ScalarArithmetic>
@@ -60,31 +60,53 @@ struct Estimate {
     }
   }
 
+  /// Short of overflow, a.add(b) and b.add(a) give the same, so lanes that swap estimates agree.
   REDUCEX_IMPL_FORCEINLINE void add(const Estimate& other) {
-    add(other.sum);
-    correct(other.correction);
     lost = lost + other.lost;
+    correct(other.correction);
+    add(other.sum);
   }
   REDUCEX_IMPL_FORCEINLINE void add(Value term) { correct(two_sum(sum, term)); }
 
+  /// After cancellation the correction may be the larger of the two, which proves little.
+  REDUCEX_IMPL_FORCEINLINE void normalize() { correction = two_sum(sum, correction); }
+
  private:
   REDUCEX_IMPL_FORCEINLINE void correct(Value term) {
-    lost = lost + Arithmetic::magnitude(two_sum(correction, term));
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+    if constexpr (std::is_same_v<Value, Strict>) {  // In half of a two-sum's operations.
+      const Strict below{__dadd_rd(correction.value, term.value)};
+      correction.value = __dadd_ru(correction.value, term.value);
+      lost = lost + (correction - below);
+    } else
+#endif
+      lost = lost + Arithmetic::magnitude(two_sum(correction, term));
+  }
+};
+
+struct AddEstimates {
+  template <class Arithmetic>
+  REDUCEX_IMPL_FORCEINLINE void operator()(Estimate<Arithmetic>& sum,
+                                           const Estimate<Arithmetic>& more) const {
+    sum.add(more);
   }
 };
 
 /// Whether the estimate proves what the exact sum rounds to; if so, `result` is that.
-/// Rounding is monotonic, so it does if both ends of its margin round alike. The margin covers the
-/// roundings of `lost` and of the ends, and its own products if those are flushed. With nothing
-/// lost there is none, so ties and zeros pass.
+/// Rounding is monotonic, so it does if both ends of a margin round alike. The margin has three
+/// parts:
+/// - 4 * `lost`, since the additions that made `lost` may have rounded it down, by far less than
+/// half;
+/// - 8 ulps of the number that the margin is added to, since each end is itself rounded;
+/// - 2^-1019, in case a GPU flushes those two products to zero.
+/// With nothing lost there is no margin, so ties and zeros pass.
 template <class Arithmetic, class T>
 REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T& result) {
-  using Wide = FloatFormat<double>;
   auto near = estimate.sum, rest = estimate.correction;
   if constexpr (std::is_same_v<T, float>) rest = two_sum(near, rest);
   const auto rounded = std::is_same_v<T, float> ? near : rest;
-  const bool exact = Wide::is_zero(Arithmetic::bits(estimate.lost)) &&
-                     (std::is_same_v<T, double> || Wide::is_zero(Arithmetic::bits(rest)));
+  const bool exact = Binary64::is_zero(Arithmetic::bits(estimate.lost)) &&
+                     (std::is_same_v<T, double> || Binary64::is_zero(Arithmetic::bits(rest)));
   const auto margin = exact ? estimate.lost
                             : Arithmetic::of(4) * estimate.lost +
                                   Arithmetic::of(0x1p-50) * Arithmetic::magnitude(rounded) +
@@ -93,13 +115,13 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T&
                       above = Arithmetic::bits(near + (rest + margin));
   result = static_cast<T>(bit_cast<double>(below));
   if constexpr (std::is_same_v<T, double>) {
-    return below == above && !Wide::is_nan(below);
+    return below == above && !Binary64::is_nan(below);
   } else {
     // A conversion may flush a subnormal, or under fast math take no result for infinite.
-    constexpr unsigned bias = Wide::special_exponent / 2,
+    constexpr unsigned bias = Binary64::special_exponent / 2,
                        most = FloatFormat<T>::special_exponent / 2;
-    return (Wide::exponent(below) - (bias - most + 1) < 2 * most - 1 || (below | above) == 0) &&
-           !Wide::is_special(above) &&
+    return (Binary64::exponent(below) - (bias - most + 1) < 2 * most - 1 || (below | above) == 0) &&
+           !Binary64::is_special(above) &&
            bit_cast<std::uint32_t>(result) ==
                bit_cast<std::uint32_t>(static_cast<T>(bit_cast<double>(above)));
   }

@@ -65,12 +65,11 @@ struct Widening<U, T, std::enable_if_t<is_ieee_scalar<T>>> {
       // Under flush-to-zero the processor's conversion drops a subnormal. Its integer mantissa
       // converts safely, and is then scaled in the exponent field.
       using Narrow = FloatFormat<float>;
-      using Wide = FloatFormat<double>;
       const auto bits = bit_cast<Narrow::Bits>(number);
       if (REDUCEX_IMPL_UNLIKELY(Narrow::exponent(bits) == 0 && !Narrow::is_zero(bits))) {
-        const auto whole = bit_cast<Wide::Bits>(static_cast<double>(Narrow::mantissa(bits)));
-        const auto scale = Wide::Bits{-1 - Narrow::unit_exponent} << Wide::fraction_bits;
-        return bit_cast<T>((whole - scale) | (Narrow::negative(bits) ? Wide::sign_bit : 0));
+        const auto whole = bit_cast<Binary64::Bits>(static_cast<double>(Narrow::mantissa(bits)));
+        const auto scale = Binary64::Bits{-1 - Narrow::unit_exponent} << Binary64::fraction_bits;
+        return bit_cast<T>((whole - scale) | (Narrow::negative(bits) ? Binary64::sign_bit : 0));
       }
     }
     return static_cast<T>(number);

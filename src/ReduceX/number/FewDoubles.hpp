@@ -5,8 +5,9 @@
 
 namespace ReduceX::Impl {
 
-/// Exactly what `sum`, which is a + b, has rounded off (Knuth's two-sum). That needs each operation
-/// rounded to nearest, as written, with subnormals. Overflow leaves no finite result.
+/// Exactly what `sum`, which is a + b, has rounded off (TwoSum: Knuth, The Art of Computer
+/// Programming 2, 4.2.2). That needs each operation rounded to nearest, as written, with
+/// subnormals. Overflow leaves no finite result.
 template <class Value>
 REDUCEX_IMPL_FORCEINLINE Value lost_by_sum(Value a, Value b, Value sum) {
   const Value added = sum - a;
@@ -34,9 +35,8 @@ REDUCEX_IMPL_FORCEINLINE bool gpu_flushes_doubles() {
 /// A double whose operations a GPU does as written, whatever the user's flags. They are never fused
 /// or reordered, and round to nearest. Sums keep their subnormals; products need not.
 struct Strict {
-  using Wide = FloatFormat<double>;
   /// From this exponent field up, a double's last bit is worth a normal number.
-  static constexpr unsigned never_flushed = Wide::precision + 1;
+  static constexpr unsigned never_flushed = Binary64::precision + 1;
 
   double value;
 
@@ -50,7 +50,7 @@ struct Strict {
     return may_flush(b) ? add_tiny(bits(), b.bits()) : of(value + b.value);
   }
   REDUCEX_IMPL_FORCEINLINE Strict operator-(Strict b) const {
-    return may_flush(b) ? add_tiny(bits(), b.bits() ^ Wide::sign_bit) : of(value - b.value);
+    return may_flush(b) ? add_tiny(bits(), b.bits() ^ Binary64::sign_bit) : of(value - b.value);
   }
   REDUCEX_IMPL_FORCEINLINE Strict operator*(Strict b) const { return of(value * b.value); }
   /// Hides from the compiler where `x` came from.
@@ -87,19 +87,22 @@ struct Strict {
   REDUCEX_IMPL_FORCEINLINE std::uint64_t bits() const {
     return hide(bit_cast<std::uint64_t>(value));
   }
-  REDUCEX_IMPL_FORCEINLINE bool is_zero() const { return Wide::is_zero(bits()); }
+  REDUCEX_IMPL_FORCEINLINE static Strict nan() { return from_bits(hide(Binary64::quiet_nan)); }
+  REDUCEX_IMPL_FORCEINLINE bool is_zero() const { return Binary64::is_zero(bits()); }
 
   /// Times 2^binades, in integers. The result must be a double.
   REDUCEX_IMPL_FORCEINLINE static std::uint64_t scaled(std::uint64_t bits, int binades) {
-    return double_bits(Wide::negative(bits), Wide::mantissa(bits),
-                       static_cast<int>(Wide::position(bits)) + Wide::unit_exponent + binades);
+    return double_bits(
+        Binary64::negative(bits), Binary64::mantissa(bits),
+        static_cast<int>(Binary64::position(bits)) + Binary64::unit_exponent + binades);
   }
 
  private:
   /// Beside a number from twice `never_flushed` up, a subnormal changes no sum, and no sum is one.
   REDUCEX_IMPL_FORCEINLINE bool may_flush(Strict b) const {
-    return gpu_flushes_doubles() && Wide::exponent(bits()) < 2 * never_flushed &&
-           Wide::exponent(b.bits()) < 2 * never_flushed && !Wide::is_zero(bits() | b.bits());
+    return gpu_flushes_doubles() && Binary64::exponent(bits()) < 2 * never_flushed &&
+           Binary64::exponent(b.bits()) < 2 * never_flushed &&
+           !Binary64::is_zero(bits() | b.bits());
   }
 
   /// A sum that is subnormal is exact, so it rounds alike among the normal numbers.
@@ -144,11 +147,9 @@ struct FewDoubles {
   REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
     if (!try_join(other)) spoil();
   }
-  REDUCEX_IMPL_FORCEINLINE void spoil() {
-    level[Levels - 1] = Strict::of(bit_cast<double>(Strict::hide(Wide::quiet_nan)));
-  }
+  REDUCEX_IMPL_FORCEINLINE void spoil() { level[Levels - 1] = Strict::nan(); }
   REDUCEX_IMPL_FORCEINLINE bool is_spoilt() const {
-    return Wide::is_special(level[Levels - 1].bits());
+    return Binary64::is_special(level[Levels - 1].bits());
   }
 
   /// The nearest T, ties to even. Fails, and stores nothing, near either end of T's range.
@@ -156,15 +157,16 @@ struct FewDoubles {
   REDUCEX_IMPL_FORCEINLINE bool try_round(T& result) const {
     Strict top = level[0], rest = level[1];
     if constexpr (Levels == 3) {
-      // Boldo and Melquiond's sum of three: what lies below the first two needs only to be sticky.
+      // What lies below the first two needs only to be sticky: Boldo and Melquiond, "Emulation of a
+      // FMA and correctly rounded sums: proved algorithms using rounding to odd", 2008.
       const Strict low = two_sum(rest, level[2]);
       rest = to_odd(two_sum(top, rest), low);
     }
     const Strict sum = std::is_same_v<T, double> ? top + rest : to_odd(top, rest);
-    constexpr unsigned bias = Wide::special_exponent / 2,
+    constexpr unsigned bias = Binary64::special_exponent / 2,
                        most = bias + std::numeric_limits<T>::max_exponent - 1;
-    const unsigned exponent = Wide::exponent(sum.bits());
-    if (exponent >= most || Wide::is_special(rest.bits())) return false;
+    const unsigned exponent = Binary64::exponent(sum.bits());
+    if (exponent >= most || Binary64::is_special(rest.bits())) return false;
     if (std::is_same_v<T, float> && exponent < 2 * bias + 1 - most && !sum.is_zero()) return false;
     result =
         sum.is_zero() ? bit_cast<T>(typename FloatFormat<T>::Bits{0}) : static_cast<T>(sum.value);
@@ -172,14 +174,12 @@ struct FewDoubles {
   }
 
  private:
-  using Wide = FloatFormat<double>;
-
   /// a + b, or if no double is that, the neighbour whose last bit is set.
   REDUCEX_IMPL_FORCEINLINE static Strict to_odd(Strict a, Strict b) {
     const Strict lost = two_sum(a, b);
-    if (lost.is_zero() || Wide::is_special(a.bits())) return a;
+    if (lost.is_zero() || Binary64::is_special(a.bits())) return a;
     return Strict::of(
-        bit_cast<double>((a.bits() - (Wide::negative(a.bits() ^ lost.bits()) ? 1 : 0)) | 1));
+        bit_cast<double>((a.bits() - (Binary64::negative(a.bits() ^ lost.bits()) ? 1 : 0)) | 1));
   }
 };
 

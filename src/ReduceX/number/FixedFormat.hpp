@@ -12,6 +12,7 @@ struct Factors {
 
 inline constexpr int word_bits = 52;   // FixedPoint's radix, which leaves 11 bits for carries.
 inline constexpr int digit_bits = 32;  // The engines' radix: the widest native shared atomic.
+inline constexpr std::int64_t word_mask = (std::int64_t{1} << word_bits) - 1;
 
 /// The fixed-point range that holds every sum of values of type T, or with `Degree` 2, of their
 /// products. A position is a bit's number in that range.

@@ -84,6 +84,12 @@ struct FloatFormat {
     if (is_nan(bits)) return not_a_number;
     return negative(bits) ? minus_infinity : plus_infinity;
   }
+  /// The sum of terms of a set of kinds, or 0 if the set is empty.
+  REDUCEX_IMPL_FORCEINLINE static Bits special_sum(unsigned kinds) {
+    if (kinds == 1U << plus_infinity) return infinity;
+    if (kinds == 1U << minus_infinity) return infinity | sign_bit;
+    return kinds == 0 ? 0 : quiet_nan;
+  }
 
  private:
   // GPUs have 32-bit registers, so decoding works on the top 32 bits, without the sign.
@@ -97,5 +103,7 @@ struct FloatFormat {
     return field > top_hidden_bit ? field : top_hidden_bit;
   }
 };
+
+using Binary64 = FloatFormat<double>;
 
 }  // namespace ReduceX::Impl

@@ -34,7 +34,7 @@ REDUCEX_IMPL_FORCEINLINE std::uint64_t double_bits(bool negative, std::uint64_t 
                                                    int exponent) {
   if (magnitude == 0) return 0;
   const int spare = 64 - bit_width(magnitude);
-  return (negative ? FloatFormat<double>::sign_bit : 0) |
+  return (negative ? Binary64::sign_bit : 0) |
          nearest<double>(magnitude << spare, exponent - spare);
 }
 

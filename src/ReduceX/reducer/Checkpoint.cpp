@@ -74,26 +74,26 @@ void decode(Reader& reader, FixedPoint<Fixed>& sum) {
   const int position = static_cast<std::int16_t>(reader.take(2)) - Fixed::unit_exponent;
   if (position < int{degree<Fixed>}) refuse("the input is damaged: a sum is finer than any term");
   for (std::uint32_t i = 0, length = reader.take(2); i < length; ++i)
-    sum.add_scaled(state == negative, reader.take(1), static_cast<unsigned>(position) + 8 * i);
+    sum.add(Piece{state == negative, reader.take(1), static_cast<unsigned>(position) + 8 * i});
 }
 
 }  // namespace
 
 template <class Fixed>
-Bytes encode_sums(const FixedPoint<Fixed>* sums, int count) {
+Bytes encode_sums(const ThreadSum<Fixed>* sums, int count) {
   Bytes bytes;
   put(bytes, magic, 4);
   put(bytes, format_version, 2);
   put(bytes, sizeof(typename Fixed::Scalar), 1);
   put(bytes, degree<Fixed>, 1);
   put(bytes, static_cast<std::uint16_t>(count), 2);
-  for (int c = 0; c < count; ++c) encode(bytes, Settled<Fixed>(sums[c]));
+  for (int c = 0; c < count; ++c) encode(bytes, Settled<Fixed>(sums[c].words()));
   put(bytes, checksum_of(bytes.data(), bytes.data() + bytes.size()), checksum_bytes);
   return bytes;
 }
 
 template <class Fixed>
-void decode_sums(const std::byte* bytes, std::size_t size, FixedPoint<Fixed>* sums, int count) {
+void decode_sums(const std::byte* bytes, std::size_t size, ThreadSum<Fixed>* sums, int count) {
   if (bytes == nullptr || size == 0) refuse("the input is empty");
   Reader reader{bytes, bytes + size};
   if (reader.take(4) != magic) refuse("the input is not a saved accumulator");
@@ -112,16 +112,16 @@ void decode_sums(const std::byte* bytes, std::size_t size, FixedPoint<Fixed>* su
       describe(sizeof(typename Fixed::Scalar), degree<Fixed>, static_cast<std::uint32_t>(count));
   if (saved != wanted) refuse("the input holds " + saved + ", not " + wanted);
 
-  for (int c = 0; c < count; ++c) decode(reader, sums[c]);
+  for (int c = 0; c < count; ++c) decode(reader, sums[c].widened());
   // A value has one form, so this refuses every other, and any value that did not fit.
   const Bytes again = encode_sums(sums, count);
   if (!std::equal(again.begin(), again.end(), bytes, bytes + size))
     refuse("the input is damaged: no accumulator is saved as these bytes");
 }
 
-#define REDUCEX_IMPL_INSTANTIATE(...)                                                             \
-  template Bytes encode_sums(const FixedPoint<FixedFormat<__VA_ARGS__>>*, int);                   \
-  template void decode_sums(const std::byte*, std::size_t, FixedPoint<FixedFormat<__VA_ARGS__>>*, \
+#define REDUCEX_IMPL_INSTANTIATE(...)                                                            \
+  template Bytes encode_sums(const ThreadSum<FixedFormat<__VA_ARGS__>>*, int);                   \
+  template void decode_sums(const std::byte*, std::size_t, ThreadSum<FixedFormat<__VA_ARGS__>>*, \
                             int)
 REDUCEX_IMPL_INSTANTIATE(float, 1);
 REDUCEX_IMPL_INSTANTIATE(double, 1);

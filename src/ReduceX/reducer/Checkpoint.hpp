@@ -11,10 +11,10 @@ namespace ReduceX {
 namespace Impl {
 
 template <class Fixed>
-std::vector<std::byte> encode_sums(const FixedPoint<Fixed>* sums, int count);
+std::vector<std::byte> encode_sums(const ThreadSum<Fixed>* sums, int count);
 /// `sums` are zero.
 template <class Fixed>
-void decode_sums(const std::byte* bytes, std::size_t size, FixedPoint<Fixed>* sums, int count);
+void decode_sums(const std::byte* bytes, std::size_t size, ThreadSum<Fixed>* sums, int count);
 
 }  // namespace Impl
 

@@ -17,7 +17,7 @@ template <class Fixed>
 inline constexpr Form unrounded_form = Fixed::of_products ? Form::products : Form::sum;
 
 /// The ranks of a sum that is this process's only. Any others are a function of
-/// `(FixedPoint* sums, count)`, which replaces sums on the host by their sums over all ranks.
+/// `(ThreadSum* sums, count)`, which replaces sums on the host by their sums over all ranks.
 struct Alone {};
 
 /// Where the finished sums of one result go, in `MemorySpace`, and in what form.
@@ -69,12 +69,14 @@ struct Output {
     return static_cast<typename Fixed::Scalar*>(numbers)[offset(c)];
   }
   template <class Fixed>
-  REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed>& sum(std::int64_t c) const {
-    return static_cast<FixedPoint<Fixed>*>(sums)[c];
+  REDUCEX_IMPL_FORCEINLINE ThreadSum<Fixed>& sum(std::int64_t c) const {
+    return static_cast<ThreadSum<Fixed>*>(sums)[c];
   }
 
-  template <class Fixed>
-  REDUCEX_IMPL_FORCEINLINE void store(std::int64_t c, const FixedPoint<Fixed>& sum) const {
+  /// Takes a FixedPoint or a ThreadSum.
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE void store(std::int64_t c, const Sum& sum) const {
+    using Fixed = typename Sum::Fixed;
     static_assert(!merges, "An engine gets the Output of `with_local`.");
     if (is_rounded()) {
       number<Fixed>(c) = round(sum);
@@ -91,12 +93,12 @@ struct Output {
     if constexpr (!merges) {
       run(*this);
     } else {
-      std::vector<FixedPoint<Fixed>> own(count);
+      std::vector<ThreadSum<Fixed>> own(count);
       run(Output<Kokkos::HostSpace>{own.data(), unrounded_form<Fixed>});
       ranks(own.data(), count);
       if (!is_rounded()) return copy(space, own);
       std::vector<typename Fixed::Scalar> rounded(count);
-      for (std::size_t c = 0; c < count; ++c) rounded[c] = round(own[c]);
+      for (std::size_t c = 0; c < count; ++c) rounded[c] = round(own[c].words());
       copy(space, rounded);
     }
   }
@@ -119,7 +121,12 @@ struct Output {
     if constexpr (Fixed::of_products) {
       if (form == Form::root) return round_sqrt(sum);
     }
-    return round_sum(sum);
+    return sum.round();
+  }
+
+  template <class Fixed, class Store>
+  REDUCEX_IMPL_FORCEINLINE auto round(const ThreadSum<Fixed, Store>& sum) const {
+    return Fixed::of_products && form == Form::root ? round(sum.words()) : sum.round();
   }
 
   template <class Instance, class Item>

@@ -36,7 +36,7 @@ class ProductAccumulator : public Impl::Accumulator<ProductAccumulator<T>, T, 2>
   REDUCEX_IMPL_FUNCTION T round_sqrt() const {
     static_assert(Impl::is_ieee_scalar<T>,
                   "ReduceX::ProductAccumulator<T>::round_sqrt: T must be float or double");
-    return Impl::round_sqrt(Impl::Sums::of(*this, 0));
+    return Impl::round_sqrt(Impl::Sums::of(*this, 0).words());
   }
 
  private:

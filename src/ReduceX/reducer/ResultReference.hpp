@@ -10,15 +10,16 @@ namespace ReduceX::Impl {
 struct StandIn {
   template <class T>
   REDUCEX_IMPL_FUNCTION static void make(Superaccumulator<T>& zero, const void* products) {
-    Sums::of(zero, 0).add_special(special_kinds);
-    Sums::of(zero, 0).add_scaled(false, reinterpret_cast<std::uintptr_t>(products), 0);
+    auto& words = Sums::of(zero, 0).widened();
+    words.add_special(special_kinds);
+    words.add(Piece{false, reinterpret_cast<std::uintptr_t>(products), 0});
   }
 
   /// Null if `sum` is no stand-in.
   template <class T>
   REDUCEX_IMPL_FUNCTION static ProductAccumulator<T>* products_of(const Superaccumulator<T>& sum) {
-    const auto& first = Sums::of(sum, 0);
-    if (first.specials() >> special_kinds == 0) return nullptr;
+    const auto& first = Sums::of(sum, 0).store().words;
+    if (!Sums::of(sum, 0).is_wide() || first.specials() >> special_kinds == 0) return nullptr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<ProductAccumulator<T>*>(
         static_cast<std::uintptr_t>(first.word(0)) +

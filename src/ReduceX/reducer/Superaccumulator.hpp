@@ -1,7 +1,8 @@
 #pragma once
 
 #include <ReduceX/number/Exactly.hpp>
-#include <ReduceX/number/Rounding.hpp>
+#include <ReduceX/number/Settled.hpp>
+#include <ReduceX/number/ThreadSum.hpp>
 #include <ReduceX/reducer/Components.hpp>
 
 namespace ReduceX::Impl {
@@ -87,14 +88,15 @@ class Accumulator {
   REDUCEX_IMPL_FORCEINLINE T round() const {
     T result{};
     REDUCEX_IMPL_NO_UNROLL
-    for (int c = 0; c < Scalars::count; ++c) Scalars::set(result, c, Impl::round_sum(m_sums[c]));
+    for (int c = 0; c < Scalars::count; ++c) Scalars::set(result, c, m_sums[c].round());
     return result;
   }
 
   /// Whether two sums have the same exact value. Two NaN sums are equal.
   REDUCEX_IMPL_FUNCTION friend bool operator==(const Derived& a, const Derived& b) {
     for (int c = 0; c < Scalars::count; ++c) {
-      if (!(Settled<Fixed>(Sums::of(a, c)) == Settled<Fixed>(Sums::of(b, c)))) return false;
+      if (!(Settled<Fixed>(Sums::of(a, c).words()) == Settled<Fixed>(Sums::of(b, c).words())))
+        return false;
     }
     return true;
   }
@@ -134,11 +136,11 @@ class Accumulator {
     // A real sum goes to the real part of a complex one, as a real term does.
     constexpr int step = Scalars::count / Narrow::Scalars::count;
     for (int c = 0; c < Narrow::Scalars::count; ++c)
-      m_sums[c * step].add_converted(other.m_sums[c], subtract);
+      m_sums[c * step].widened().add_converted(other.m_sums[c].words(), subtract);
     return static_cast<Derived&>(*this);
   }
 
-  FixedPoint<Fixed> m_sums[Scalars::count];
+  ThreadSum<Fixed> m_sums[Scalars::count];
 };
 
 }  // namespace ReduceX::Impl

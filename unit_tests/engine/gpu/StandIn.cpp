@@ -32,11 +32,11 @@ class Barrier {
 struct Block {
   // Shared memory starts as rubbish, as on a device.
   Block(unsigned threads, std::size_t bytes)
-      : shared(bytes + 1, 0x5a), offered(threads), warps(threads) {}
+      : shared(bytes + 1, 0x5a), offered(threads), warps(threads), groups(threads) {}
   std::vector<char> shared;
   std::vector<std::vector<std::uint32_t>> offered;
   Barrier all;
-  std::vector<Barrier> warps;
+  std::vector<Barrier> warps, groups;
 };
 
 thread_local Place own_place;
@@ -74,6 +74,29 @@ std::uint64_t vote_in_warp(bool yes) {
     votes |= std::uint64_t{own_block->offered[first + k][0]} << k;
   warp.meet(lanes);
   return votes;
+}
+
+void shuffle_in_lanes(std::uint32_t* words, std::size_t count, unsigned from, unsigned first,
+                      unsigned lanes) {
+  const unsigned warp = own_place.thread / own_place.warp_size * own_place.warp_size;
+  Barrier& group = own_block->groups[warp + first];
+  own_block->offered[own_place.thread].assign(words, words + count);
+  group.meet(lanes);
+  if (from - first < lanes) {
+    std::copy_n(own_block->offered[warp + from].begin(), count, words);
+  } else {
+    std::fill_n(words, count, 0x5a5a5a5a);
+  }
+  group.meet(lanes);
+}
+
+bool any_in_lanes(bool yes, unsigned first, unsigned lanes) {
+  first += own_place.thread / own_place.warp_size * own_place.warp_size;
+  own_block->offered[own_place.thread].assign(1, yes ? 1 : 0);
+  own_block->groups[first].meet(lanes);
+  for (unsigned k = 0; k < lanes; ++k) yes |= own_block->offered[first + k][0] != 0;
+  own_block->groups[first].meet(lanes);
+  return yes;
 }
 
 void StandInRuntime::launch(Gpu::Kernel kernel, unsigned grid, unsigned block_size,

@@ -86,6 +86,10 @@ const Place& place();
 void block_barrier();
 void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance, unsigned lanes);
 std::uint64_t vote_in_warp(bool yes);
+/// The `lanes` from number `first` call this. Each gets the words of lane `from`.
+void shuffle_in_lanes(std::uint32_t* words, std::size_t count, unsigned from, unsigned first,
+                      unsigned lanes);
+bool any_in_lanes(bool yes, unsigned first, unsigned lanes);
 
 /// With `HoldsResults`, every result counts as being in device memory.
 template <bool HoldsResults>
@@ -125,6 +129,16 @@ struct StandInDevice {
   template <std::size_t Count>
   static void shuffle_down(std::uint32_t (&words)[Count], unsigned distance, unsigned lanes) {
     exchange_in_warp(words, Count, distance, lanes);
+  }
+
+  template <std::size_t Count>
+  static void shuffle(std::uint32_t (&words)[Count], unsigned from, unsigned first,
+                      unsigned lanes) {
+    shuffle_in_lanes(words, Count, from, first, lanes);
+  }
+  static bool is_whole_warp() { return false; }
+  static bool any(bool yes, unsigned first, unsigned lanes) {
+    return any_in_lanes(yes, first, lanes);
   }
 
   template <class T>

@@ -1,5 +1,4 @@
 #include <ReduceX/backend/host/BatchSum.hpp>
-#include <ReduceX/number/Rounding.hpp>
 #include <algorithm>
 #include <cmath>
 
@@ -24,7 +23,7 @@ T sum_in_batches(InstructionSet set, const std::vector<T>& terms, std::size_t le
       sum.add(batch, count);
     }
   }
-  return round_sum(sum.total());
+  return sum.total().round();
 }
 
 template <class T>
@@ -34,7 +33,7 @@ T dot_in_batches(InstructionSet set, const std::vector<T>& factors, std::size_t 
   const auto b = every_second(factors, 1);
   for (std::size_t first = 0; first < a.size(); first += length)
     sum.add(&a[first], &b[first], std::min(length, a.size() - first));
-  return round_sum(sum.total());
+  return sum.total().round();
 }
 
 class EachVariant : public testing::TestWithParam<InstructionSet> {

@@ -2,7 +2,7 @@
 
 // Reductions over a nested range. Each thread sums its own terms first.
 
-#include <ReduceX/algorithm/nested/OwnSums.hpp>
+#include <ReduceX/algorithm/nested/Members.hpp>
 #include <ReduceX/call/MakePart.hpp>
 #include <ReduceX/call/Reduction.hpp>
 #include <ReduceX/kokkos/NestedBox.hpp>
@@ -31,14 +31,39 @@ KOKKOS_FORCEINLINE_FUNCTION auto nested_part(Result& result) {
   }
 }
 
-template <class Part>
-using OwnSumsOf = std::conditional_t<Part::exact, OwnSums<Part>, Nothing>;
+/// A thread's sums of an exact part, and their stores, which are a variable apart.
 template <class Part, bool = Part::exact>
-struct WideSums {};
-template <class Part>
-struct WideSums<Part, true> {
-  typename OwnSums<Part>::Wide wide;
+struct OwnSums {
+  using Stores = Nothing;
+  static constexpr std::uint64_t room = ~std::uint64_t{0};
 };
+template <class Part>
+struct OwnSums<Part, true> {
+  using Fixed = typename Part::Fixed;
+  using Store =
+      TermStore<Fixed, OwnForm::long_list / Part::capacity / (Fixed::of_products ? 2 : 1)>;
+  using Sum = ThreadSum<Fixed, Store*>;
+  static constexpr std::uint64_t room = Store::capacity;
+  struct Stores {
+    Store store[Part::capacity];
+  };
+  Sum sum[Part::capacity];
+};
+
+inline constexpr int most_unrolled = 6;
+
+/// Calls `visit(c)` for each component. Few are unrolled, so that their sums stay in registers.
+REDUCEX_IMPL_ANY_VISITOR
+template <int Count, class Visit>
+KOKKOS_FORCEINLINE_FUNCTION void for_components(const Visit& visit) {
+  if constexpr (Count > most_unrolled) {
+    REDUCEX_IMPL_NO_UNROLL
+    for (int c = 0; c < Count; ++c) visit(c);
+  } else if constexpr (Count > 0) {
+    Impl::for_components<Count - 1>(visit);
+    visit(Count - 1);
+  }
+}
 
 template <class Range, class F, std::size_t... R, class... Parts>
 KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor,
@@ -48,31 +73,57 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   require_stack_room<Tuple<typename All::Kept, typename All::Totals>>();
   const All reduction(parts...);
   typename All::Values values;
-  typename All::Terms terms;
+
   typename All::Kept kept;
-  Tuple<OwnSumsOf<Parts>...> sums;
-  Tuple<WideSums<Parts>...> rests;
-  bool is_first = true, is_only = false;
+  Tuple<OwnSums<Parts>...> sums;
+  Tuple<typename OwnSums<Parts>::Stores...> stores;
+  const auto for_each_sum = [&](const auto& visit) REDUCEX_IMPL_INLINED {
+    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
+      Impl::for_components<Plain<decltype(part)>::capacity>(
+          [&](int c) REDUCEX_IMPL_INLINED { visit(i, part, c, sums[i].sum[c]); });
+    });
+  };
+  for_each_sum([&](auto i, const auto& /*part*/, int c, auto& sum)
+                   REDUCEX_IMPL_INLINED { sum = Plain<decltype(sum)>(&stores[i].store[c]); });
   reduction.init(functor, values);
 
-  Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINED {
+  const auto call = [&](typename All::Terms& terms, auto... indices) REDUCEX_IMPL_INLINED {
     REDUCEX_IMPL_MAY_NARROW
     functor(indices..., reduction.open(At<R>{}, values, kept, terms)...);
     REDUCEX_IMPL_END_NARROW
     reduction.close(values, kept, terms);
-    is_only = is_first, is_first = false;
-    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
-      for (int c = 0; c < part.components(); ++c)
-        sums[i].add(rests[i].wide, c, part.bits(terms[i], c));
-    });
-    reduction.for_each_rest(
-        kept, [&](auto i, const auto& /*part*/, int c, const auto& rest) REDUCEX_IMPL_INLINED {
-          sums[i].add(rests[i].wide, c, rest);
-          is_only = false;
-        });
-  });
-
+  };
   const auto flat = Impl::flattened(range);
+  constexpr bool is_simple = std::is_empty_v<typename All::Kept>;
+  if (is_simple && is_host_range<Plain<decltype(flat)>> &&
+      ((static_cast<std::uint64_t>(flat.end) - static_cast<std::uint64_t>(flat.start) <=
+        OwnSums<Parts>::room) &&
+       ...)) {
+    // With no check for a full list, this loop can be vectorised.
+    if constexpr (is_simple && is_host_range<Plain<decltype(flat)>>) {
+      Impl::for_own_terms<typename All::Terms, 1>(
+          range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
+            for_each_sum([&](auto i, const auto& part, int c, auto& sum)
+                             REDUCEX_IMPL_INLINED { sum.list(part.bits(terms[i], c)); });
+          });
+    }
+  } else {
+    constexpr unsigned batch = is_simple && All::max_term_bytes <= sizeof(double) ? 4 : 1;
+    Impl::for_own_terms<typename All::Terms, batch>(
+        range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
+          for_each_sum([&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
+            sum.add_term(part.bits(terms[i], c));
+            if constexpr (Plain<decltype(part)>::accumulates) {
+              if (!Sums::of(kept[i], c).is_empty()) sum.add(Sums::of(kept[i], c));
+            }
+          });
+        });
+  }
+
+  reduction.for_exact([](auto /*i*/, const auto& part) {
+    constexpr int count = Plain<decltype(part)>::capacity;
+    if constexpr (count > most_unrolled) part.output.template claim<count>();
+  });
   reduction.for_ordinary([&](auto i, const auto& part) {
     Impl::join_across(
         flat, values[i], [&](auto& value) { part.init(functor, value); },
@@ -80,9 +131,8 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
     part.final(functor, values[i]);
     part.store(values[i]);
   });
-  reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
-    sums[i].finish(flat, part, rests[i].wide, REDUCEX_IMPL_DEVICE_PASS && is_only, terms[i]);
-  });
+  for_each_sum([&](auto /*i*/, const auto& part, int c, const auto& sum)
+                   REDUCEX_IMPL_INLINED { Impl::store_across(flat, sum, part.output, c); });
 }
 
 template <class Range, class F, std::size_t... R, class... Results>

@@ -17,7 +17,7 @@ struct Chunks {
   F functor;
   bool inclusive;
   std::uint64_t count, length;
-  Exact<T>* before;  ///< One for each chunk, and the total.
+  ThreadSum<FixedFormat<T>>* before;  ///< One for each chunk, and the total.
   Step step = Step::sum;
 
   KOKKOS_FUNCTION void operator()(std::uint64_t chunk) const {
@@ -25,13 +25,13 @@ struct Chunks {
       for (std::uint64_t k = 1; k < count; ++k) before[k + 1].add(before[k]);
       return;
     }
-    Exact<T> sum;
+    ThreadSum<FixedFormat<T>> sum;
     if (step == Step::finish) sum.assign(before[chunk]);
     for (std::uint64_t i = chunk * length; i < domain.length && i < (chunk + 1) * length; ++i) {
       const auto indices = domain.arguments(domain.point(i));
       const auto term = Scan::bits_of(Scan::call(functor, indices, T{}, false));
       if (inclusive) sum.add_term(term);
-      if (step == Step::finish) Scan::call(functor, indices, Impl::round_sum(sum), true);
+      if (step == Step::finish) Scan::call(functor, indices, sum.round(), true);
       if (!inclusive) sum.add_term(term);
     }
     if (step == Step::sum) before[chunk + 1].assign(sum);
@@ -44,8 +44,9 @@ void in_kokkos(const Space& space, const Domain& domain, const F& functor, bool 
   using Job = Chunks<T, Domain, F>;
 
   const std::uint64_t count = std::clamp<std::uint64_t>(domain.length / 16, 1, 2048);
-  const auto before = Unseen::zeros<Kokkos::View<Exact<T>*, typename Space::memory_space>>(
-      space, "ReduceX::scan", count + 1);
+  const auto before =
+      Unseen::zeros<Kokkos::View<ThreadSum<FixedFormat<T>>*, typename Space::memory_space>>(
+          space, "ReduceX::scan", count + 1);
   Job job{domain, functor, inclusive, count, (domain.length + count - 1) / count, before.data()};
   for (const auto step : {Job::Step::sum, Job::Step::carry, Job::Step::finish}) {
     job.step = step;
@@ -59,11 +60,11 @@ void in_kokkos(const Space& space, const Domain& domain, const F& functor, bool 
     Kokkos::deep_copy(Kokkos::View<Value, typename Total::Space>(to),
                       Kokkos::View<const Value, Kokkos::HostSpace>(&value));
   };
-  Exact<T> sum;
-  Kokkos::deep_copy(Kokkos::View<Exact<T>, Kokkos::HostSpace>(&sum),
+  ThreadSum<FixedFormat<T>> sum;
+  Kokkos::deep_copy(Kokkos::View<ThreadSum<FixedFormat<T>>, Kokkos::HostSpace>(&sum),
                     Kokkos::subview(before, count));
-  total.is_rounded() ? copy(static_cast<T*>(total.data()), Impl::round_sum(sum))
-                     : copy(static_cast<Exact<T>*>(total.data()), sum);
+  total.is_rounded() ? copy(static_cast<T*>(total.data()), sum.round())
+                     : copy(static_cast<ThreadSum<FixedFormat<T>>*>(total.data()), sum);
 }
 
 }  // namespace ReduceX::Impl::Scan

@@ -2,50 +2,29 @@
 
 // A scan over a TeamThreadRange, a ThreadVectorRange or a TeamVectorRange.
 
+#include <ReduceX/algorithm/nested/Members.hpp>
 #include <ReduceX/algorithm/scan/Dispatch.hpp>
-#include <ReduceX/algorithm/scan/WordScan.hpp>
 #include <ReduceX/algorithm/scan/gpu/NestedScan.hpp>
-#include <ReduceX/kokkos/NestedRange.hpp>
 
 namespace ReduceX::Impl::Scan {
-
-/// A host team, as `scan_words` takes it.
-template <class Team>
-struct HostTeam {
-  const Team& team;
-
-  Scanned<std::int64_t> sum(std::int64_t word) const {
-    const std::int64_t before = team.team_scan(word);
-    std::int64_t all = before + word;
-    team.team_barrier();
-    team.team_broadcast(all, team.team_size() - 1);
-    // On Threads, a broadcast returns while others still read what the next scan overwrites.
-    team.team_barrier();
-    return {before, all};
-  }
-  std::int64_t unite(std::int64_t bits) const {
-    team.team_reduce(Kokkos::BOr<std::int64_t, Kokkos::HostSpace>(bits));
-    return bits;
-  }
-};
 
 /// A host thread's `domain` is its own stretch of the range.
 template <class T, class Range, class Domain, class F, class Total>
 void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, const F& functor,
                   const Total& total) {
-  Exact<T> sum;
   if constexpr (has_team<Range>) {
     if (!Impl::is_alone(range)) {
       const auto& team = Impl::team_of(range);
-      Exact<T> own = Scan::sum_stretch<T>(domain, functor, 0, domain.length), all;
-      Scan::scan_words(HostTeam<Plain<decltype(team)>>{team}, own, sum, &all);
-      Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sum);
+      auto sums = HostTeam<Plain<decltype(team)>>{team}.scan(
+          Scan::sum_stretch<T>(domain, functor, 0, domain.length),
+          [](Exact<T>& all, const Exact<T>& more) { all.add(more); });
+      Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sums.before, Output<void>{});
       team.team_barrier();
-      return total.store(0, all);
+      return total.store(0, sums.all);
     }
   }
-  Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sum);
-  total.store(0, sum);
+  Exact<T> before;
+  Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, before, total);
 }
 
 template <class Range, class F, class T, class Where>
@@ -69,10 +48,7 @@ KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]
 #endif
     } else {
 #if REDUCEX_IMPL_DEVICE_PASS
-      constexpr Level level = Nesting<Range>::level;
-      NestedScan<
-          std::conditional_t<level == Level::lanes, VectorLanes, TeamThreads<level == Level::both>>,
-          T>::run(domain, functor, total);
+      Scan::in_group<T>(Impl::gpu_members<Range>(), domain, functor, total);
 #elif !defined(REDUCEX_IMPL_HAS_GPU)
       static_assert(always_false<F>,
                     "ReduceX::parallel_scan: a nested scan needs a host, CUDA or HIP back end");

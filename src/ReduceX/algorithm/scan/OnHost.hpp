@@ -38,9 +38,8 @@ void on_host(const Space& space, const Domain& domain, const F& functor, bool in
     for (std::uint64_t chunk = 2; chunk < chunks; ++chunk) before[chunk].add(before[chunk - 1]);
   }
   in_parallel([&](std::uint64_t chunk) {
-    Exact<T> sum = before[chunk];
-    Scan::scan_stretch<T>(domain, functor, border(chunk), border(chunk + 1), inclusive, sum);
-    if (chunk + 1 == chunks && total.data() != nullptr) total.store(0, sum);
+    Scan::scan_stretch<T>(domain, functor, border(chunk), border(chunk + 1), inclusive,
+                          before[chunk], chunk + 1 == chunks ? total : Total{});
   });
   record_launch(Kind::scan, {Engine::host, static_cast<std::int64_t>(chunks)});
 }

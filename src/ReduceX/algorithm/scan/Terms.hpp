@@ -3,7 +3,7 @@
 // How a scan calls a functor, and the short sum in which a GPU first tries its terms.
 
 #include <ReduceX/number/Exactly.hpp>
-#include <ReduceX/number/Rounding.hpp>
+#include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl::Scan {
 
@@ -19,7 +19,7 @@ REDUCEX_IMPL_FORCEINLINE T call(const F& functor,
 }
 
 /// Two doubles hold a sum whose bits span about 106 places, and are spoilt by any other.
-using Pair = FewDoubles<2>;
+using DoubleDouble = FewDoubles<2>;
 
 template <class T>
 REDUCEX_IMPL_FORCEINLINE Strict widened(T term) {
@@ -32,17 +32,17 @@ REDUCEX_IMPL_FORCEINLINE void add_term(FewDoubles<Levels>& sum, T term) {
 
 /// Like `sum.try_round(result)`, but with no branch, and meaningless if the sum is spoilt.
 template <class T>
-REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const Pair& sum, T& result) {
+REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const DoubleDouble& sum, T& result) {
   const Strict near = sum.level[0] + sum.level[1];
   result = static_cast<T>(near.value);
   if constexpr (std::is_same_v<T, float>) {
     // Rounding twice is harmless among the normal floats, unless the first time made a tie.
-    using Wide = FloatFormat<double>;
-    constexpr unsigned spare = Wide::precision - FloatFormat<T>::precision,
+    constexpr unsigned spare = Binary64::precision - FloatFormat<T>::precision,
                        most = FloatFormat<T>::special_exponent / 2;
     const bool is_tie = static_cast<std::uint32_t>(near.bits()) << (32 - spare) == 1U << 31;
     const bool is_normal =
-        Wide::exponent(near.bits()) - (Wide::special_exponent / 2 - most + 1) < 2 * most - 1;
+        Binary64::exponent(near.bits()) - (Binary64::special_exponent / 2 - most + 1) <
+        2 * most - 1;
     return (is_normal || near.is_zero()) && (!is_tie || sum.level[1].is_zero());
   } else {
     return true;
@@ -58,22 +58,36 @@ struct JoinDoubles {
 };
 
 /// Moves all that it can to the first double, so that the second does not grow along a scan.
-REDUCEX_IMPL_FORCEINLINE void tidy(Pair& sum) {
+REDUCEX_IMPL_FORCEINLINE void tidy(DoubleDouble& sum) {
   sum.level[1] = two_sum(sum.level[0], sum.level[1]);
 }
 
 template <class T>
 using Exact = FixedPoint<FixedFormat<T>>;
 
-/// Rounding copies the sum. In a call of its own, that copy shares a GPU's stack with other calls'.
-template <class Fixed>
-REDUCEX_IMPL_DEVICE_CALL typename Fixed::Scalar round_apart(const FixedPoint<Fixed>& sum) {
-  return Impl::round_words(sum);
-}
-
 template <class T>
 REDUCEX_IMPL_FORCEINLINE auto bits_of(T term) {
   return bit_cast<typename FloatFormat<T>::Bits>(term);
+}
+
+/// Rounds the sum through each term, after `sum`, for any data. In doubt it adds the terms so far
+/// to `sum`, and starts a new estimate from that. Returns how many it has added.
+template <class Arithmetic, class T>
+REDUCEX_IMPL_FORCEINLINE unsigned round_prefixes(Exact<T>& sum, const T* terms, unsigned count,
+                                                 T* prefixes) {
+  auto estimate = sum.leading().template estimate<Arithmetic>();
+  unsigned added = 0;
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned k = 0; k < count; ++k) {
+    estimate.add(Arithmetic::of(Impl::exactly<double>(terms[k])));
+    if (!REDUCEX_IMPL_UNLIKELY(!Impl::try_round(estimate, prefixes[k]))) continue;
+    sum.add_terms(terms + added, k + 1 - added);
+    added = k + 1;
+    auto leading = sum.leading();
+    prefixes[k] = leading.round();
+    estimate = leading.template estimate<Arithmetic>();
+  }
+  return added;
 }
 
 }  // namespace ReduceX::Impl::Scan

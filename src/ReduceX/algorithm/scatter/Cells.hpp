@@ -79,9 +79,9 @@ struct Cells {
     stored->cells.digits.add_double(sum, large);
     if (small != 0) stored->cells.digits.add_double(sum, small);
   }
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const ThreadSum<Fixed>& more,
                                        bool subtract) const {
-    has_levels ? levels.add(sum, more, subtract) : digits.add(sum, more, subtract);
+    has_levels ? levels.add(sum, more, subtract) : digits.add(sum, more.words(), subtract);
   }
 
   /// Adds a cell that nobody is changing.
@@ -168,10 +168,10 @@ struct StoredCells {
   REDUCEX_IMPL_OUT_OF_LINE Bits round(std::uint64_t sum, Bits more, bool drain) const {
     const Levels<T>& levels = cells.levels;
     FixedPoint<FixedFormat<T>> total;
-    total.add_to_words(more);
+    total.add_term(more);
     cells.has_levels ? levels.add_to(total, sum) : cells.digits.add_to(total, sum);
     if (drain && cells.has_levels && levels.is_wide(sum)) levels.pool->free(levels.slot_of(sum));
-    return Settled<FixedFormat<T>>(total).round();
+    return bit_cast<Bits>(total.round());
   }
 };
 

@@ -3,6 +3,7 @@
 #include <ReduceX/algorithm/scatter/DigitCells.hpp>
 #include <ReduceX/number/AnyMode.hpp>
 #include <ReduceX/number/Exactly.hpp>
+#include <ReduceX/number/Settled.hpp>
 
 namespace ReduceX::Impl {
 
@@ -33,14 +34,14 @@ struct Compact : DigitCells<T> {
 
   /// Takes the bits of a double that is one term within the bound, or a warp's sum of such terms.
   REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t bits) const {
-    add_piece(sum, ShortSum<FixedFormat<T>>::piece_of(bits));
+    add_piece(sum, piece_of<FixedFormat<T>>(bits));
   }
 
   /// An accumulator counts as one term.
   KOKKOS_FUNCTION void add(std::uint64_t sum, const FixedPoint<FixedFormat<T>>& more,
                            bool subtract) const {
     const Settled<FixedFormat<T>> term(more);
-    const Bits nearest = term.round() ^ (subtract ? Format::sign_bit : 0);
+    const Bits nearest = bit_cast<Bits>(more.round()) ^ (subtract ? Format::sign_bit : 0);
     if (term.special() != 0) return refuse(sum, nearest);
     if ((nearest & ~Format::sign_bit) > largest) return note_too_large(sum, nearest);
     if (term.width() == 0) return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/scatter/Faults.hpp>
-#include <ReduceX/number/Rounding.hpp>
+#include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl {
 

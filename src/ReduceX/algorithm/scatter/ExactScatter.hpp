@@ -52,9 +52,9 @@ class ExactScatter {
   explicit ExactScatter(const View& view, std::optional<LargestMagnitude> largest = {})
       : ExactScatter(Impl::form_of_view(view), view.label(), home_of(view), largest) {}
 
-  template <class View, class Wide,
-            std::enable_if_t<std::is_same_v<Wide, WideCells>, IfView<View>> = 0>
-  ExactScatter(const View& view, Wide wide)
+  template <class View, class Pool,
+            std::enable_if_t<std::is_same_v<Pool, WideCells>, IfView<View>> = 0>
+  ExactScatter(const View& view, Pool wide)
       : ExactScatter(Impl::form_of_view(view, wide.count), view.label(), home_of(view)) {}
 
   /// Not for users: the form is private.

@@ -18,10 +18,9 @@ namespace ReduceX::Impl {
 template <class T>
 struct Levels {
   using Fixed = FixedFormat<T>;
-  using Wide = FloatFormat<double>;
-  static constexpr unsigned count = ShortSum<Fixed>::levels;
+  static constexpr unsigned count = std::is_same_v<T, double> ? 3 : 2;
   /// From this exponent field up, 2^64 terms could overflow a double.
-  static constexpr unsigned huge = Wide::special_exponent - 66;
+  static constexpr unsigned huge = Binary64::special_exponent - 66;
 
   std::uint64_t* bits = nullptr;
   std::uint64_t sum_step = 0, level_step = 0;
@@ -34,7 +33,7 @@ struct Levels {
     return bits + (is_gpu ? sum : sum * sum_step) + level * level_step;
   }
   KOKKOS_FORCEINLINE_FUNCTION bool is_wide(std::uint64_t sum) const {
-    return Wide::is_special(*at(sum, count - 1));
+    return Binary64::is_special(*at(sum, count - 1));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t widen(typename Fixed::Term term) {
@@ -46,7 +45,7 @@ struct Levels {
   KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, std::uint64_t term,
                                        [[maybe_unused]] std::uint64_t small) const {
     std::uint64_t lost = add_to_level(at(sum, 0), term);
-    if (REDUCEX_IMPL_UNLIKELY(Wide::is_special(lost))) return;
+    if (REDUCEX_IMPL_UNLIKELY(Binary64::is_special(lost))) return;
     if constexpr (count == 3) {
       if (REDUCEX_IMPL_UNLIKELY(small != 0)) {
         Strict both = Strict::from_bits(lost);
@@ -54,51 +53,45 @@ struct Levels {
         if (REDUCEX_IMPL_UNLIKELY(!rest.is_zero())) stored->add_any(sum, rest.bits(), 2);
         lost = both.bits();
       }
-      if (Wide::is_zero(lost)) return;
+      if (Binary64::is_zero(lost)) return;
       lost = add_to_level(at(sum, 1), lost);
     }
-    if (REDUCEX_IMPL_UNLIKELY(!Wide::is_zero(lost))) stored->add_any(sum, lost, count - 1);
+    if (REDUCEX_IMPL_UNLIKELY(!Binary64::is_zero(lost))) stored->add_any(sum, lost, count - 1);
   }
 
   /// Takes any double that is a whole number of T's units. A user's kernel needs the registers of
   /// this function on top of its own, so it is one flat routine.
   REDUCEX_IMPL_OUT_OF_LINE void add_any(std::uint64_t sum, std::uint64_t term,
                                         unsigned first_level = 0) const {
-    if (Wide::is_special(term)) return add_special(at(sum, 0), term);
+    if (Binary64::is_special(term)) return add_special(at(sum, 0), term);
     REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = first_level; k < count && Wide::exponent(term) < huge; ++k) {
-      if (Wide::is_zero(term)) return;
+    for (unsigned k = first_level; k < count && Binary64::exponent(term) < huge; ++k) {
+      if (Binary64::is_zero(term)) return;
       const std::uint64_t lost = add_to_level(at(sum, k), term);
-      if (k == 0 && Wide::is_special(lost)) return;
-      if (!Wide::is_special(lost)) term = lost;
+      if (k == 0 && Binary64::is_special(lost)) return;
+      if (!Binary64::is_special(lost)) term = lost;
     }
-    if (Wide::is_zero(term)) return;
+    if (Binary64::is_zero(term)) return;
     std::uint64_t displaced = mark(sum);
     const std::uint64_t slot = pool->find(sum, true);
     REDUCEX_IMPL_NO_UNROLL
     for (; slot != WidePool<T>::none && term != 0; term = displaced, displaced = 0)
-      pool->cells.add_piece(slot, ShortSum<Fixed>::piece_of(term), Sharing::everybody);
+      pool->cells.add_piece(slot, piece_of<Fixed>(term), Sharing::everybody);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const FixedPoint<Fixed>& more,
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const ThreadSum<Fixed>& more,
                                        bool subtract) const {
-    const std::uint64_t flip = subtract ? Wide::sign_bit : 0;
-    if (more.front() != 0) stored->add_any(sum, widen(more.front()) ^ flip);
-    more.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
+    const unsigned kinds = more.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
       stored->add_piece(sum, {piece.negative != subtract, piece.magnitude, piece.position});
     });
-    if (!REDUCEX_IMPL_UNLIKELY(more.has_words())) return;
-    const unsigned kinds = more.specials();
-    if ((kinds & 1U << not_a_number) != 0) stored->add_any(sum, Wide::quiet_nan);
-    if ((kinds & 1U << plus_infinity) != 0) stored->add_any(sum, Wide::infinity ^ flip);
-    if ((kinds & 1U << minus_infinity) != 0)
-      stored->add_any(sum, Wide::infinity ^ Wide::sign_bit ^ flip);
+    if (REDUCEX_IMPL_UNLIKELY(kinds != 0))
+      stored->add_any(sum, Binary64::special_sum(subtract ? negated_specials(kinds) : kinds));
   }
 
   /// Adds the levels of another sum, and not its wide cell.
   KOKKOS_FUNCTION void add_front(std::uint64_t sum, const std::uint64_t* from) const {
     for (unsigned k = 0; k < count; ++k) {
-      if (k == 0 || !Wide::is_special(from[k])) stored->add_any(sum, from[k]);
+      if (k == 0 || !Binary64::is_special(from[k])) stored->add_any(sum, from[k]);
     }
   }
 
@@ -116,10 +109,10 @@ struct Levels {
   KOKKOS_FUNCTION void add_to(FixedPoint<Fixed>& total, std::uint64_t sum) const {
     for (unsigned k = 0; k < count; ++k) {
       const std::uint64_t level = *at(sum, k);
-      if (!Wide::is_special(level)) {
-        total.add_lost(level);
+      if (!Binary64::is_special(level)) {
+        total.add(piece_of<Fixed>(level));
       } else if (k == 0) {
-        total.add_special(Wide::special_kind(level));
+        total.add_special(Binary64::special_kind(level));
       }
     }
     if (const std::uint64_t slot = slot_of(sum); slot != pool->none)
@@ -157,17 +150,18 @@ struct Levels {
   REDUCEX_IMPL_OUT_OF_LINE static std::uint64_t add_in_any_mode(std::uint64_t* level,
                                                                 std::uint64_t term) {
     for (std::uint64_t seen = read(level);;) {
-      if (Wide::is_special(seen)) return seen;
+      if (Binary64::is_special(seen)) return seen;
       const std::uint64_t expected = seen;
-      const AnyMode::Pair pair = AnyMode::add(expected, term);
+      const AnyMode::TwoSum pair = AnyMode::add(expected, term);
       seen = Kokkos::atomic_compare_exchange(level, expected, pair.sum);
       if (seen == expected) return pair.lost;
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_special(std::uint64_t* level, std::uint64_t term) {
-    for (std::uint64_t seen = read(level); !Wide::is_nan(seen) && seen != term;) {
-      const std::uint64_t expected = seen, next = Wide::is_special(seen) ? Wide::quiet_nan : term;
+    for (std::uint64_t seen = read(level); !Binary64::is_nan(seen) && seen != term;) {
+      const std::uint64_t expected = seen,
+                          next = Binary64::is_special(seen) ? Binary64::quiet_nan : term;
       seen = Kokkos::atomic_compare_exchange(level, expected, next);
       if (seen == expected) return;
     }
@@ -175,11 +169,12 @@ struct Levels {
 
   REDUCEX_IMPL_OUT_OF_LINE void add_piece(std::uint64_t sum, Piece piece) const {
     while (piece.magnitude != 0) {
-      const int spare = bit_width(piece.magnitude) - Wide::precision, cut = spare < 0 ? 0 : spare;
+      const int spare = bit_width(piece.magnitude) - Binary64::precision,
+                cut = spare < 0 ? 0 : spare;
       const std::uint64_t leading = piece.magnitude >> cut << cut;
       const std::uint64_t term = double_bits(
           piece.negative, leading, static_cast<int>(piece.position) + Fixed::unit_exponent);
-      if (Wide::is_special(term)) break;
+      if (Binary64::is_special(term)) break;
       add_any(sum, term);
       piece.magnitude -= leading;
     }
@@ -190,10 +185,10 @@ struct Levels {
 
   /// Marks a sum as wide. The one thread that sets the mark gets the double that it displaces.
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t mark(std::uint64_t sum) const {
-    if (Wide::is_special(read(at(sum, count - 1)))) return 0;
+    if (Binary64::is_special(read(at(sum, count - 1)))) return 0;
     const std::uint64_t last =
-        Kokkos::atomic_exchange(at(sum, count - 1), std::uint64_t{Wide::quiet_nan});
-    if (Wide::is_special(last)) return 0;
+        Kokkos::atomic_exchange(at(sum, count - 1), std::uint64_t{Binary64::quiet_nan});
+    if (Binary64::is_special(last)) return 0;
     pool->count_one();
     return last;
   }

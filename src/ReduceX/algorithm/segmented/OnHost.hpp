@@ -32,7 +32,7 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
     }
   }
 
-  void add(std::uint64_t from, std::uint64_t to, FixedPoint<Fixed>& sum) const override {
+  void add(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const override {
     if constexpr (!Problem::accumulates) {
       if (to - from > Host::batch_granule) return add_batches(from, to, sum);
     }
@@ -46,7 +46,7 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
     for (std::size_t k = 0; k < count; ++k) terms[k] = m_problem.term(from + k);
   }
 
-  void add_batches(std::uint64_t from, std::uint64_t to, FixedPoint<Fixed>& sum) const {
+  void add_batches(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const {
     Host::BatchSum<T> batches(m_set);
     alignas(64) T terms[Host::max_batch];
     for (; from < to; from += Host::max_batch) {

@@ -66,7 +66,7 @@ struct FunctorProblem : SegmentSums<typename FixedOf<Sum>::Scalar> {
     REDUCEX_IMPL_END_NARROW
     if constexpr (accumulates) {
       const auto front = Sums::of(sum, 0).take_front();
-      if (Sums::of(sum, 0).has_rest()) rest(Sums::of(sum, 0));
+      if (!Sums::of(sum, 0).is_empty()) rest(Sums::of(sum, 0));
       return bit_cast<typename Fixed::Value>(front);
     } else {
       return sum;

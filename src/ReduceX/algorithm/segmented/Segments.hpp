@@ -12,7 +12,7 @@
 
 #include <ReduceX/number/Estimate.hpp>
 #include <ReduceX/number/Exactly.hpp>
-#include <ReduceX/number/Rounding.hpp>
+#include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl::Segmented {
 
@@ -60,9 +60,9 @@ struct NoRest {
 };
 
 /// Adds the terms from `from` up to `to`, one at a time.
-template <class Problem>
+template <class Problem, class Sum>
 REDUCEX_IMPL_FORCEINLINE void add_each(const Problem& problem, std::uint64_t from, std::uint64_t to,
-                                       FixedPoint<typename Problem::Fixed>& sum) {
+                                       Sum& sum) {
   REDUCEX_IMPL_NO_UNROLL
   for (; from < to; ++from) {
     sum.add_term(bit_cast<typename Problem::Fixed::Term>(
@@ -78,10 +78,12 @@ struct ExactSegment {
   REDUCEX_IMPL_FUNCTION void operator()(std::uint64_t s) const { sum(problem, s); }
 
   REDUCEX_IMPL_FUNCTION static void sum(const Problem& problem, std::uint64_t s) {
-    FixedPoint<typename Problem::Fixed> total;
+    using Fixed = typename Problem::Fixed;
+    TermStore<Fixed> store;
+    ThreadSum<Fixed, TermStore<Fixed>*> total(&store);
     const Indices offsets = problem.segments().offsets;
     Segmented::add_each(problem, offsets[s], offsets[s + 1], total);
-    problem.store(s, round_sum(total));
+    problem.store(s, total.round());
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/backend/host/BatchKernel.hpp>
-#include <ReduceX/number/FixedPoint.hpp>
+#include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl::Host {
 
@@ -28,7 +28,7 @@ class BatchSum {
 
   /// Pads `terms` with zeros, so it needs room up to a multiple of `batch_granule`.
   void add(T* terms, std::size_t count);
-  void add(const FixedPoint<FixedFormat<T>>& sum) { m_total.add(sum); }
+  void add(const ThreadSum<FixedFormat<T>>& sum) { sum.add_to(m_total); }
 
   FixedPoint<FixedFormat<T>>& total();
 
@@ -53,7 +53,7 @@ class ProductBatchSum {
 
   /// Any number of products a[i] * b[i].
   void add(const T* a, const T* b, std::size_t count);
-  void add(const FixedPoint<FixedFormat<T, 2>>& sum) { m_total.add(sum); }
+  void add(const ThreadSum<FixedFormat<T, 2>>& sum) { sum.add_to(m_total); }
 
   FixedPoint<FixedFormat<T, 2>>& total();
 

@@ -28,16 +28,16 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
   });
 }
 
-/// All of `sum` but its front, for the sink's sum that begins at digit `first`.
+/// For the sink's sum that begins at digit `first`.
 template <class Sink, class Fixed>
 REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, unsigned first,
-                                      const FixedPoint<Fixed>& sum) {
-  sum.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
+                                      const ThreadSum<Fixed>& sum) {
+  const unsigned specials = sum.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
     sink.add_scaled(first, piece.negative, piece.magnitude, piece.position);
   });
   REDUCEX_IMPL_NO_UNROLL
-  for (unsigned kind = 0; sum.specials() >> kind != 0 && kind < special_kinds; ++kind) {
-    if ((sum.specials() >> kind & 1) != 0) sink.flag(first + Fixed::first_special + kind);
+  for (unsigned kind = 0; specials >> kind != 0 && kind < special_kinds; ++kind) {
+    if ((specials >> kind & 1) != 0) sink.flag(first + Fixed::first_special + kind);
   }
 }
 

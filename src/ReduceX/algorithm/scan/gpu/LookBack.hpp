@@ -1,8 +1,9 @@
 #pragma once
 
-// How a tile learns the sum of all earlier ones, in a single pass. It posts its own sum, adds those
-// of the tiles before it back to one that has posted a sum through itself, and then posts that sum
-// too. Exact sums do not depend on how far it had to look.
+// The decoupled look-back of Merrill and Garland, "Single-pass parallel prefix scan", 2016, by
+// which a tile learns the sum of all earlier ones. It posts its own sum, adds those of the tiles
+// before it back to one that has posted a sum through itself, and then posts that sum too. Exact
+// sums do not depend on how far it had to look.
 //
 // Tiles are taken in order, by ticket, and a tile's own sum is posted before its block waits for
 // anything. So a block waits only for blocks that are running.
@@ -18,7 +19,7 @@ enum class Reach : unsigned { own, through };
 
 /// The global memory of a scan.
 struct Board {
-  static constexpr unsigned pair_words = Gpu::Packed<Pair>::count;
+  static constexpr unsigned pair_words = Gpu::Packed<DoubleDouble>::count;
   /// Only so many tiles share the room for one wide sum `through`, which saves memory.
   static constexpr unsigned wide_period = 4;
 
@@ -44,8 +45,8 @@ template <class Device>
 struct LookBack {
   const Board& board;
 
-  REDUCEX_IMPL_DEVICE void post(std::uint64_t tile, Reach reach, const Pair& sum) const {
-    const auto packed = Gpu::Packed<Pair>::of(sum);
+  REDUCEX_IMPL_DEVICE void post(std::uint64_t tile, Reach reach, const DoubleDouble& sum) const {
+    const auto packed = Gpu::Packed<DoubleDouble>::of(sum);
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Board::pair_words; k += 2) {
       Device::store_two(board.pair(tile, reach) + k, Gpu::stamped_word(board.stamp, packed.word[k]),
@@ -54,8 +55,8 @@ struct LookBack {
   }
 
   /// Whether the sum is there yet.
-  REDUCEX_IMPL_DEVICE bool try_read(std::uint64_t tile, Reach reach, Pair& sum) const {
-    Gpu::Packed<Pair> packed;
+  REDUCEX_IMPL_DEVICE bool try_read(std::uint64_t tile, Reach reach, DoubleDouble& sum) const {
+    Gpu::Packed<DoubleDouble> packed;
     bool there = true;
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Board::pair_words; k += 2) {
@@ -71,14 +72,14 @@ struct LookBack {
 
   /// A whole warp calls this. Lane 0 gets the sum before `tile`, which may be spoilt. That is the
   /// sum through tile `stop`, if that is not negative, and the own sums of those between.
-  REDUCEX_IMPL_DEVICE Pair sum_before(std::uint64_t tile, std::int64_t& stop) const {
+  REDUCEX_IMPL_DEVICE DoubleDouble sum_before(std::uint64_t tile, std::int64_t& stop) const {
     const unsigned size = Device::warp_size(), lane = Gpu::lane_of<Device>();
-    Pair sum{};
+    DoubleDouble sum{};
     stop = static_cast<std::int64_t>(tile) - 1;
     if (tile == 0) return sum;
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned passed = size; passed == size; stop -= passed) {
-      Pair own{}, through{};
+      DoubleDouble own{}, through{};
       bool is_through = true;
       for (; stop >= lane; Device::pause()) {
         const auto other = static_cast<std::uint64_t>(stop - lane);

@@ -1,115 +1,85 @@
 #pragma once
 
 // A scan over a nested range on a GPU. In each round every member has one index, the one that
-// Kokkos would give it. The sum is two doubles until they fail, then three, and then exact words.
+// Kokkos would give it, and the group scans Estimates. Each member also keeps the exact sum of its
+// own terms, from which the group starts anew if any prefix is in doubt.
 
-#include <ReduceX/algorithm/scan/gpu/Members.hpp>
-
-#ifdef REDUCEX_IMPL_HAS_GPU
+#include <ReduceX/algorithm/scan/Terms.hpp>
+#include <ReduceX/collective/GroupSum.hpp>
 
 namespace ReduceX::Impl::Scan {
 
-template <class Members, class T>
-class NestedScan {
- public:
-  template <class Domain, class F, class Total>
-  REDUCEX_IMPL_DEVICE static void run(const Domain& domain, const F& functor, const Total& total) {
-    using Offset = typename Domain::Offset;
-    const auto indices = [&](Offset left) REDUCEX_IMPL_INLINED {
-      return domain.arguments({{domain.extent[0] - left + Members::rank()}});
-    };
-    const auto term_of = [&](Offset left) REDUCEX_IMPL_INLINED {
-      return Members::rank() < left ? Scan::call(functor, indices(left), T{}, false) : T{};
-    };
-    Pair carried{};
-    T rounded{};
-    bool is_wide = false;
-    Wide wide;
-    T next = term_of(domain.extent[0]);
-    REDUCEX_IMPL_NO_UNROLL
-    for (Offset left = domain.extent[0], later; left != 0; left = later) {
-      // The next round's loads are under way during this one.
-      later = left > Members::size() ? left - Members::size() : 0;
-      const T term = next;
-      next = term_of(later);
-      T prefix = rounded;
-      if (REDUCEX_IMPL_UNLIKELY(is_wide || !try_round(carried, term, prefix, rounded))) {
-        if (!is_wide) wide.start(carried);
-        is_wide = true;
-        prefix = round_wide(wide, term);
-      }
-      if (Members::rank() < left) Scan::call(functor, indices(left), prefix, true);
-    }
-    Members::barrier();
+/// Returns a member's prefix, where `earlier` is the sum of its own terms before `term`.
+/// It may improve `all`, which estimates the sum through this round.
+template <class Group, class Sum, class T>
+REDUCEX_IMPL_DEVICE T resolve(const Group& group, const Sum& earlier, const T term,
+                              StrictEstimate& all) {
+  T prefix;
+  Strict rest = Scan::widened(term);
+  StrictEstimate before{}, through{};
+  const auto is_enough = [&](const Gpu::Cuts& cuts, Gpu::Slices slices,
+                             Strict bound) REDUCEX_IMPL_INLINED {
+    all = Gpu::add_slices(through, slices, bound);
+    Gpu::Slices own{};
+    cuts.take(rest, own);
+    const auto [lower, now] = group.scan(own, Gpu::AddSlices{});
+    slices = {slices.high - now.high + lower.high, slices.low - now.low + lower.low};
+    return !group.any(!Impl::try_round(Gpu::add_slices(before, slices, bound), prefix));
+  };
+  if (Gpu::peel(group, earlier, rest, is_enough)) return prefix;
 
-    if (REDUCEX_IMPL_UNLIKELY(is_wide || !total.is_rounded())) {
-      if (!is_wide) wide.start(carried);
-      if (!total.is_rounded()) return total.template sum<FixedFormat<T>>(0).assign(words_of(wide));
-      if (wide.has_words || !wide.doubles.try_round(rounded))
-        rounded = Scan::round_apart(words_of(wide));
-    }
-    total.template number<FixedFormat<T>>(0) = rounded;
-  }
+  using Fixed = FixedFormat<T>;
+  const auto pieces = [&](const auto& visit) REDUCEX_IMPL_INLINED {
+    return Impl::for_each_piece<Fixed>(&term, 1, visit);
+  };
+  WordCursor<Fixed> earlier_words, own_words;
+  return Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
+    Column column = group.reduce(earlier_words.take(i, earlier), AddColumns{});
+    auto [lower, now] = group.scan(own_words.take(i, pieces, nullptr), AddColumns{});
+    lower.next = now.next;
+    AddColumns{}(column, lower);
+    return column;
+  });
+}
 
- private:
-  /// The sum so far, in local memory. It is not touched unless a pair fails.
-  struct Wide {
-    FewDoubles<3> doubles;
-    bool has_words;
-    union {
-      Exact<T> words;
-    };
-    REDUCEX_IMPL_DEVICE Wide() {}  // NOLINT(*-member-init,*-use-equals-default)
-    REDUCEX_IMPL_DEVICE void start(const Pair& sum) {
-      doubles = {{sum.level[0], sum.level[1], {}}}, has_words = false;
-    }
+template <class T, class Group, class Domain, class F, class Total>
+REDUCEX_IMPL_DEVICE void in_group(const Group& group, const Domain& domain, const F& functor,
+                                  const Total& total) {
+  using Fixed = FixedFormat<T>;
+  using Offset = typename Domain::Offset;
+  const auto indices = [&](Offset left) REDUCEX_IMPL_INLINED {
+    return domain.arguments({{domain.extent[0] - left + group.rank()}});
+  };
+  const auto term_of = [&](Offset left) REDUCEX_IMPL_INLINED {
+    return group.rank() < left ? Scan::call(functor, indices(left), T{}, false) : T{};
   };
 
-  /// One round, unless any member fails. With a pair, the first member's `prefix` is left as it is.
-  template <int Levels>
-  REDUCEX_IMPL_DEVICE static bool try_round(FewDoubles<Levels>& carried, T term, T& prefix,
-                                            T& total) {
-    FewDoubles<Levels> own{};
-    if (Members::rank() == 0) own = carried;
-    Scan::add_term(own, term);
-    auto sums = Members::scan(own, JoinDoubles{});
-    bool proven = !sums.before.is_spoilt() && !sums.all.is_spoilt();
-    if constexpr (Levels == 2) {
-      proven &= Scan::round_unspoilt(sums.all, total);
-      if (Members::rank() != 0) proven &= Scan::round_unspoilt(sums.before, prefix);
-    } else {
-      if (Members::rank() == 0) sums.before = carried;
-      proven &= sums.before.try_round(prefix);
-    }
-    if (Members::any(!proven)) return false;
-    carried = sums.all;
-    return true;
-  }
+  TermStore<Fixed> store;
+  ThreadSum<Fixed, TermStore<Fixed>*> earlier(&store);
+  StrictEstimate all{};
+  T next = term_of(domain.extent[0]);
+  REDUCEX_IMPL_NO_UNROLL
+  for (Offset left = domain.extent[0], later; left != 0; left = later) {
+    // The next round's loads are under way during this one.
+    later = left > group.size() ? left - group.size() : 0;
+    const T term = next;
+    next = term_of(later);
 
-  REDUCEX_IMPL_DEVICE_CALL static T round_wide(Wide& wide, T term) {
-    if (T prefix; !wide.has_words && try_round(wide.doubles, term, prefix, prefix)) return prefix;
-    Exact<T> before;
-    before.assign(words_of(wide));
-    add_terms(term, before, wide.words);
-    return Scan::round_apart(before);
+    const StrictEstimate carried = group.rank() == 0 ? all : StrictEstimate{};
+    StrictEstimate own = carried;
+    own.add(Scan::widened(term));
+    const Scanned<StrictEstimate> sums = group.scan(own, AddEstimates{});
+    T prefix;
+    const bool proven = Impl::try_round(group.rank() == 0 ? carried : sums.before, prefix);
+    all = sums.all;
+    if (REDUCEX_IMPL_UNLIKELY(group.any(!proven && group.rank() < left)))
+      prefix = Scan::resolve(group, earlier, term, all);
+    earlier.add_term(Scan::bits_of(term));
+    if (group.rank() < left) Scan::call(functor, indices(left), prefix, true);
   }
-
-  REDUCEX_IMPL_DEVICE_CALL static Exact<T>& words_of(Wide& wide) {
-    if (wide.has_words) return wide.words;
-    wide.has_words = true;
-    wide.words.clear();
-    for (const Strict level : wide.doubles.level)
-      wide.words.add_piece(ShortSum<FixedFormat<T>>::piece_of(level.bits()));
-    return wide.words;
-  }
-
-  REDUCEX_IMPL_DEVICE_CALL static void add_terms(T term, Exact<T>& before, Exact<T>& all) {
-    Exact<T> own;
-    own.add_to_words(Scan::bits_of(term));
-    Scan::scan_words(WordsOf<Members>{}, own, before, &all);
-  }
-};
+  group.barrier();
+  if (REDUCEX_IMPL_UNLIKELY(!Gpu::try_store<Fixed>(all, total, 0)))
+    Gpu::store_exactly(group, earlier, total, 0);
+}
 
 }  // namespace ReduceX::Impl::Scan
-
-#endif

@@ -34,23 +34,14 @@ class ScanKernel {
       const bool is_last = tile + 1 == board.tiles;
       const unsigned count = is_last ? static_cast<unsigned>(domain.length - first) : length;
 
-      // A way that fails has overwritten the terms, so the next needs them anew.
-      const bool needs_through = is_last && total.unrounded;
+      // A way that fails has overwritten the terms, so the next needs them anew. The loop keeps the
+      // functor's code from being repeated.
       REDUCEX_IMPL_NO_UNROLL
-      for (int way = 0;; ++way) {
+      for (Way way = Way::double_doubles;;) {
         evaluate(functor, domain, first, count);
-        Pair before;
-        if (way == 0 && Own::scan_pairs(board, tile, before) && !needs_through) {
-          Own::round_pairs(before);
-        } else if (way < 2) {
-          way = 1;
-          Own::round_estimates(board, tile, needs_through);
-        } else {
-          Own::round_exactly();
-        }
+        way = Own::round_prefixes(way, board, tile, /*needs_through=*/is_last && total.unrounded);
         if (!REDUCEX_IMPL_UNLIKELY(!Own::is_proven(failures))) break;
       }
-
       if (is_last && Device::thread() == 0) deliver(total, board.stamp, Own::values()[length - 1]);
       finish(functor, domain, first, count, Own::values() - (inclusive ? 0 : 1));
     } while (Device::blocks() < board.tiles);
@@ -116,8 +107,9 @@ class ScanKernel {
     } else if (total.outbox != nullptr) {
       Gpu::send<Device>(total.outbox, stamp, rounded);
     } else if (total.unrounded) {
-      static_cast<Exact<T>*>(total.place)->clear();
-      static_cast<Exact<T>*>(total.place)->add_digits(digits);
+      auto& sum = *static_cast<ThreadSum<FixedFormat<T>>*>(total.place);
+      sum.clear();
+      sum.widened().add_digits(digits);
     } else if (total.place != nullptr) {
       *static_cast<T*>(total.place) = rounded;
     }

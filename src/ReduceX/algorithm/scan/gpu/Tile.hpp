@@ -1,29 +1,34 @@
 #pragma once
 
-// Turns one tile's terms, in shared memory, into its rounded prefixes. There are three ways, each
-// slower and surer than the one before. Nothing here depends on a functor.
+// Turns one tile's terms, in shared memory, into its rounded prefixes. Nothing here depends on a
+// functor.
 
-#include <ReduceX/algorithm/scan/WordScan.hpp>
 #include <ReduceX/algorithm/scan/gpu/WideSum.hpp>
 
 namespace ReduceX::Impl::Scan {
+
+/// Each way is slower and surer than the one before, and relies on what that has posted and found.
+enum class Way {
+  double_doubles,  ///< Exact while every sum fits in two doubles
+  estimates,       ///< Two doubles, and a bound on what they lose
+  words            ///< Integers over the whole range, which never fail
+};
 
 /// Each thread has `Run` neighbouring terms. That is odd, so no two lanes meet in a bank.
 /// All the block's threads call each member, and those that return a bool agree.
 template <class Device, class T, unsigned Run>
 class Tile {
   using Fixed = FixedFormat<T>;
-  using Wide = WideSum<Device, T>;
-  using Guess = Estimate<StrictArithmetic>;
+  using TileSum = WideSum<Device, T>;
 
  public:
   struct Shared {
-    std::uint32_t table[Fixed::digits * 2 * Wide::banks];  ///< A BlockSum's, which comes first.
-    Wide before, through;
+    std::uint32_t table[Fixed::digits * 2 * TileSum::banks];  ///< A BlockSum's, which comes first.
+    TileSum before, through;
     union {
-      Gpu::BlockScan<Pair> pairs;
-      Gpu::BlockScan<Guess> guesses;
-      Gpu::BlockScan<std::int64_t> words;
+      Gpu::BlockScan<DoubleDouble> pairs;
+      Gpu::BlockScan<StrictEstimate> estimates;
+      Gpu::BlockScan<Column> columns;
     };
     std::uint64_t number;
     std::int64_t stop;          ///< Where the look-back stopped.
@@ -41,15 +46,40 @@ class Tile {
   /// The terms, and then the sums through each. Element -1 is the sum before the tile.
   REDUCEX_IMPL_DEVICE static T* values() { return reinterpret_cast<T*>(&shared() + 1) + 1; }
 
+  /// Tries `way`, or the next if that cannot hold the tile's sum. Returns the way to try if this
+  /// one has failed. With `needs_through`, the first warp is left with the exact sum through the
+  /// tile.
+  REDUCEX_IMPL_DEVICE static Way round_prefixes(Way way, const Board& board, std::uint64_t tile,
+                                                bool needs_through) {
+    DoubleDouble before;
+    if (way == Way::double_doubles && scan_pairs(board, tile, before) && !needs_through) {
+      round_pairs(before);
+      return Way::estimates;
+    }
+    way == Way::words ? round_exactly() : round_estimates(board, tile, needs_through);
+    return Way::words;
+  }
+
+  /// Whether every thread has proven its prefixes since the last call. `failures` is this thread's
+  /// copy of the number that had not, then.
+  REDUCEX_IMPL_DEVICE static bool is_proven(unsigned& failures) {
+    Device::barrier();
+    const unsigned before = failures;
+    failures = shared().failures;
+    return failures == before;
+  }
+
+ private:
   /// Posts the tile's sums and looks back, as far as pairs hold them. Returns whether they do.
-  REDUCEX_IMPL_DEVICE static bool scan_pairs(const Board& board, std::uint64_t tile, Pair& before) {
-    Pair own{};
+  REDUCEX_IMPL_DEVICE static bool scan_pairs(const Board& board, std::uint64_t tile,
+                                             DoubleDouble& before) {
+    DoubleDouble own{};
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Run; ++k) Scan::add_term(own, run()[k]);
-    const auto look_back = [&](Pair total) REDUCEX_IMPL_INLINED {
+    const auto look_back = [&](DoubleDouble total) REDUCEX_IMPL_INLINED {
       const LookBack<Device> tiles{board};
       const bool is_first = Device::thread() == 0;
-      Pair earlier{};
+      DoubleDouble earlier{};
       std::int64_t stop = 0;
       const bool has_own = Device::vote(is_first && !total.is_spoilt()) != 0;
       if (has_own) {
@@ -68,8 +98,8 @@ class Tile {
     return shared().has_through;
   }
 
-  /// The first way, from the sum before this thread's terms.
-  REDUCEX_IMPL_DEVICE static void round_pairs(Pair sum) {
+  /// Starts from the sum before this thread's terms.
+  REDUCEX_IMPL_DEVICE static void round_pairs(DoubleDouble sum) {
     bool proven = Gpu::scan_rank<Device>() != 0 || Scan::round_unspoilt(sum, values()[-1]);
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Run; ++k) {
@@ -79,16 +109,14 @@ class Tile {
     note(proven && !sum.is_spoilt());
   }
 
-  /// The second way: in two doubles, with a bound on what they lose. With `needs_through`, the
-  /// first warp is left with the exact sum through the tile.
   REDUCEX_IMPL_DEVICE_CALL static void round_estimates(const Board board, std::uint64_t tile,
                                                        bool needs_through) {
     carry_wide(board, tile, needs_through);
-    Guess sum{};
+    StrictEstimate sum{};
     for (unsigned k = 0; k < Run; ++k) sum.add(Scan::widened(run()[k]));
-    sum = shared().guesses.template exclusive<Device>(
-        sum, [](Guess& to, const Guess& more) { to.add(more); },
-        [](const Guess& /*total*/) { return shared().before.estimate(); });
+    sum = shared().estimates.template exclusive<Device>(
+        sum, AddEstimates{},
+        [](const StrictEstimate& /*total*/) { return shared().before.estimate(); });
     bool proven = Gpu::scan_rank<Device>() != 0 || Impl::try_round(sum, values()[-1]);
     for (unsigned k = 0; k < Run; ++k) {
       sum.add(Scan::widened(run()[k]));
@@ -97,26 +125,28 @@ class Tile {
     note(proven);
   }
 
-  /// The third way, in integers over the whole range.
   REDUCEX_IMPL_DEVICE_CALL static void round_exactly() {
-    Exact<T> sum;
-    add_earlier(sum);
+    T terms[Run];
     REDUCEX_IMPL_NO_UNROLL
-    for (int k = Gpu::scan_rank<Device>() == 0 ? -1 : 0; k < int{Run}; ++k) {
-      if (k >= 0) sum.add_to_words(Scan::bits_of(run()[k]));
-      run()[k] = Scan::round_apart(sum);
+    for (unsigned k = 0; k < Run; ++k) terms[k] = run()[k];
+    const auto pieces = [&](const auto& visit) REDUCEX_IMPL_INLINED {
+      return Impl::for_each_piece<Fixed>(run(), Run, visit);
+    };
+    WordCursor<Fixed> cursor;
+    Exact<T> sum;
+    sum.add_digits(shared().before.digit);
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = 0; i != Column::none; Device::barrier()) {
+      const Column before = shared().columns.template exclusive<Device>(
+          cursor.take(i, pieces, nullptr), AddColumns{}, [](Column /*total*/) { return Column{}; });
+      sum.add_scaled(before.word, static_cast<unsigned>(i * word_bits)),
+          sum.add_specials(before.specials);
+      i = shared().columns.template total<Device>().next;
     }
+    if (Gpu::scan_rank<Device>() == 0) values()[-1] = sum.round();
+    Scan::round_prefixes<StrictArithmetic>(sum, terms, Run, run());
   }
 
-  /// Follows each way. `failures` is this thread's copy of their number.
-  REDUCEX_IMPL_DEVICE static bool is_proven(unsigned& failures) {
-    Device::barrier();
-    const unsigned before = failures;
-    failures = shared().failures;
-    return failures == before;
-  }
-
- private:
   REDUCEX_IMPL_DEVICE static T* run() { return values() + Gpu::scan_rank<Device>() * Run; }
 
   REDUCEX_IMPL_DEVICE static void note(bool proven) {
@@ -128,7 +158,7 @@ class Tile {
   REDUCEX_IMPL_DEVICE static void carry_wide(const Board& board, std::uint64_t tile,
                                              bool needs_through) {
     Shared& all = shared();
-    const typename Wide::Table table;
+    const typename TileSum::Table table;
     const bool is_first_warp = Device::thread() < Device::warp_size();
     if (!all.has_own) {
       table.clear(Fixed::digits);
@@ -151,8 +181,8 @@ class Tile {
     for (std::int64_t other = all.stop + Device::thread(); other < static_cast<std::int64_t>(tile);
          other += Device::threads()) {
       if (other < 0) continue;
-      Wide::add_posted(table, board, static_cast<std::uint64_t>(other),
-                       other == all.stop ? Reach::through : Reach::own);
+      TileSum::add_posted(table, board, static_cast<std::uint64_t>(other),
+                          other == all.stop ? Reach::through : Reach::own);
     }
     Device::barrier();
     if (!is_first_warp) return;
@@ -160,30 +190,11 @@ class Tile {
 
     const bool posts = !all.has_through && tile % Board::wide_period == 0;
     if (!posts && !needs_through) return;
-    if (Device::thread() == 0) Wide::add_posted(table, board, tile, Reach::own);
+    if (Device::thread() == 0) TileSum::add_posted(table, board, tile, Reach::own);
     Device::warp_barrier();
     all.through.take(table);
     if (posts) all.through.post(board, tile, Reach::through);
   }
-
-  REDUCEX_IMPL_DEVICE_CALL static void add_earlier(Exact<T>& sum) {
-    Exact<T> own;
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = 0; k < Run; ++k) own.add_to_words(Scan::bits_of(run()[k]));
-    Scan::scan_words(WordsOf<Threads>{}, own, sum, static_cast<Exact<T>*>(nullptr));
-    sum.add_digits(shared().before.digit);
-  }
-
-  struct Threads {
-    template <class Join>
-    REDUCEX_IMPL_DEVICE static Scanned<std::int64_t> scan(std::int64_t word, const Join& join) {
-      auto& words = shared().words;
-      const auto nothing = [](std::int64_t /*total*/) { return std::int64_t{0}; };
-      return {words.template exclusive<Device>(word, join, nothing),
-              words.template total<Device>()};
-    }
-    REDUCEX_IMPL_DEVICE static void barrier() { Device::barrier(); }
-  };
 };
 
 }  // namespace ReduceX::Impl::Scan

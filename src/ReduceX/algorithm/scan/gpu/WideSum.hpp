@@ -51,7 +51,7 @@ struct WideSum {
     Device::warp_barrier();
     Device::device_fence();
     if (Gpu::lane_of<Device>() != 0) return;
-    Pair mark{{Strict::of(bit_cast<double>(outline)), {}}};
+    DoubleDouble mark{{Strict::of(bit_cast<double>(outline)), {}}};
     mark.spoil();
     LookBack<Device>{board}.post(tile, reach, mark);
   }
@@ -59,11 +59,11 @@ struct WideSum {
   /// One thread adds a posted sum, wide or not, to `table`.
   REDUCEX_IMPL_DEVICE static void add_posted(const Table& table, const Board& board,
                                              std::uint64_t tile, Reach reach) {
-    Pair pair;
+    DoubleDouble pair;
     while (!LookBack<Device>{board}.try_read(tile, reach, pair)) Device::pause();
     if (!pair.is_spoilt()) {
       for (const Strict level : pair.level) {
-        const Piece piece = ShortSum<Fixed>::piece_of(level.bits());
+        const Piece piece = piece_of<Fixed>(level.bits());
         if (piece.magnitude != 0)
           table.add_scaled(0, piece.negative, piece.magnitude, piece.position);
       }
@@ -98,14 +98,11 @@ struct WideSum {
     REDUCEX_IMPL_NO_UNROLL
     for (int d = outline.high - 1; d >= last; --d) sum.add(scaled(static_cast<int>(digit[d]), d));
     if (last > outline.low) sum.lost = sum.lost + scaled(1, last);
-    if (outline.specials != 0)
-      sum.lost = Strict::of(bit_cast<double>(Strict::hide(Wide::quiet_nan)));
+    if (outline.specials != 0) sum.lost = Strict::nan();
     return sum;
   }
 
  private:
-  using Wide = FloatFormat<double>;
-
   REDUCEX_IMPL_DEVICE void carry(unsigned low, unsigned high) {
     Carry<digit_bits, true> next;
     unsigned end = low;
@@ -122,7 +119,7 @@ struct WideSum {
 
   /// `value` in the place of digit d. A multiplication might flush that.
   REDUCEX_IMPL_DEVICE static Strict scaled(int value, int d) {
-    return Strict::from_bits(double_bits(value < 0, FixedPoint<Fixed>::magnitude_of(value),
+    return Strict::from_bits(double_bits(value < 0, Piece::of(value, 0).magnitude,
                                          d * digit_bits + Fixed::unit_exponent));
   }
 };

@@ -9,10 +9,11 @@
 
 namespace ReduceX::Impl::Scan {
 
-/// Adds a batch to `sum`, and stores the rounded sum through each term. Both arrays need room up to
-/// a multiple of `batch_granule`. Compiled in the library.
+/// Stores the rounded sum through each term of a batch, after `sum`. If it `carries`, it adds the
+/// batch to `sum`, and otherwise spoils that. Both arrays need room up to a multiple of
+/// `batch_granule`.
 template <class T>
-void scan_batch(Exact<T>& sum, T* terms, std::size_t count, T* prefixes,
+void scan_batch(Exact<T>& sum, T* terms, std::size_t count, T* prefixes, bool carries,
                 Host::InstructionSet set = Host::best_instruction_set());
 
 /// Calls `use(terms, count, point)` for each batch of a stretch of a range, which begins at
@@ -44,23 +45,30 @@ Exact<T> sum_stretch(const Domain& domain, const F& functor, std::uint64_t first
   return sum.total();
 }
 
-/// Makes the final calls of a stretch, which `sum` comes before, and adds its terms to that.
-template <class T, class Domain, class F>
+/// Makes the final calls of a stretch, which `before` comes before. The sum through its end goes to
+/// `total`, which is an Output, and may be of nothing.
+template <class T, class Domain, class F, class Total>
 void scan_stretch(const Domain domain, const F& functor, std::uint64_t first, std::uint64_t end,
-                  bool inclusive, Exact<T>& sum) {
+                  bool inclusive, const Exact<T>& before, const Total& total) {
+  Exact<T> sum;
+  sum.assign(before);
+  std::uint64_t left = end - first;
   constexpr std::size_t line = 64 / sizeof(T);
   alignas(64) T room[line + Host::max_batch];
   T* const through = room + line;
   const T* const given = inclusive ? through : through - 1;
-  through[-1] = Impl::round_sum(sum);
+  through[-1] = sum.round();
   Scan::for_each_batch<T>(
       domain, functor, first, end, [&](T* terms, std::size_t count, auto point) {
-        Scan::scan_batch<T>(sum, terms, count, through);
+        left -= count;
+        Scan::scan_batch<T>(sum, terms, count, through, left != 0 || !total.is_rounded());
         Host::walk(domain, point, count, [&](std::size_t k, auto indices) REDUCEX_IMPL_INLINED {
           Scan::call(functor, indices, given[k], true);
         });
         through[-1] = through[count - 1];
       });
+  if (!total.is_rounded()) return total.store(0, sum);
+  if (total.data() != nullptr) total.template number<FixedFormat<T>>(0) = through[-1];
 }
 
 }  // namespace ReduceX::Impl::Scan

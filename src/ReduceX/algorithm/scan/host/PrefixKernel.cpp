@@ -8,22 +8,11 @@
 namespace ReduceX::Impl::Host {
 namespace {
 
-using Wide = FloatFormat<double>;
-
 constexpr int batch_bits = 9;
 static_assert(max_batch <= 1 << batch_bits);
 /// The lower parts' sums are below 2^(unit + batch_bits), so they keep this many bits under the
 /// cut.
-constexpr int lower_bits = Wide::precision - batch_bits;
-
-template <std::size_t... From>
-Doubles pick(Doubles a, Doubles b) {
-#ifdef __clang__
-  return __builtin_shufflevector(a, b, From...);
-#else
-  return __builtin_shuffle(a, b, Words{From...});
-#endif
-}
+constexpr int lower_bits = Binary64::precision - batch_bits;
 
 /// Each lane's sum with all lower lanes.
 template <std::size_t Distance = 1, std::size_t... Lane>
@@ -62,8 +51,7 @@ Narrow<T> round_to(Doubles high, Doubles low) {
 }
 
 template <bool IsExact, class T>
-PrefixOutcome scan_parts(const T* terms, std::size_t count, double magic, Leading& sum,
-                         T* prefixes) {
+PrefixOutcome scan_parts(const T* terms, std::size_t count, double magic, Start& sum, T* prefixes) {
   using Bits = Narrow<typename FloatFormat<T>::Bits>;
   // 2^(unit - 35) or more: a prefix takes about 2^9 additions, each within 2^(unit - 45).
   const double margin = magic * 0x1p-87, start = (sum.high + magic) - magic;
@@ -92,19 +80,19 @@ PrefixOutcome scan_parts(const T* terms, std::size_t count, double magic, Leadin
 constexpr int larger(int a, int b) { return a > b ? a : b; }
 
 template <class T>
-PrefixOutcome scan_batch(const T* terms, std::size_t count, Leading& sum, T* prefixes) {
+PrefixOutcome scan_batch(const T* terms, std::size_t count, Start& sum, T* prefixes) {
   using Format = FloatFormat<T>;
   const auto [lowest, highest] = find_exponents(terms, count);
   const int top =
       larger(sum.top, larger(highest, 1) + Format::unit_exponent + Format::precision + batch_bits);
-  const int unit = larger(top + 2 - Wide::precision, Wide::unit_exponent + 1 + lower_bits);
+  const int unit = larger(top + 2 - Binary64::precision, Binary64::unit_exponent + 1 + lower_bits);
   if (highest == int{Format::special_exponent} ||
       top + 3 >= std::numeric_limits<double>::max_exponent)
     return PrefixOutcome::refused;
 
   // Adding 1.5 * 2^(unit + 52) rounds a value to a multiple of 2^unit.
-  const auto field = static_cast<std::uint64_t>(unit - Wide::unit_exponent);
-  const auto magic = same_bits<double>(field << Wide::fraction_bits | Wide::hidden_bit / 2);
+  const auto field = static_cast<std::uint64_t>(unit - Binary64::unit_exponent);
+  const auto magic = same_bits<double>(field << Binary64::fraction_bits | Binary64::hidden_bit / 2);
   const bool is_exact = sum.bottom >= unit - lower_bits &&
                         larger(lowest, 1) + Format::unit_exponent >= unit - lower_bits;
   return is_exact ? scan_parts<true>(terms, count, magic, sum, prefixes)

@@ -6,8 +6,8 @@
 
 namespace ReduceX::Impl::Host {
 
-/// A sum's leading 106 bits or more. It is below 2^top, and a multiple of 2^bottom.
-struct Leading {
+/// The sum before a batch, to 106 bits or more. It is below 2^top, and a multiple of 2^bottom.
+struct Start {
   double high, low;
   int top, bottom;
 };
@@ -22,7 +22,7 @@ enum class PrefixOutcome {
 struct PrefixKernels {
   /// Stores the rounded sum through each term of a batch. It needs DefaultArithmetic.
   template <class T>
-  using Kernel = PrefixOutcome (*)(const T* terms, std::size_t count, Leading& sum, T* prefixes);
+  using Kernel = PrefixOutcome (*)(const T* terms, std::size_t count, Start& sum, T* prefixes);
   Kernel<float> floats;
   Kernel<double> doubles;
 };

@@ -50,8 +50,8 @@ class BacklogKernel {
     REDUCEX_IMPL_NO_UNROLL
     for (std::uint64_t i = own / lanes; i < medium; i += threads / lanes) {
       const std::uint64_t s = backlog.medium[i];
-      const auto sum = LaneSum<Device, Fixed>::of(problem, segments.offsets[s],
-                                                  static_cast<unsigned>(segments.length(s)), lanes);
+      const auto sum = Segmented::sum_in_lanes<Device>(
+          problem, segments.offsets[s], static_cast<unsigned>(segments.length(s)), lanes);
       if (own % lanes == 0) problem.store(s, sum);
     }
     if constexpr (Problem::can_reread) {
@@ -119,7 +119,7 @@ class BacklogKernel {
   REDUCEX_IMPL_DEVICE_CALL static auto round_totals() -> typename Fixed::Scalar {
     FixedPoint<Fixed> sum;
     sum.add_digits(totals());
-    return round_words(sum);
+    return sum.round();
   }
   REDUCEX_IMPL_DEVICE_CALL static void sum_short(const Problem& problem, std::uint64_t s) {
     ExactSegment<Problem>::sum(problem, s);

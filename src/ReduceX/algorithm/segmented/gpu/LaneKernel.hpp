@@ -56,11 +56,10 @@ struct LaneKernel {
       REDUCEX_IMPL_NO_UNROLL
       for (unsigned i = lane; i < length; i += count * lanes)
         problem.template estimate<count>(begin + i, lanes, length - i, estimate);
-      Gpu::join_in_warp<Device>(estimate, Device::warp_size(), lanes,
-                                [](auto& sum, const auto& more) { sum.add(more); });
+      Gpu::join_in_warp<Device>(estimate, Device::warp_size(), lanes, AddEstimates{});
       return lane == 0 && Impl::try_round(estimate, result);
     } else {
-      result = LaneSum<Device, typename Problem::Fixed>::of(problem, begin, length, lanes);
+      result = Segmented::sum_in_lanes<Device>(problem, begin, length, lanes);
       return true;
     }
   }

@@ -3,7 +3,7 @@
 // The exact sum of a segment by some neighbouring lanes of a warp, which read each term once.
 
 #include <ReduceX/algorithm/segmented/Segments.hpp>
-#include <ReduceX/collective/WarpJoin.hpp>
+#include <ReduceX/collective/GroupSum.hpp>
 
 namespace ReduceX::Impl::Segmented {
 
@@ -22,74 +22,25 @@ REDUCEX_IMPL_DEVICE void read_terms(const Problem& problem, std::uint64_t first,
     terms[k] = k * step < left ? bit_cast<Term>(problem.term(first + k * step, rest)) : Term{};
 }
 
-template <class Device, class Fixed>
-class LaneSum {
-  using T = typename Fixed::Scalar;
-
- public:
-  /// A whole warp calls this, with a segment for each `lanes` lanes. The first of those gets its
-  /// sum.
-  template <class Problem>
-  REDUCEX_IMPL_DEVICE static T of(const Problem& problem, std::uint64_t begin, unsigned length,
-                                  unsigned lanes) {
-    const unsigned lane = Device::thread() & (lanes - 1);
-    ShortSum<Fixed> quick;
-    Wide wide;
-    bool is_wide = false;
-    const auto words = [&]() REDUCEX_IMPL_INLINED -> FixedPoint<Fixed>& {
-      if (!is_wide) wide.sum.set_front({}), wide.sum.clear();
-      is_wide = true;
-      return wide.sum;
-    };
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned i = lane; i < length; i += terms_in_flight<Fixed> * lanes) {
-      typename Fixed::Term terms[terms_in_flight<Fixed>];
-      Segmented::read_terms(problem, begin + i, lanes, length - i, terms,
-                            [&](const auto& rest) REDUCEX_IMPL_INLINED { words().add(rest); });
-      REDUCEX_IMPL_UNROLL
-      for (const auto term : terms) {
-        const auto lose = [&](std::uint64_t lost) REDUCEX_IMPL_INLINED { words().add_lost(lost); };
-        if (REDUCEX_IMPL_UNLIKELY(!quick.add_to_doubles(term, lose))) words().add_to_words(term);
-      }
-    }
-
-    auto joined = quick.doubles();
-    if (is_wide) joined.spoil();
-    Gpu::join_in_warp<Device>(joined, Device::warp_size(), lanes,
-                              [](auto& sum, const auto& more) { sum.join(more); });
-    T result{};
-    const bool failed = lane == 0 && (joined.is_spoilt() || !joined.try_round(result));
-    return REDUCEX_IMPL_UNLIKELY(Device::vote(failed) != 0) ? join_words(words(), quick, lanes)
-                                                            : result;
+/// Each `count` lanes have a segment, and all get its sum.
+template <class Device, class Problem>
+REDUCEX_IMPL_DEVICE auto sum_in_lanes(const Problem& problem, std::uint64_t begin, unsigned length,
+                                      unsigned count) {
+  using Fixed = typename Problem::Fixed;
+  const auto lanes = Gpu::Lanes<Device>::of(Device::thread(), count);
+  TermStore<Fixed> store;
+  ThreadSum<Fixed, TermStore<Fixed>*> own(&store);
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned i = lanes.rank(); i < length; i += terms_in_flight<Fixed> * count) {
+    typename Fixed::Term terms[terms_in_flight<Fixed>];
+    Segmented::read_terms(problem, begin + i, count, length - i, terms,
+                          [&](const auto& rest) REDUCEX_IMPL_INLINED { own.add(rest); });
+    REDUCEX_IMPL_UNROLL
+    for (const auto term : terms) own.add_term(term);
   }
-
- private:
-  /// Not touched unless it is needed.
-  union Wide {
-    FixedPoint<Fixed> sum;
-    REDUCEX_IMPL_DEVICE Wide() {}  // NOLINT(*-member-init,*-use-equals-default)
-  };
-
-  REDUCEX_IMPL_DEVICE_CALL static T join_words(FixedPoint<Fixed>& own, const ShortSum<Fixed> quick,
-                                               unsigned lanes) {
-    own.add_to_words(quick);
-    own.normalize();
-    unsigned specials = own.specials();
-    Gpu::join_in_warp<Device>(specials, Device::warp_size(), lanes,
-                              [](unsigned& all, unsigned more) { all |= more; });
-    FixedPoint<Fixed> total;
-    total.add_specials(specials);
-    REDUCEX_IMPL_NO_UNROLL
-    for (int i = 0; i < Fixed::words; ++i) {
-      std::int64_t word = own.word(i);
-      if (Device::vote(word != 0) == 0) continue;
-      Gpu::join_in_warp<Device>(word, Device::warp_size(), lanes,
-                                [](std::int64_t& sum, std::int64_t more) { sum += more; });
-      if ((Device::thread() & (lanes - 1)) == 0)
-        total.add_scaled(word, static_cast<unsigned>(i * word_bits));
-    }
-    return (Device::thread() & (lanes - 1)) == 0 ? round_words(total) : T{};
-  }
-};
+  typename Fixed::Scalar sum{};
+  Gpu::store_sum(lanes, own, Output<void>{&sum}, 0);
+  return sum;
+}
 
 }  // namespace ReduceX::Impl::Segmented

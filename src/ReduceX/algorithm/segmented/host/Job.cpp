@@ -31,13 +31,13 @@ class Job {
     in_parallel(run_chunks, [&](std::uint64_t chunk) { sum_segments(chunk); });
     if (m_long.empty()) return;
     in_parallel(run_chunks, [&](std::uint64_t chunk) { add_shares(chunk); });
-    for (const Long& each : m_long) m_work.store(each.segment, round_sum(each.sum));
+    for (const Long& each : m_long) m_work.store(each.segment, each.sum.round());
   }
 
  private:
   struct Long {
     std::uint64_t segment;
-    FixedPoint<Fixed> sum;
+    ThreadSum<Fixed> sum;
   };
 
   std::uint64_t cost_before(std::uint64_t s) const {
@@ -58,7 +58,7 @@ class Job {
   void sum_segments(std::uint64_t chunk) {
     constexpr std::size_t group = 256;
     std::uint64_t left[group];
-    FixedPoint<Fixed> sum;
+    ThreadSum<Fixed> sum;
     for (std::uint64_t first = first_segment(chunk), end = first_segment(chunk + 1); first < end;
          first += group) {
       const std::size_t count =
@@ -69,7 +69,7 @@ class Job {
           m_long.push_back({s, {}});
         } else {
           m_work.add(m_segments.offsets[s], m_segments.offsets[s + 1], sum);
-          m_work.store(s, round_sum(sum));
+          m_work.store(s, sum.round());
           sum.clear();
         }
       });
@@ -82,7 +82,7 @@ class Job {
         return m_segments.offsets[each.segment] +
                m_segments.length(each.segment) * share / m_chunks;
       };
-      FixedPoint<Fixed> sum;
+      ThreadSum<Fixed> sum;
       m_work.add(border(chunk), border(chunk + 1), sum);
       const std::lock_guard lock(m_mutex);
       each.sum.add(sum);

@@ -22,7 +22,7 @@ class HostWork {
   /// returns their number.
   virtual std::size_t settle(std::uint64_t first, std::size_t count, std::uint64_t* left) const = 0;
   /// Adds the terms from `from` up to `to`.
-  virtual void add(std::uint64_t from, std::uint64_t to, FixedPoint<Fixed>& sum) const = 0;
+  virtual void add(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const = 0;
   virtual void store(std::uint64_t segment, typename Fixed::Scalar sum) const = 0;
 };
 

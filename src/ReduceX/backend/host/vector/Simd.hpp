@@ -47,6 +47,20 @@ V load_widened(const void* from, std::index_sequence<Lane...> /*lanes*/) {
   return V{narrow[Lane]...};
 }
 
+/// The lanes with these numbers, of `a` followed by `b`.
+template <std::size_t... From>
+Doubles pick(Doubles a, Doubles b) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, From...);
+#else
+  return __builtin_shuffle(a, b, Words{From...});
+#endif
+}
+
+inline Doubles magnitude(Doubles a) {
+  return same_bits<Doubles>(same_bits<Words>(a) & ~std::uint64_t{0} >> 1);
+}
+
 /// a * b - c, rounded once.
 inline Doubles fused_subtract(Doubles a, Doubles b, Doubles c) {
 #if REDUCEX_IMPL_VECTOR_BYTES == 64

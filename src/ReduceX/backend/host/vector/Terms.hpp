@@ -7,7 +7,7 @@
 namespace ReduceX::Impl::Host {
 namespace {
 
-using Pair = VectorOf<std::uint64_t, 16>::type;
+using Bucket = VectorOf<std::uint64_t, 16>::type;
 
 template <int Count, class T>
 void slice(const T* terms, std::size_t count, int unit_exponent, Slices& slices) {
@@ -34,7 +34,7 @@ void bucket(const T* terms, std::size_t count, Buckets& buckets) {
   static_assert(Format::precision + 31 - Buckets::split <= Buckets::split,
                 "The high sums must not wrap.");
   // A group is cut while the one before it is added, which keeps all of the core's ports busy.
-  alignas(64) Pair pairs[2][2][group / 2];
+  alignas(64) Bucket pairs[2][2][group / 2];
   alignas(64) std::uint64_t addresses[2][group];
   const auto first_bucket = reinterpret_cast<std::uintptr_t>(buckets.pair);
   const auto cut = [&](std::size_t first) {
@@ -47,7 +47,7 @@ void bucket(const T* terms, std::size_t count, Buckets& buckets) {
         exponent |= subnormal;
         mantissa ^= subnormal << Format::fraction_bits;
       }
-      const Words address = (exponent >> 5) * sizeof(Pair) + first_bucket;
+      const Words address = (exponent >> 5) * sizeof(Bucket) + first_bucket;
       __builtin_memcpy(&addresses[first / group % 2][i], &address, sizeof address);
       const Words shift = exponent & 31;
       const Words low = mantissa << shift;
@@ -61,7 +61,7 @@ void bucket(const T* terms, std::size_t count, Buckets& buckets) {
 
   std::uint64_t* const lowest[] = {buckets.pair[0],
                                    buckets.pair[(Format::special_exponent + 1) / 32]};
-  const Pair saved[] = {load<Pair>(lowest[0]), load<Pair>(lowest[1])};
+  const Bucket saved[] = {load<Bucket>(lowest[0]), load<Bucket>(lowest[1])};
   cut(0);
   for (std::size_t first = 0; first < count; first += group) {
     if (first + group < count) cut(first + group);
@@ -70,12 +70,12 @@ void bucket(const T* terms, std::size_t count, Buckets& buckets) {
     for (std::size_t k = 0; k < group; ++k) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): vector code found it, in a third of the steps.
       auto* const total = reinterpret_cast<std::uint64_t*>(addresses[first / group % 2][k]);
-      const Pair sum = load<Pair>(total) + own[k % 2][k / 2];
+      const Bucket sum = load<Bucket>(total) + own[k % 2][k / 2];
       __builtin_memcpy(total, &sum, sizeof sum);
     }
   }
   for (std::size_t sign = 0; !Tiny && sign < 2; ++sign)
-    __builtin_memcpy(lowest[sign], &saved[sign], sizeof(Pair));
+    __builtin_memcpy(lowest[sign], &saved[sign], sizeof(Bucket));
 }
 
 template <class T>

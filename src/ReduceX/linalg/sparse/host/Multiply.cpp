@@ -20,8 +20,7 @@ class RowWork final : public Segmented::HostWork<FixedFormat<T, 2>> {
         m_problem, first, count, left);
   }
 
-  void add(std::uint64_t from, std::uint64_t to,
-           FixedPoint<FixedFormat<T, 2>>& sum) const override {
+  void add(std::uint64_t from, std::uint64_t to, ThreadSum<FixedFormat<T, 2>>& sum) const override {
     const Host::DefaultArithmetic arithmetic;
     Host::ProductBatchSum<T> batches(m_set);
     T x[Host::max_batch];

@@ -11,7 +11,7 @@ namespace {
 
 struct VectorArithmetic {
   using Value = Doubles;
-  static Doubles magnitude(Doubles a) { return same_bits<Doubles>(same_bits<Words>(a) << 1 >> 1); }
+  static Doubles magnitude(Doubles a) { return Host::magnitude(a); }
   static Doubles fused_subtract(Doubles a, Doubles b, Doubles c) {
     return Host::fused_subtract(a, b, c);
   }

@@ -17,13 +17,7 @@ class Settled {
   }
 
   /// The bits of the infinity or NaN that this sum is, or 0 if it is finite.
-  REDUCEX_IMPL_FUNCTION Bits special() const {
-    const unsigned kinds = m_magnitude.specials();
-    if (kinds == 0) return 0;
-    if (kinds == 1U << plus_infinity) return Format::infinity;
-    if (kinds == 1U << minus_infinity) return Format::infinity | Format::sign_bit;
-    return Format::quiet_nan;
-  }
+  REDUCEX_IMPL_FUNCTION Bits special() const { return Format::special_sum(m_magnitude.specials()); }
 
   REDUCEX_IMPL_FUNCTION bool negative() const { return m_negative; }
   /// The number of bits of a finite sum's magnitude.
@@ -44,15 +38,6 @@ class Settled {
   REDUCEX_IMPL_FUNCTION int lowest_bit() const {
     const std::uint64_t lowest = word(m_magnitude.low());
     return m_magnitude.low() * word_bits + bit_width(lowest & (0 - lowest)) - 1;
-  }
-
-  /// The bits of the nearest value, ties to even.
-  REDUCEX_IMPL_FUNCTION Bits round() const {
-    if (special() != 0 || width() == 0) return special();
-    const int cut = width() - 64;
-    const std::uint64_t leading = bits_from(cut) | (lowest_bit() < cut ? 1 : 0);
-    return (m_negative ? Format::sign_bit : 0) |
-           nearest<typename Fixed::Scalar>(leading, cut + Fixed::unit_exponent);
   }
 
   /// The bits of the value nearest to the square root.
@@ -98,18 +83,6 @@ class Settled {
   FixedPoint<Fixed> m_magnitude;
   bool m_negative;
 };
-
-template <class Fixed>
-REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round_words(const FixedPoint<Fixed>& sum) {
-  return bit_cast<typename Fixed::Scalar>(Settled<Fixed>(sum).round());
-}
-
-template <class Fixed>
-REDUCEX_IMPL_FORCEINLINE typename Fixed::Scalar round_sum(const FixedPoint<Fixed>& sum) {
-  typename Fixed::Scalar result;
-  if (ShortSum<Fixed> all; sum.try_shorten(all) && all.try_round(result)) return result;
-  return round_words(sum);
-}
 
 template <class Fixed>
 REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round_sqrt(const FixedPoint<Fixed>& sum) {

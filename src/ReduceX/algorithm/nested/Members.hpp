@@ -1,0 +1,100 @@
+#pragma once
+
+// The group of threads that shares a nested range, and the sum of their sums.
+
+#include <ReduceX/backend/Devices.hpp>
+#include <ReduceX/collective/GroupSum.hpp>
+#include <ReduceX/kokkos/NestedBox.hpp>
+
+namespace ReduceX::Impl {
+
+/// On a device with no engine, Kokkos joins the threads' values.
+template <class Range>
+struct JoinedByKokkos {
+  const Range& range;
+
+  template <class T, class Join>
+  KOKKOS_FORCEINLINE_FUNCTION T reduce(T value, const Join& join) const {
+    Impl::join_across(range, value, [](T& each) { each = {}; }, join);
+    return value;
+  }
+};
+
+#ifdef REDUCEX_IMPL_HAS_GPU
+template <class Range>
+REDUCEX_IMPL_DEVICE auto gpu_members() {
+  constexpr Level level = Nesting<Range>::level;
+  if constexpr (level == Level::lanes) {
+    return Gpu::vector_lanes<Gpu::VendorDevice>();
+  } else {
+    return Gpu::Team<Gpu::VendorDevice, level == Level::both>{};
+  }
+}
+#endif
+
+/// Calls `call(terms, indices...)` for each of the thread's indices, and then `add(terms)`. With a
+/// `Batch` above 1, a GPU makes so many calls first, so that their loads overlap.
+template <class Terms, unsigned Batch, class Range, class Call, class Add>
+KOKKOS_FORCEINLINE_FUNCTION void for_own_terms(const Range& range, const Call& call,
+                                               const Add& add) {
+#if defined(REDUCEX_IMPL_HAS_GPU) && REDUCEX_IMPL_DEVICE_PASS
+  if constexpr (Batch > 1 && !is_host_range<decltype(Impl::flattened(range))> &&
+                !is_nested_box<Range>) {
+    using Index = typename Nesting<Range>::Index;
+    using Offset = std::make_unsigned_t<decltype(+Index{})>;
+    const auto members = Impl::gpu_members<Range>();
+    const Offset start = static_cast<Offset>(range.start) + members.rank(),
+                 count = static_cast<Offset>(range.end) - static_cast<Offset>(range.start);
+    Offset left = range.start < range.end && members.rank() < count ? count - members.rank() : 0;
+    if (count <= members.size()) {
+      Terms terms;
+      if (auto index = static_cast<Index>(start); left != 0) call(terms, index), add(terms);
+      return;
+    }
+    REDUCEX_IMPL_NO_UNROLL
+    for (Offset next = start; left != 0;) {
+      Terms terms[Batch] = {};
+      REDUCEX_IMPL_UNROLL
+      for (unsigned k = 0; k < Batch; ++k, next += members.size()) {
+        auto index = static_cast<Index>(next);
+        if (k * members.size() < left) call(terms[k], index);
+      }
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned k = 0; k < Batch && left != 0; ++k) {
+        add(terms[0]);
+        for (unsigned later = 1; later < Batch; ++later) terms[later - 1] = terms[later];
+        left = left > members.size() ? left - members.size() : 0;
+      }
+    }
+  } else
+#endif
+    Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINED {
+      Terms terms;
+      call(terms, indices...), add(terms);
+    });
+}
+
+/// Every thread of a range stores the sum of all their `own`, as number `c` of `output`.
+template <class Range, class Sum, class Output>
+KOKKOS_FORCEINLINE_FUNCTION void store_across([[maybe_unused]] const Range& range,
+                                              [[maybe_unused]] const Sum own,
+                                              [[maybe_unused]] const Output& output,
+                                              [[maybe_unused]] int c) {
+  if constexpr (is_host_range<Range>) {
+    if (Impl::is_alone(range)) return output.store(c, own);
+    using Words = FixedPoint<typename Sum::Fixed>;
+    Words all = own.words();
+    Impl::join_across(
+        range, all, [](Words& each) { each.clear(); },
+        [](Words& each, const Words& more) { each.add(more); });
+    output.store(c, all);
+  } else {
+#ifndef REDUCEX_IMPL_HAS_GPU
+    Gpu::store_exactly(JoinedByKokkos<Range>{range}, own, output, c);
+#elif REDUCEX_IMPL_DEVICE_PASS
+    Gpu::store_sum(Impl::gpu_members<Range>(), own, output, c);
+#endif
+  }
+}
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,191 @@
+// Peels slices off a list of terms, from the top: ExtractVector of Rump, Ogita and Oishi, "Accurate
+// floating-point summation", 2008. CMake compiles this file once for each instruction set.
+
+#include <ReduceX/backend/host/ListKernel.hpp>
+#include <ReduceX/backend/host/vector/Simd.hpp>
+
+namespace ReduceX::Impl::Host {
+
+namespace {
+
+Doubles larger(Doubles a, Doubles b) { return a > b ? a : b; }
+Doubles plus(Doubles a, Doubles b) { return a + b; }
+
+/// Gives every lane the join of all.
+template <Doubles (*Join)(Doubles, Doubles), std::size_t Distance = 1, std::size_t... Lane>
+Doubles across(Doubles values, std::index_sequence<Lane...> each) {
+  if constexpr (Distance == lanes) {
+    return values;
+  } else {
+    return across<Join, 2 * Distance>(Join(values, pick<(Lane ^ Distance)...>(values, values)),
+                                      each);
+  }
+}
+
+double total(Doubles values) { return across<plus>(values, EachLane{})[0]; }
+
+/// Calls `visit(i, vector)`. What lies past the end is read, and replaced by zeros.
+template <class Read, class Visit>
+REDUCEX_IMPL_FORCEINLINE void for_each_vector(const double* from, std::size_t count,
+                                              const Read& read, const Visit& visit) {
+  static constexpr std::int64_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  std::size_t i = 0;
+#pragma GCC unroll 2
+  for (; i + lanes <= count; i += lanes) visit(i, read(from + i));
+  if (i < count)
+    visit(i, same_bits<Doubles>(same_bits<Words>(read(from + i)) &
+                                load<Words>(masks + 8 - (count - i))));
+}
+
+/// A vector load of what was just stored in pieces waits until all earlier work is done.
+template <std::size_t... Lane>
+Doubles load_each(const double* from, std::index_sequence<Lane...> /*lanes*/) {
+  using Bits [[gnu::may_alias]] = const volatile double;
+  return Doubles{static_cast<Bits*>(from)[Lane]...};
+}
+
+/// What is left of a list, as doubles.
+///
+/// Let there be fewer than 2^h, h >= 2, each below 2^(e + 1). Adding and subtracting 1.5 * 2^(e +
+/// h) rounds one to a multiple of 2^(e + h - 52), and leaves at most half of that. Any sum of those
+/// multiples is below 2^53 of them, so it is exact. A special value or an overflow leaves a NaN.
+template <class Fixed>
+class Peeler {
+ public:
+  REDUCEX_IMPL_FORCEINLINE Peeler(const typename Fixed::Term* terms, std::size_t count,
+                                  double* room)
+      : m_count(count * (has_error ? 2 : 1)),
+        m_headroom(static_cast<double>(std::int64_t{1} << bit_width(m_count | 2))),
+        m_room(room) {
+    m_from = std::is_same_v<Fixed, FixedFormat<double>> ? reinterpret_cast<const double*>(terms)
+                                                        : widen(terms, count);
+    if (m_count > short_list) {
+      for_each([&](std::size_t /*i*/, Doubles x) { m_most = larger(m_most, magnitude(x)); });
+    } else {
+      for_each_vector(
+          m_from, m_count, [](const double* at) { return load_each(at, EachLane{}); },
+          [&](std::size_t i, Doubles x) { leave(i, x); });
+      m_from = m_room;
+    }
+    m_most = across<larger>(m_most, EachLane{});
+  }
+
+  bool is_long() const { return m_count > 2 * short_list; }
+  /// After so many, adding each term to words would have been as fast.
+  unsigned rounds() const { return max_slices / (is_long() ? 2 : 4); }
+
+  /// One slice, and the rounded sum of the rest. That takes fewer than 2^h additions, each of which
+  /// errs by at most 2^-53 * 2^h * 2^(e + h - 53).
+  REDUCEX_IMPL_FORCEINLINE Estimate<> glance() const {
+    const Doubles upper = first_cut();
+    Doubles high{}, low{};
+    for_each([&](std::size_t /*i*/, Doubles x) {
+      const Doubles first = (upper + x) - upper;
+      high += first, low += x - first;
+    });
+    return {total(high), total(low), upper[0] * (0x1p-106 * m_headroom * m_headroom) + 0x1p-1022};
+  }
+
+  /// Takes two slices off each number, below the largest, and so skips gaps. Returns their exact
+  /// sums, and a bound on the rest as `lost`.
+  REDUCEX_IMPL_FORCEINLINE Estimate<> peel() {
+    const Doubles upper = first_cut(), lower = upper * (0x1p-53 * m_headroom);
+    Doubles high{}, low{};
+    m_most = Doubles{};
+    for_each([&](std::size_t i, Doubles x) {
+      const Doubles first = (upper + x) - upper, rest = x - first, second = (lower + rest) - lower;
+      high += first, low += second, leave(i, rest - second);
+    });
+    m_most = across<larger>(m_most, EachLane{}), m_from = m_room;
+    return {total(high), total(low), m_most[0] * m_headroom};
+  }
+
+ private:
+  static constexpr bool has_error = std::is_same_v<Fixed, FixedFormat<double, 2>>;
+  static constexpr std::size_t short_list = 24;
+
+  REDUCEX_IMPL_FORCEINLINE const double* widen(const typename Fixed::Term* terms,
+                                               std::size_t count) {
+    for (std::size_t k = 0; k < count; ++k) {
+      const auto term = load<typename Fixed::Value>(terms + k);
+      if constexpr (Fixed::of_products) {
+        m_room[k] = double{term.a} * double{term.b};
+      } else {
+        m_room[k] = term;
+      }
+      if constexpr (has_error) {
+        // Below this, a product's error may itself be rounded.
+        const bool is_tiny = (__builtin_fabs(m_room[k]) < 0x1p-960) & (term.a != 0) & (term.b != 0);
+        m_room[count + k] = __builtin_fma(term.a, term.b, is_tiny ? __builtin_nan("") : -m_room[k]);
+      }
+    }
+    return m_room;
+  }
+
+  template <class Visit>
+  REDUCEX_IMPL_FORCEINLINE void for_each(const Visit& visit) const {
+    for_each_vector(m_from, m_count, load<Doubles>, visit);
+  }
+  REDUCEX_IMPL_FORCEINLINE void leave(std::size_t i, Doubles rest) {
+    m_most = larger(m_most, magnitude(rest));
+    __builtin_memcpy(m_room + i, &rest, sizeof rest);
+  }
+  REDUCEX_IMPL_FORCEINLINE Doubles first_cut() const {
+    const Words power =
+        same_bits<Words>(larger(m_most, Doubles{} + 0x1p-1022)) & Binary64::infinity;
+    return same_bits<Doubles>(power) * (1.5 * m_headroom);
+  }
+
+  std::size_t m_count;
+  double m_headroom;  ///< 2^h
+  double* m_room;
+  const double* m_from;
+  Doubles m_most{};
+};
+
+template <class Fixed>
+bool try_round_list(const typename Fixed::Term* terms, unsigned count,
+                    typename Fixed::Scalar& result) {
+  alignas(64) double room[HostForm::long_list];
+  Peeler<Fixed> list(terms, count, room);
+  // A glance cannot tell an exact tie, and those are common among few terms.
+  if (list.is_long() && try_round(list.glance(), result)) return true;
+  Estimate<> slices = list.peel(), sum{slices.sum, slices.correction, 0};
+  for (unsigned round = 1;
+       !try_round(Estimate<>{sum.sum, sum.correction, sum.lost + slices.lost}, result); ++round) {
+    if (round == list.rounds() || slices.lost == 0) return false;
+    slices = list.peel();
+    sum.add(Estimate<>{slices.sum, slices.correction, 0}), sum.normalize();
+  }
+  return true;
+}
+
+template <class Fixed>
+int condense_list(const typename Fixed::Term* terms, unsigned count, double* slices) {
+  alignas(64) double room[HostForm::long_list];
+  Peeler<Fixed> list(terms, count, room);
+  int written = 0;
+  for (unsigned round = 0; round < list.rounds(); ++round) {
+    const auto [high, low, rest] = list.peel();
+    if (__builtin_isnan(low)) break;
+    slices[written] = high, written += high != 0 ? 1 : 0;
+    slices[written] = low, written += low != 0 ? 1 : 0;
+    if (rest == 0) return written;
+  }
+  return -1;
+}
+
+template <class T, int Degree>
+constexpr ListKernel<FixedFormat<T, Degree>> kernel = {try_round_list<FixedFormat<T, Degree>>,
+                                                       condense_list<FixedFormat<T, Degree>>};
+
+}  // namespace
+
+template <>
+const ListKernels& compiled_kernels<ListKernels, InstructionSet::REDUCEX_IMPL_VARIANT>() {
+  static constexpr ListKernels kernels = {kernel<float, 1>, kernel<double, 1>, kernel<float, 2>,
+                                          kernel<double, 2>};
+  return kernels;
+}
+
+}  // namespace ReduceX::Impl::Host

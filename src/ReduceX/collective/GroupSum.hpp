@@ -1,0 +1,75 @@
+#pragma once
+
+// How a group of a GPU's threads adds up its members' ThreadSums. All get the same result.
+
+#include <ReduceX/collective/Slices.hpp>
+#include <ReduceX/reducer/Output.hpp>
+
+namespace ReduceX::Impl::Gpu {
+
+/// Stores sum number `c` if the estimate proves its rounding or, for an accumulator, is all of it.
+template <class Fixed, class Output>
+REDUCEX_IMPL_DEVICE bool try_store(const StrictEstimate& sum, const Output& output, int c) {
+  if (output.is_rounded()) {
+    typename Fixed::Scalar result;
+    if (!Impl::try_round(sum, result)) return false;
+    output.template number<Fixed>(c) = result;
+  } else {
+    if (!sum.lost.is_zero()) return false;
+    output.template sum<Fixed>(c).assign(FewDoubles<3>{{sum.sum, sum.correction, {}}});
+  }
+  return true;
+}
+
+/// Adds up the members' words, which serves any data, and needs only the group's `reduce`.
+template <class Group, class Sum, class Output>
+REDUCEX_IMPL_DEVICE void store_exactly(const Group& group, const Sum& own, const Output& output,
+                                       int c) {
+  using Fixed = typename Sum::Fixed;
+  WordCursor<Fixed> cursor;
+  FixedPoint<Fixed> total;
+  const auto rounded = Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
+    const Column all = group.reduce(cursor.take(i, own), AddColumns{});
+    if (!output.is_rounded())
+      total.add_scaled(all.word, static_cast<unsigned>(i * word_bits)),
+          total.add_specials(all.specials);
+    return all;
+  });
+  if (!output.is_rounded()) return output.template sum<Fixed>(c).assign(total);
+  output.template number<Fixed>(c) = rounded;
+}
+
+/// Every member stores the sum of all members' `own`, as number `c` of `output`. Each way is slower
+/// and surer than the one before.
+template <class Group, class Sum, class Output>
+REDUCEX_IMPL_DEVICE void store_sum(const Group& group, const Sum& own, const Output& output,
+                                   int c) {
+  const auto store = [&](const StrictEstimate& sum) REDUCEX_IMPL_INLINED {
+    return Gpu::try_store<typename Sum::Fixed>(sum, output, c);
+  };
+  // Two slices decide nearly every sum. Among a few members they save nothing.
+  bool has_cancelled = false;
+  if (group.size() > 4) {
+    const StrictEstimate sum = Gpu::sum_slices(group, DeviceForm::estimate(own));
+    if (!REDUCEX_IMPL_UNLIKELY(!store(sum))) return;
+    has_cancelled = sum.sum.is_zero();
+  }
+  // Joined estimates see further, and so decide most ties that tiny terms break.
+  if (!has_cancelled) {
+    StrictEstimate sum = DeviceForm::estimate(own);
+    // Near overflow, two members' joins of the same two estimates could differ.
+    if (larger(Binary64::exponent(sum.sum.bits()), Binary64::exponent(sum.correction.bits())) >
+        Binary64::special_exponent - 16)
+      sum.lost = Strict::nan();
+    if (!REDUCEX_IMPL_UNLIKELY(!store(group.reduce(sum, AddEstimates{})))) return;
+  }
+  // Peeling goes as deep as the sum cancels.
+  StrictEstimate sum{};
+  const auto is_enough =
+      [&](const Cuts& /*cuts*/, const Slices& slices, Strict bound)
+          REDUCEX_IMPL_INLINED { return store(Gpu::add_slices(sum, slices, bound)); };
+  if (!output.is_rounded() || !Gpu::peel(group, own, {}, is_enough))
+    Gpu::store_exactly(group, own, output, c);
+}
+
+}  // namespace ReduceX::Impl::Gpu

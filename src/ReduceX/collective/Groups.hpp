@@ -1,0 +1,188 @@
+#pragma once
+
+// The groups of threads that share a sum. All members of a group call each function together:
+//
+//   rank(), size()       a member's number, and how many there are
+//   reduce(value, join)  the join of all members' values
+//   scan(value, join)    that, and the join of the lower ranks' values
+//   any(yes), barrier()
+//
+// `T{}` is the identity of `join(value, other)`. Where that commutes to the bit, all get the same.
+
+#include <ReduceX/collective/BlockScan.hpp>
+#include <vector>
+
+namespace ReduceX::Impl {
+
+template <class T>
+struct Scanned {
+  T before, all;
+};
+
+/// The threads of one of Kokkos's host teams, which only scans. Kokkos has their `reduce`.
+template <class Team>
+struct HostTeam {
+  const Team& team;
+
+  template <class T, class Join>
+  Scanned<T> scan(const T& value, const Join& join) const {
+    const auto rank = static_cast<std::size_t>(team.team_rank()),
+               size = static_cast<std::size_t>(team.team_size());
+    std::vector<const T*> room(rank == 0 ? size : 0);
+    const T** values = room.data();
+    team.team_broadcast(values, 0);
+    values[rank] = &value;
+    team.team_barrier();
+    Scanned<T> sums{};
+    for (std::size_t k = 0; k < size; ++k) {
+      if (k == rank) sums.before = sums.all;
+      join(sums.all, *values[k]);
+    }
+    team.team_barrier();
+    return sums;
+  }
+};
+
+namespace Gpu {
+
+/// `count` neighbouring lanes of a warp, from number `first`. The warp's others may be anywhere.
+/// With a `step`, only lanes that are so far apart meet.
+template <class Device>
+struct Lanes {
+  static constexpr int size_bits = 6;  ///< There are at most 2^size_bits members.
+  unsigned first, count, own;
+
+  /// The calling thread's group, where each has a power of two of the block's `thread` numbers.
+  REDUCEX_IMPL_DEVICE static Lanes of(unsigned thread, unsigned count) {
+    return {thread % Device::warp_size() & (0 - count), count, thread & (count - 1)};
+  }
+
+  REDUCEX_IMPL_DEVICE unsigned rank() const { return own; }
+  REDUCEX_IMPL_DEVICE unsigned size() const { return count; }
+  REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::any(yes, first, count); }
+  REDUCEX_IMPL_DEVICE void barrier() const { Device::lane_barrier(first, count); }
+
+  /// Unless `IsWhole`, `count` need not be a power of two, and only rank 0 gets the result.
+  template <bool IsWhole = true, class T, class Join>
+  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join, unsigned step = 1) const {
+    for_each_distance(step, [&](unsigned distance, const Lanes& lanes) REDUCEX_IMPL_INLINED {
+      const T other = lanes.of_rank(lanes.own ^ distance, value);
+      if (IsWhole || (own ^ distance) < count) join(value, other);
+    });
+    return value;
+  }
+
+  template <class T, class Join>
+  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Join& join) const {
+    const T before = scan_through(value, join, 1);
+    return {before, of_rank(count - 1, value)};
+  }
+
+  /// Leaves the join through its own in `value`, and returns that before it.
+  template <class T, class Join>
+  REDUCEX_IMPL_DEVICE T scan_through(T& value, const Join& join, unsigned step) const {
+    for_each_distance(step, [&](unsigned distance, const Lanes& lanes) REDUCEX_IMPL_INLINED {
+      const T other = lanes.of_rank(lanes.own - distance, value);
+      join(value, own >= distance ? other : T{});
+    });
+    const T before = of_rank(own - step, value);
+    return own >= step ? before : T{};
+  }
+
+ private:
+  /// It means nothing if there is no such rank.
+  template <class T>
+  REDUCEX_IMPL_DEVICE T of_rank(unsigned other, T value) const {
+    auto packed = Packed<T>::of(value);
+    Device::shuffle(packed.word, first + other, first, count);
+    packed.unpack(value);
+    return value;
+  }
+
+  /// If the whole warp is here, the mask of the shuffles is a constant, which makes them cheaper.
+  template <class Visit>
+  REDUCEX_IMPL_DEVICE void for_each_distance(unsigned step, const Visit& visit) const {
+    const Lanes whole{0, Device::warp_size(), first + own};
+    if (step == 1 && count == whole.count) {
+      REDUCEX_IMPL_UNROLL
+      for (unsigned distance = 1; distance < whole.count; distance *= 2) visit(distance, whole);
+    } else if (Device::is_whole_warp()) {
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned distance = step; distance < count; distance *= 2) visit(distance, whole);
+    } else {
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned distance = step; distance < count; distance *= 2) visit(distance, *this);
+    }
+  }
+};
+
+/// The vector lanes of one thread of one of Kokkos's teams.
+template <class Device>
+REDUCEX_IMPL_DEVICE Lanes<Device> vector_lanes() {
+  return Lanes<Device>::of(Device::row() * Device::threads() + Device::thread(), Device::threads());
+}
+
+/// One of Kokkos's teams. With `EachLane` every vector lane is a member. Otherwise a thread is one:
+/// as in Kokkos, all its lanes make its calls, and are taken to agree.
+template <class Device, bool EachLane>
+struct Team {
+  static constexpr int size_bits = 10;
+
+  REDUCEX_IMPL_DEVICE unsigned rank() const { return EachLane ? lane() : Device::row(); }
+  REDUCEX_IMPL_DEVICE unsigned size() const { return EachLane ? lanes() : Device::rows(); }
+  REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::barrier_with_any(yes); }
+  REDUCEX_IMPL_DEVICE void barrier() const { Device::barrier(); }
+
+  template <class T, class Join>
+  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join) const {
+    return across_warps(warp().template reduce<false>(value, join, step()), warp().rank() == 0,
+                        join)
+        .all;
+  }
+
+  template <class T, class Join>
+  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Join& join) const {
+    T before = warp().scan_through(value, join, step());
+    const Scanned<T> warps = across_warps(value, warp().rank() + 1 == warp().size(), join);
+    if (lane() >= Device::warp_size()) join(before, warps.before);
+    return {before, warps.all};
+  }
+
+ private:
+  REDUCEX_IMPL_DEVICE static unsigned lane() {
+    return Device::row() * Device::threads() + Device::thread();
+  }
+  REDUCEX_IMPL_DEVICE static unsigned lanes() { return Device::rows() * Device::threads(); }
+  REDUCEX_IMPL_DEVICE static unsigned step() { return EachLane ? 1 : Device::threads(); }
+  /// Those lanes of the caller's warp that exist.
+  REDUCEX_IMPL_DEVICE static Lanes<Device> warp() {
+    const unsigned size = Device::warp_size(), rest = lanes() - lane() / size * size;
+    return {0, rest < size ? rest : size, lane() % size};
+  }
+
+  /// One lane of each warp `has_total`.
+  template <class T, class Join>
+  REDUCEX_IMPL_DEVICE static Scanned<T> across_warps(const T& total, bool has_total,
+                                                     const Join& join) {
+    auto& totals = Device::template team_shared<std::uint64_t[max_warps][3]>();
+    static_assert(sizeof total <= sizeof totals[0]);
+    const unsigned own = lane() / Device::warp_size();
+    if (has_total) Impl::copy_bytes(totals[own], &total, sizeof total);
+    Device::barrier();
+    Scanned<T> sums{};
+    Impl::copy_bytes(&sums.all, totals[0], sizeof total);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 1; k * Device::warp_size() < lanes(); ++k) {
+      if (k == own) sums.before = sums.all;
+      T other;
+      Impl::copy_bytes(&other, totals[k], sizeof other);
+      join(sums.all, other);
+    }
+    Device::barrier();
+    return sums;
+  }
+};
+
+}  // namespace Gpu
+
+}  // namespace ReduceX::Impl

@@ -1,0 +1,280 @@
+#pragma once
+
+// One thread's exact sum, by the rule that every kernel follows: add in a few doubles or not at
+// all, keep what is left in a list, prove the rounding from an estimate, and use integers in doubt.
+
+#include <ReduceX/number/DeviceForm.hpp>
+#include <ReduceX/number/HostForm.hpp>
+#include <cstring>
+
+namespace ReduceX::Impl {
+
+#if REDUCEX_IMPL_DEVICE_PASS || defined(__SYCL_DEVICE_ONLY__)
+using OwnForm = DeviceForm;
+#else
+using OwnForm = HostForm;
+#endif
+
+/// The memory of a ThreadSum: a list of terms until that overflows, and from then on words.
+/// The list has the words' room, or that of `Wanted` terms if that is more.
+template <class Fixed, unsigned Wanted = 0>
+union TermStore {
+  using Term = typename Fixed::Term;
+  static constexpr unsigned fitting = sizeof(FixedPoint<Fixed>) / sizeof(Term);
+  static constexpr unsigned capacity = (Wanted > fitting ? Wanted : fitting) / 8 * 8;
+
+  Term term[capacity];
+  FixedPoint<Fixed> words;
+
+  REDUCEX_IMPL_FORCEINLINE TermStore() {}  // NOLINT(*-member-init,*-use-equals-default)
+};
+
+/// Packed, which changes no offset, but without it nvcc keeps only the first double in a register.
+struct __attribute__((packed, aligned(8))) SumHead {
+  FewDoubles<3> doubles;
+  unsigned count;  ///< Of the listed terms
+  unsigned unused;
+};
+
+/// The sum of three doubles and a TermStore. The host and a GPU each add in their own way, and read
+/// all of it. All-zero bytes are a valid zero.
+///
+/// An accumulator has one for each component. A GPU keeps an object in memory if it has an array
+/// with a run-time index, so a loop of the library's gives `Store` as a pointer to a variable
+/// apart.
+template <class FixedType, class Store = TermStore<FixedType>>
+class ThreadSum {
+  using Terms = std::remove_pointer_t<Store>;
+
+ public:
+  using Fixed = FixedType;
+  using Term = typename Fixed::Term;
+
+  // In a GPU's local memory, zeroing the store costs more than a short sum. Elsewhere it is zeroed,
+  // and the padding too, so that equal programs leave equal bytes.
+  REDUCEX_IMPL_FORCEINLINE ThreadSum() {  // NOLINT(*-member-init)
+#ifdef __CUDA_ARCH__
+    if (!__isGlobal(this)) return;
+#endif
+#ifndef __HIP_DEVICE_COMPILE__
+    // In short runs, for which GCC does not choose an instruction that is slow to start.
+    constexpr std::size_t run = 64, whole = sizeof *this / run * run;
+    auto* const bytes = reinterpret_cast<unsigned char*>(this);
+    for (std::size_t i = 0; i != whole; i += run) std::memset(bytes + i, 0, run);
+    std::memset(bytes + whole, 0, sizeof *this - whole);
+#endif
+  }
+  REDUCEX_IMPL_FORCEINLINE explicit ThreadSum(Terms* store) : m_store(store) {}
+
+  REDUCEX_IMPL_FORCEINLINE void clear() { m_head.doubles = {}, m_head.count = 0; }
+
+  REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
+    if constexpr (std::is_same_v<OwnForm, HostForm> || std::is_pointer_v<Store>) {
+      OwnForm::add(*this, term);
+    } else {
+      // nvcc keeps a member in registers through a loop only if it is the object's first, is read
+      // and written whole, and no call gets the object's address.
+      auto copy = in_place();
+      OwnForm::add(copy, term);
+      m_head = copy.m_head;
+    }
+  }
+
+  /// `other` may be this sum.
+  template <class OtherStore>
+  REDUCEX_IMPL_FORCEINLINE void add(const ThreadSum<Fixed, OtherStore>& other) {
+    if (other.is_wide() || static_cast<const void*>(&other) == this) widened();
+    FewDoubles<3> more = other.doubles();
+    if (other.is_wide()) store().words.add(other.store().words);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0, count = other.listed(); k < count; ++k) add_term(other.store().term[k]);
+    REDUCEX_IMPL_NO_UNROLL
+    while (!is_zero(more)) OwnForm::add_double(*this, take_first(more));
+  }
+  REDUCEX_IMPL_FORCEINLINE void add(const FixedPoint<Fixed>& more) { widened().add(more); }
+
+  // The assigns only store, so the threads of a team may all store one sum in one place.
+  REDUCEX_IMPL_FORCEINLINE void assign(const FewDoubles<3>& sum) {
+    m_head.doubles = sum, m_head.count = 0;
+  }
+  REDUCEX_IMPL_FORCEINLINE void assign(const FixedPoint<Fixed>& sum) {
+    store().words.assign(sum);
+    m_head.doubles = {}, m_head.count = wide;
+  }
+  template <class OtherStore>
+  REDUCEX_IMPL_FUNCTION void assign(const ThreadSum<Fixed, OtherStore>& other) {
+    if (other.listed() > Terms::capacity) return assign(other.words());
+    if (other.is_wide()) store().words.assign(other.store().words);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0; k < other.listed(); ++k) store().term[k] = other.store().term[k];
+    m_head.doubles = other.doubles();
+    m_head.count = other.is_wide() ? wide : other.listed();
+  }
+
+  /// The nearest value, ties to even.
+  REDUCEX_IMPL_FORCEINLINE typename Fixed::Scalar round() const { return OwnForm::round(*this); }
+
+  /// Calls `visit(piece)` for Pieces that add up to the finite part. Returns the set of specials.
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Visit>
+  REDUCEX_IMPL_FORCEINLINE unsigned for_each_piece(const Visit& visit) const {
+    const unsigned specials = for_each_loose_piece(visit);
+    if (!is_wide()) return specials;
+    const FixedPoint<Fixed>& all = store().words;
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = all.low(); i < all.high(); ++i)
+      visit(Piece::of(all.word(i), static_cast<unsigned>(i * word_bits)));
+    return specials | all.specials();
+  }
+
+  /// The same for all but the words, in Pieces of up to 53 bits.
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Visit>
+  REDUCEX_IMPL_FORCEINLINE unsigned for_each_loose_piece(const Visit& visit) const {
+    unsigned specials = 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (FewDoubles<3> rest = m_head.doubles; !is_zero(rest);) {
+      const Piece piece = piece_of<Fixed>(take_first(rest).bits());
+      // Sums of sums of floats can outgrow the words.
+      if (sizeof(typename Fixed::Scalar) == 4 && piece.position >= (Fixed::words - 1) * word_bits) {
+        specials |= 1U << (piece.negative ? minus_infinity : plus_infinity);
+      } else if (piece.magnitude != 0) {
+        visit(piece);
+      }
+    }
+    double slices[max_slices];
+    const int count = OwnForm::condense<Fixed>(store().term, listed(), slices);
+    for (int k = 0; k < count; ++k) visit(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
+    return specials | Impl::for_each_piece<Fixed>(store().term, count < 0 ? listed() : 0, visit);
+  }
+
+  REDUCEX_IMPL_FUNCTION void add_to(FixedPoint<Fixed>& sum) const {
+    sum.add_specials(for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); }));
+  }
+  /// A copy of the whole sum.
+  REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed> words() const {
+    FixedPoint<Fixed> all;
+    add_to(all);
+    return all;
+  }
+  /// A small copy, which shares this sum's store.
+  REDUCEX_IMPL_FORCEINLINE auto in_place() {
+    ThreadSum<Fixed, Terms*> copy(&store());
+    copy.m_head = m_head;
+    return copy;
+  }
+  /// The sum's own words, to add to. The list moves there first.
+  REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed>& widened() {
+    if (listed() != 0) move_to_words(store(), listed());
+    if (!has_kept()) store().words.clear();
+    m_head.count = wide;
+    return store().words;
+  }
+
+  // An engine calls `open_front` before a functor, and `take_front` after it. A first term then
+  // only passes through, so a functor that adds one compiles to what it would for a plain `T&`.
+  REDUCEX_IMPL_FORCEINLINE void open_front() {
+    m_head.doubles = {}, m_head.count = std::is_same_v<OwnForm, DeviceForm> ? open : 0;
+  }
+  REDUCEX_IMPL_FORCEINLINE Term take_front() {
+    if (m_head.count != 1) return {};
+    m_head.count = 0;
+    return store().term[0];
+  }
+  REDUCEX_IMPL_FORCEINLINE bool is_empty() const { return !has_kept() && !has_doubles(); }
+
+  // The rest is for the two forms.
+  REDUCEX_IMPL_FORCEINLINE bool is_open() const { return m_head.count == open; }
+  REDUCEX_IMPL_FORCEINLINE bool is_wide() const { return m_head.count == wide; }
+  REDUCEX_IMPL_FORCEINLINE bool has_kept() const { return m_head.count % open != 0; }
+  REDUCEX_IMPL_FORCEINLINE bool has_doubles() const { return !is_zero(m_head.doubles); }
+  REDUCEX_IMPL_FORCEINLINE unsigned listed() const { return m_head.count % wide; }
+  REDUCEX_IMPL_FORCEINLINE const Terms& store() const { return place(m_store); }
+  REDUCEX_IMPL_FORCEINLINE Terms& store() { return place(m_store); }
+  REDUCEX_IMPL_FORCEINLINE FewDoubles<3> doubles() const { return m_head.doubles; }
+  REDUCEX_IMPL_FORCEINLINE void set_doubles(const FewDoubles<3>& sum) { m_head.doubles = sum; }
+  REDUCEX_IMPL_FORCEINLINE void set_front(Term term) { store().term[0] = term, m_head.count = 1; }
+
+  /// The list must have room.
+  REDUCEX_IMPL_FORCEINLINE void list(Term term) { store().term[m_head.count++] = term; }
+  REDUCEX_IMPL_FORCEINLINE void keep(Term term) {
+    if (REDUCEX_IMPL_UNLIKELY(m_head.count >= Terms::capacity)) {
+      m_head.count = keep_slowly(store(), m_head.count, term);
+    } else {
+      list(term);
+    }
+  }
+  /// Takes a whole number of the format's units. In a sum of single doubles it may be special.
+  REDUCEX_IMPL_FORCEINLINE void keep_double(std::uint64_t bits) {
+    if (Binary64::is_zero(bits)) return;
+    if constexpr (lists_doubles) {
+      keep(term_of(bits));
+    } else {
+      widened().add(piece_of<Fixed>(bits));
+    }
+  }
+
+ private:
+  template <class, class>
+  friend class ThreadSum;
+
+  /// Values of `m_head.count` that are no length: the store has words; or it is empty, and takes a
+  /// front.
+  static constexpr unsigned wide = 1 << 14, open = 1 << 15;
+  static constexpr bool lists_doubles = std::is_same_v<typename Fixed::Scalar, double>;
+
+  REDUCEX_IMPL_FORCEINLINE static Terms& place(Terms* store) { return *store; }
+  REDUCEX_IMPL_FORCEINLINE static Terms& place(const Terms& store) {
+    return const_cast<Terms&>(store);
+  }
+
+  REDUCEX_IMPL_FORCEINLINE static bool is_zero(const FewDoubles<3>& sum) {
+    return Binary64::is_zero(bit_cast<std::uint64_t>(sum.level[0]) |
+                             bit_cast<std::uint64_t>(sum.level[1]) |
+                             bit_cast<std::uint64_t>(sum.level[2]));
+  }
+  /// An index that the compiler cannot see would move the doubles to memory.
+  REDUCEX_IMPL_FORCEINLINE static Strict take_first(FewDoubles<3>& sum) {
+    const Strict first = sum.level[0];
+    sum = {{sum.level[1], sum.level[2], {}}};
+    return first;
+  }
+  REDUCEX_IMPL_FORCEINLINE static Term term_of(std::uint64_t bits) {
+    if constexpr (Fixed::of_products)
+      return {bits, Binary64::one};
+    else
+      return bits;
+  }
+
+  /// Returns the new count.
+  REDUCEX_IMPL_ANY_VISITOR
+  REDUCEX_IMPL_SELDOM static unsigned keep_slowly(Terms& store, unsigned count, Term term) {
+    if (count != wide) {
+      double slices[max_slices];
+      const int few = count == open ? 0 : OwnForm::condense<Fixed>(store.term, count, slices);
+      if (few == 0 || (lists_doubles && few > 0)) {
+        if constexpr (lists_doubles) {
+          for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
+        }
+        store.term[few] = term;
+        return static_cast<unsigned>(few + 1);
+      }
+      move_to_words(store, few < 0 ? count : 0);
+      for (int k = 0; k < few; ++k)
+        store.words.add(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
+    }
+    store.words.add_term(term);
+    return wide;
+  }
+
+  REDUCEX_IMPL_FUNCTION static void move_to_words(Terms& store, unsigned count) {
+    FixedPoint<Fixed> all;
+    all.add_terms(store.term, count);
+    store.words.assign(all);
+  }
+
+  SumHead m_head = {};
+  Store m_store;
+};
+
+}  // namespace ReduceX::Impl
