@@ -114,7 +114,7 @@ elseif(NOT Kokkos_ENABLE_SYCL)
 
   # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
-    collective/TestCollectives.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
+    collective/TestCollectives.cpp collective/TestSlices.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
     engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 

@@ -27,6 +27,16 @@ constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
 }
 
+/// Returns the first item, and moves the others up. An index that a GPU's compiler cannot see would
+/// move them all from registers to memory.
+template <class T, std::size_t Count>
+REDUCEX_IMPL_FORCEINLINE T shift_out(T (&items)[Count]) {
+  const T first = items[0];
+  for (std::size_t k = 1; k < Count; ++k) items[k - 1] = items[k];
+  items[Count - 1] = T{};
+  return first;
+}
+
 template <std::size_t I>
 struct At {};
 

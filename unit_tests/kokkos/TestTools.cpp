@@ -37,6 +37,10 @@ std::string events_of(const std::function<void()>& action, double* result = null
   Hooks::set_end_parallel_scan_callback(end);
   action();
   Hooks::set_callbacks(before);
+  // Kokkos 3 announces the end of any View as a kernel of its own.
+  const std::string freed = "F Kokkos::View::destruction [] {}";
+  for (std::size_t at = 0; (at = events.find(freed)) != std::string::npos;)
+    events.erase(at, freed.size());
   return events;
 }
 

@@ -15,7 +15,6 @@ struct DeviceForm {
 
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static void add(Sum& sum, typename Sum::Term term) {
-    if (sum.is_open()) return sum.set_front(term);
     Strict value, error;
     if (REDUCEX_IMPL_UNLIKELY(!widen(term, value, error))) return sum.keep(term);
     add_double(sum, value);

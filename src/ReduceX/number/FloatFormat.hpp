@@ -13,7 +13,11 @@ template <class T>
 inline constexpr bool is_ieee_scalar = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 REDUCEX_IMPL_FORCEINLINE void copy_bytes(void* to, const void* from, std::size_t bytes) {
+#ifdef __HIP__  // Its memcpy is a loop over bytes, which the compiler would have to undo each time.
+  __builtin_memcpy(to, from, bytes);
+#else
   memcpy(to, from, bytes);
+#endif
 }
 
 // By value: through a reference to global memory, nvcc would load a byte at a time.

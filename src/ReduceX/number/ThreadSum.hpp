@@ -33,7 +33,8 @@ union TermStore {
 struct __attribute__((packed, aligned(8))) SumHead {
   FewDoubles<3> doubles;
   unsigned count;  ///< Of the listed terms
-  unsigned unused;
+  /// Only a hint, with which a compiler drops the test for a front from all other sums.
+  unsigned has_front;
 };
 
 /// The sum of three doubles and a TermStore. The host and a GPU each add in their own way, and read
@@ -69,12 +70,14 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE void clear() { m_head.doubles = {}, m_head.count = 0; }
 
   REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
-    if constexpr (std::is_same_v<OwnForm, HostForm> || std::is_pointer_v<Store>) {
+    if constexpr (!on_device || std::is_pointer_v<Store>) {
       OwnForm::add(*this, term);
     } else {
       // nvcc keeps a member in registers through a loop only if it is the object's first, is read
       // and written whole, and no call gets the object's address.
       auto copy = in_place();
+      if (copy.m_head.has_front != 0 && copy.m_head.count == 1 && is_blank(store().term[0]))
+        return void(store().term[0] = term);
       OwnForm::add(copy, term);
       m_head = copy.m_head;
     }
@@ -89,7 +92,7 @@ class ThreadSum {
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0, count = other.listed(); k < count; ++k) add_term(other.store().term[k]);
     REDUCEX_IMPL_NO_UNROLL
-    while (!is_zero(more)) OwnForm::add_double(*this, take_first(more));
+    while (!is_zero(more)) OwnForm::add_double(*this, Impl::shift_out(more.level));
   }
   REDUCEX_IMPL_FORCEINLINE void add(const FixedPoint<Fixed>& more) { widened().add(more); }
 
@@ -134,7 +137,7 @@ class ThreadSum {
     unsigned specials = 0;
     REDUCEX_IMPL_NO_UNROLL
     for (FewDoubles<3> rest = m_head.doubles; !is_zero(rest);) {
-      const Piece piece = piece_of<Fixed>(take_first(rest).bits());
+      const Piece piece = piece_of<Fixed>(Impl::shift_out(rest.level).bits());
       // Sums of sums of floats can outgrow the words.
       if (sizeof(typename Fixed::Scalar) == 4 && piece.position >= (Fixed::words - 1) * word_bits) {
         specials |= 1U << (piece.negative ? minus_infinity : plus_infinity);
@@ -173,27 +176,31 @@ class ThreadSum {
 
   // An engine calls `open_front` before a functor, and `take_front` after it. A first term then
   // only passes through, so a functor that adds one compiles to what it would for a plain `T&`.
+  // On a GPU the front is a list of one zero, which the next term replaces.
   REDUCEX_IMPL_FORCEINLINE void open_front() {
-    m_head.doubles = {}, m_head.count = std::is_same_v<OwnForm, DeviceForm> ? open : 0;
+    m_head = SumHead{{}, on_device ? 1 : 0, 1};
+    if constexpr (on_device) store().term[0] = {};
   }
   REDUCEX_IMPL_FORCEINLINE Term take_front() {
-    if (m_head.count != 1) return {};
-    m_head.count = 0;
+    SumHead head = m_head;
+    if (head.count != 1) return {};
+    head.count = 0, m_head = head;
     return store().term[0];
   }
-  REDUCEX_IMPL_FORCEINLINE bool is_empty() const { return !has_kept() && !has_doubles(); }
+  REDUCEX_IMPL_FORCEINLINE bool is_empty() const {
+    const SumHead head = m_head;
+    return head.count == 0 && is_zero(head.doubles);
+  }
 
   // The rest is for the two forms.
-  REDUCEX_IMPL_FORCEINLINE bool is_open() const { return m_head.count == open; }
   REDUCEX_IMPL_FORCEINLINE bool is_wide() const { return m_head.count == wide; }
-  REDUCEX_IMPL_FORCEINLINE bool has_kept() const { return m_head.count % open != 0; }
+  REDUCEX_IMPL_FORCEINLINE bool has_kept() const { return m_head.count != 0; }
   REDUCEX_IMPL_FORCEINLINE bool has_doubles() const { return !is_zero(m_head.doubles); }
   REDUCEX_IMPL_FORCEINLINE unsigned listed() const { return m_head.count % wide; }
   REDUCEX_IMPL_FORCEINLINE const Terms& store() const { return place(m_store); }
   REDUCEX_IMPL_FORCEINLINE Terms& store() { return place(m_store); }
   REDUCEX_IMPL_FORCEINLINE FewDoubles<3> doubles() const { return m_head.doubles; }
   REDUCEX_IMPL_FORCEINLINE void set_doubles(const FewDoubles<3>& sum) { m_head.doubles = sum; }
-  REDUCEX_IMPL_FORCEINLINE void set_front(Term term) { store().term[0] = term, m_head.count = 1; }
 
   /// The list must have room.
   REDUCEX_IMPL_FORCEINLINE void list(Term term) { store().term[m_head.count++] = term; }
@@ -218,9 +225,8 @@ class ThreadSum {
   template <class, class>
   friend class ThreadSum;
 
-  /// Values of `m_head.count` that are no length: the store has words; or it is empty, and takes a
-  /// front.
-  static constexpr unsigned wide = 1 << 14, open = 1 << 15;
+  static constexpr unsigned wide = 1 << 14;  ///< The count of a store that has words.
+  static constexpr bool on_device = std::is_same_v<OwnForm, DeviceForm>;
   static constexpr bool lists_doubles = std::is_same_v<typename Fixed::Scalar, double>;
 
   REDUCEX_IMPL_FORCEINLINE static Terms& place(Terms* store) { return *store; }
@@ -233,11 +239,11 @@ class ThreadSum {
                              bit_cast<std::uint64_t>(sum.level[1]) |
                              bit_cast<std::uint64_t>(sum.level[2]));
   }
-  /// An index that the compiler cannot see would move the doubles to memory.
-  REDUCEX_IMPL_FORCEINLINE static Strict take_first(FewDoubles<3>& sum) {
-    const Strict first = sum.level[0];
-    sum = {{sum.level[1], sum.level[2], {}}};
-    return first;
+  REDUCEX_IMPL_FORCEINLINE static bool is_blank(Term term) {
+    if constexpr (Fixed::of_products)
+      return (term.a | term.b) == 0;
+    else
+      return term == 0;
   }
   REDUCEX_IMPL_FORCEINLINE static Term term_of(std::uint64_t bits) {
     if constexpr (Fixed::of_products)
@@ -251,13 +257,10 @@ class ThreadSum {
   REDUCEX_IMPL_SELDOM static unsigned keep_slowly(Terms& store, unsigned count, Term term) {
     if (count != wide) {
       double slices[max_slices];
-      const int few = count == open ? 0 : OwnForm::condense<Fixed>(store.term, count, slices);
-      if (few == 0 || (lists_doubles && few > 0)) {
-        if constexpr (lists_doubles) {
-          for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
-        }
-        store.term[few] = term;
-        return static_cast<unsigned>(few + 1);
+      const int few = OwnForm::condense<Fixed>(store.term, count, slices);
+      if constexpr (lists_doubles) {
+        for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
+        if (few >= 0) return store.term[few] = term, static_cast<unsigned>(few + 1);
       }
       move_to_words(store, few < 0 ? count : 0);
       for (int k = 0; k < few; ++k)

@@ -61,8 +61,7 @@ KOKKOS_FORCEINLINE_FUNCTION void for_own_terms(const Range& range, const Call& c
       }
       REDUCEX_IMPL_NO_UNROLL
       for (unsigned k = 0; k < Batch && left != 0; ++k) {
-        add(terms[0]);
-        for (unsigned later = 1; later < Batch; ++later) terms[later - 1] = terms[later];
+        add(Impl::shift_out(terms));
         left = left > members.size() ? left - members.size() : 0;
       }
     }

@@ -35,8 +35,9 @@ REDUCEX_IMPL_DEVICE auto sum_in_lanes(const Problem& problem, std::uint64_t begi
     typename Fixed::Term terms[terms_in_flight<Fixed>];
     Segmented::read_terms(problem, begin + i, count, length - i, terms,
                           [&](const auto& rest) REDUCEX_IMPL_INLINED { own.add(rest); });
-    REDUCEX_IMPL_UNROLL
-    for (const auto term : terms) own.add_term(term);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0; k < terms_in_flight<Fixed> && k * count < length - i; ++k)
+      own.add_term(Impl::shift_out(terms));
   }
   typename Fixed::Scalar sum{};
   Gpu::store_sum(lanes, own, Output<void>{&sum}, 0);
