@@ -48,6 +48,15 @@ TEST(ThreadSum, IsNoLargerThanReleased) {
   EXPECT_LE(sizeof(ProductAccumulator<double>), 712U);
 }
 
+TEST(ThreadSum, AFailedProofRaisesNoFlag) {
+  Superaccumulator<double> sum;
+  for (const double term : {1e308, -1e308, 1.0}) sum += term;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  const double rounded = sum.round();
+  EXPECT_EQ(std::fetestexcept(FE_INVALID | FE_OVERFLOW), 0);
+  EXPECT_EQ(rounded, 1);
+}
+
 TEST(ThreadSum, TermsOfRealDataNeverReachTheWords) {
   Superaccumulator<double> sum;
   for (const double term : random_terms<double>(1000, -60, 60, 1)) (sum += term) += 0.0;

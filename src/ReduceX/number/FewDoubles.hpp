@@ -98,11 +98,12 @@ struct Strict {
   }
 
  private:
-  /// Beside a number from twice `never_flushed` up, a subnormal changes no sum, and no sum is one.
+  /// Whether both exponent fields are below 128, and one number is not zero. Beside a number from
+  /// twice `never_flushed` up, a subnormal changes no sum, and no sum is one.
   REDUCEX_IMPL_FORCEINLINE bool may_flush(Strict b) const {
-    return gpu_flushes_doubles() && Binary64::exponent(bits()) < 2 * never_flushed &&
-           Binary64::exponent(b.bits()) < 2 * never_flushed &&
-           !Binary64::is_zero(bits() | b.bits());
+    static_assert(2 * never_flushed <= 128);
+    return gpu_flushes_doubles() &&
+           ((bits() | b.bits()) << 1) - 1 < (std::uint64_t{128} << Binary64::precision) - 1;
   }
 
   /// A sum that is subnormal is exact, so it rounds alike among the normal numbers.

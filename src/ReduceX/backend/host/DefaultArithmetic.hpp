@@ -16,16 +16,16 @@ class DefaultArithmetic {
 
 #ifdef __x86_64__
   // This register is all that floats and doubles obey, and Intel's fesetenv leaves some of it.
-  // Writing it takes as long as a short sum.
+  // Writing it takes as long as a short sum, so that is done only where it matters.
   DefaultArithmetic() {
-    if (!was_default()) _mm_setcsr(_MM_MASK_MASK | (m_saved & _MM_EXCEPT_MASK));
+    const unsigned wanted = _MM_MASK_MASK | (m_saved & _MM_EXCEPT_MASK);
+    if (wanted != m_saved) _mm_setcsr(wanted);
   }
   ~DefaultArithmetic() {
-    if (!was_default()) _mm_setcsr(m_saved);
+    if (((_mm_getcsr() ^ m_saved) & ~unsigned{_MM_EXCEPT_INEXACT}) != 0) _mm_setcsr(m_saved);
   }
 
  private:
-  bool was_default() const { return (m_saved & ~unsigned{_MM_EXCEPT_MASK}) == _MM_MASK_MASK; }
   unsigned m_saved = _mm_getcsr();
 #else
   DefaultArithmetic() {

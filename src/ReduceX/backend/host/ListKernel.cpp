@@ -167,7 +167,7 @@ int condense_list(const typename Fixed::Term* terms, unsigned count, double* sli
   int written = 0;
   for (unsigned round = 0; round < list.rounds(); ++round) {
     const auto [high, low, rest] = list.peel();
-    if (__builtin_isnan(low)) break;
+    if (!__builtin_isfinite(high + low)) break;
     slices[written] = high, written += high != 0 ? 1 : 0;
     slices[written] = low, written += low != 0 ? 1 : 0;
     if (rest == 0) return written;

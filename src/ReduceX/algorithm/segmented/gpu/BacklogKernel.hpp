@@ -48,12 +48,8 @@ class BacklogKernel {
         threads - (Device::block() + std::uint64_t{1}) * Device::threads() + Device::thread();
     const unsigned lanes = Device::warp_size();
     REDUCEX_IMPL_NO_UNROLL
-    for (std::uint64_t i = own / lanes; i < medium; i += threads / lanes) {
-      const std::uint64_t s = backlog.medium[i];
-      const auto sum = Segmented::sum_in_lanes<Device>(
-          problem, segments.offsets[s], static_cast<unsigned>(segments.length(s)), lanes);
-      if (own % lanes == 0) problem.store(s, sum);
-    }
+    for (std::uint64_t i = own / lanes; i < medium; i += threads / lanes)
+      sum_medium(problem, backlog.medium[i]);
     if constexpr (Problem::can_reread) {
       REDUCEX_IMPL_NO_UNROLL
       for (std::uint64_t s = own; has_short && s < segments.count; s += threads) {
@@ -115,7 +111,14 @@ class BacklogKernel {
     if (Device::thread() == 0) problem.store(piece.segment, round_totals());
   }
 
-  // These two are calls, so that their accumulators share the stack.
+  // These three are calls, so that their accumulators share the stack.
+  REDUCEX_IMPL_DEVICE_CALL static void sum_medium(const Problem& problem, std::uint64_t s) {
+    const Segments segments = problem.segments();
+    const auto sum = Segmented::sum_in_lanes<Device>(problem, segments.offsets[s],
+                                                     static_cast<unsigned>(segments.length(s)),
+                                                     Device::warp_size());
+    if (Gpu::lane_of<Device>() == 0) problem.store(s, sum);
+  }
   REDUCEX_IMPL_DEVICE_CALL static auto round_totals() -> typename Fixed::Scalar {
     FixedPoint<Fixed> sum;
     sum.add_digits(totals());
