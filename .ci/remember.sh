@@ -10,7 +10,7 @@ for argument; do
   case $previous:$argument in
     -o:*) output=$argument ;;
     -MF:*) reads=$argument ;;
-    *-MD,*) reads=${argument##*,} ;;
+    *:*-MD,*) reads=${argument##*,} ;;
   esac
   previous=$argument
 done

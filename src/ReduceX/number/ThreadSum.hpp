@@ -20,7 +20,7 @@ using OwnForm = HostForm;
 template <class Fixed, unsigned Wanted = 0>
 union TermStore {
   using Term = typename Fixed::Term;
-  static constexpr unsigned fitting = sizeof(FixedPoint<Fixed>) / sizeof(Term);
+  static constexpr unsigned room = sizeof(FixedPoint<Fixed>), fitting = room / sizeof(Term);
   static constexpr unsigned capacity = (Wanted > fitting ? Wanted : fitting) / 8 * 8;
 
   Term term[capacity];
