@@ -11,7 +11,9 @@ int allocations_until_failure = 0;
 // Not inlined, or GCC would see memory from `new` go to `free`.
 __attribute__((noinline)) void* operator new(std::size_t bytes) {
   int& left = Testing::allocations_until_failure;
-  void* const memory = bytes >= 2000 && left > 0 && --left == 0 ? nullptr : std::malloc(bytes);
+  const bool counts = bytes >= 2000 && left > 0;
+  if (counts) --left;
+  void* const memory = counts && left == 0 ? nullptr : std::malloc(bytes);
   return memory != nullptr ? memory : throw std::bad_alloc();
 }
 __attribute__((noinline)) void operator delete(void* memory) noexcept { std::free(memory); }
