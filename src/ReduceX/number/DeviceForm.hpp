@@ -16,17 +16,21 @@ struct DeviceForm {
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static void add(Sum& sum, typename Sum::Term term) {
     Strict value, error;
-    if (REDUCEX_IMPL_UNLIKELY(!widen(term, value, error))) return sum.keep(term);
-    add_double(sum, value);
-    if constexpr (has_error<typename Sum::Term>) add_double<1>(sum, error);
+    const bool is_double = widen(term, value, error);
+    if constexpr (has_error<typename Sum::Term>) {
+      if (!is_double) value = Strict::nan();
+      add_product(sum, term, value, error);
+    } else {
+      REDUCEX_IMPL_UNLIKELY(!is_double) ? sum.keep(term) : add_double(sum, value);
+    }
   }
 
-  /// Adds a double at level `First`. All that is seldom needed waits behind one branch.
-  template <int First = 0, class Sum>
+  /// All that is seldom needed waits behind one branch.
+  template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static void add_double(Sum& sum, Strict term) {
     const FewDoubles<3> before = sum.doubles();
     Strict top = before.level[0], middle = before.level[1], bottom = before.level[2];
-    const Strict rest = First == 0 ? two_sum(top, term) : term;
+    const Strict rest = two_sum(top, term);
     if (Strict both = middle; !REDUCEX_IMPL_UNLIKELY(!add_exactly(both, rest)))
       return sum.set_doubles({{top, both, bottom}});
     const Strict lost = two_sum(bottom, two_sum(middle, rest));
@@ -85,6 +89,29 @@ struct DeviceForm {
  private:
   template <class Term>
   static constexpr bool has_error = std::is_same_v<Term, Factors<std::uint64_t>>;
+
+  /// A product fills two levels, so a small one is listed whole. A large one displaces the lower
+  /// two.
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE static void add_product(Sum& sum, Factors<std::uint64_t> term,
+                                                   Strict value, Strict error) {
+    const FewDoubles<3> before = sum.doubles();
+    FewDoubles<3> after = before;
+    if (!REDUCEX_IMPL_UNLIKELY(!after.try_join(FewDoubles<2>{{value, error}})))
+      return sum.set_doubles(after);
+    Factors<std::uint64_t> listed[] = {term, {}};
+    after = {{before.level[0], {}, {}}};
+    if (Binary64::exponent(value.bits()) + 32 > Binary64::exponent(before.level[0].bits()) &&
+        after.try_join(FewDoubles<2>{{value, error}})) {
+      listed[0] = {before.level[1].bits(), Binary64::one},
+      listed[1] = {before.level[2].bits(), Binary64::one};
+      sum.set_doubles(after);
+    }
+    REDUCEX_IMPL_NO_UNROLL
+    for (int k = 0; k < 2; ++k) {
+      if (const auto next = Impl::shift_out(listed); k == 0 || next.a != 0) sum.keep(next);
+    }
+  }
 
   // These give a term as a double, and for a product of doubles that one's error, if they can.
   REDUCEX_IMPL_FORCEINLINE static bool widen(std::uint64_t term, Strict& value, Strict& /*error*/) {

@@ -22,6 +22,19 @@ class FixedPoint {
 
   REDUCEX_IMPL_FORCEINLINE void clear() { m_state = {}; }
 
+  /// Widens the range in use, with zeros, to cover [first, end).
+  REDUCEX_IMPL_FORCEINLINE void reach(int first, int end) {
+    if (REDUCEX_IMPL_UNLIKELY(first < low() || end > high())) {
+      int from = low() == high() ? first : low(), to = low() == high() ? first : high();
+      REDUCEX_IMPL_NO_UNROLL
+      while (from > first) at(--from) = 0;
+      REDUCEX_IMPL_NO_UNROLL
+      while (to < end) at(to++) = 0;
+      m_state.low = static_cast<std::uint16_t>(from);
+      m_state.high = static_cast<std::uint16_t>(to);
+    }
+  }
+
   /// Takes terms as numbers or as bits.
   template <class Item>
   REDUCEX_IMPL_FORCEINLINE void add_terms(const Item* terms, unsigned count) {
@@ -149,19 +162,6 @@ class FixedPoint {
   REDUCEX_IMPL_FORCEINLINE std::int64_t& at(int i) { return m_words[static_cast<unsigned>(i)]; }
   REDUCEX_IMPL_FORCEINLINE std::int64_t at(int i) const {
     return m_words[static_cast<unsigned>(i)];
-  }
-
-  /// Widens the range in use, with zeros, to cover [first, end).
-  REDUCEX_IMPL_FORCEINLINE void reach(int first, int end) {
-    if (REDUCEX_IMPL_UNLIKELY(first < low() || end > high())) {
-      int from = low() == high() ? first : low(), to = low() == high() ? first : high();
-      REDUCEX_IMPL_NO_UNROLL
-      while (from > first) at(--from) = 0;
-      REDUCEX_IMPL_NO_UNROLL
-      while (to < end) at(to++) = 0;
-      m_state.low = static_cast<std::uint16_t>(from);
-      m_state.high = static_cast<std::uint16_t>(to);
-    }
   }
 
   REDUCEX_IMPL_FORCEINLINE void add_load(int load) {

@@ -206,10 +206,10 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE void list(Term term) { store().term[m_head.count++] = term; }
   REDUCEX_IMPL_FORCEINLINE void keep(Term term) {
     if (REDUCEX_IMPL_UNLIKELY(m_head.count >= Terms::capacity)) {
-      m_head.count = keep_slowly(store(), m_head.count, term);
-    } else {
-      list(term);
+      if (!is_wide()) m_head.count = make_room(store(), m_head.count);
+      if (is_wide()) return store().words.add_term(term);
     }
+    list(term);
   }
   /// Takes a whole number of the format's units. In a sum of single doubles it may be special.
   REDUCEX_IMPL_FORCEINLINE void keep_double(std::uint64_t bits) {
@@ -252,21 +252,18 @@ class ThreadSum {
       return bits;
   }
 
-  /// Returns the new count.
+  /// Condenses a full list, or else turns it into words. Returns the new count.
   REDUCEX_IMPL_ANY_VISITOR
-  REDUCEX_IMPL_SELDOM static unsigned keep_slowly(Terms& store, unsigned count, Term term) {
-    if (count != wide) {
-      double slices[max_slices];
-      const int few = OwnForm::condense<Fixed>(store.term, count, slices);
-      if constexpr (lists_doubles) {
-        for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
-        if (few >= 0) return store.term[few] = term, static_cast<unsigned>(few + 1);
-      }
-      move_to_words(store, few < 0 ? count : 0);
-      for (int k = 0; k < few; ++k)
-        store.words.add(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
+  REDUCEX_IMPL_SELDOM static unsigned make_room(Terms& store, unsigned count) {
+    double slices[max_slices];
+    const int few = OwnForm::condense<Fixed>(store.term, count, slices);
+    if constexpr (lists_doubles) {
+      for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
+      if (few >= 0) return static_cast<unsigned>(few);
     }
-    store.words.add_term(term);
+    move_to_words(store, few < 0 ? count : 0);
+    for (int k = 0; k < few; ++k)
+      store.words.add(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
     return wide;
   }
 

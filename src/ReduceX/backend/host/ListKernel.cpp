@@ -44,6 +44,16 @@ Doubles load_each(const double* from, std::index_sequence<Lane...> /*lanes*/) {
   return Doubles{static_cast<Bits*>(from)[Lane]...};
 }
 
+/// Replaces each pair of factors by their rounded product and its error. Both are NaN if the
+/// product is so small that its error may itself be rounded.
+template <std::size_t... Lane>
+Doubles multiply_pairs(Doubles a, std::index_sequence<Lane...> /*lanes*/) {
+  const Doubles b = pick<(Lane ^ 1)...>(a, a), rounded = a * b;
+  const auto is_tiny = (magnitude(rounded) < 0x1p-960) & (a != 0) & (b != 0);
+  const Doubles pieces = pick<(Lane + Lane % 2 * lanes)...>(rounded, fused_subtract(a, b, rounded));
+  return same_bits<Doubles>(same_bits<Words>(pieces) | same_bits<Words>(is_tiny));
+}
+
 /// What is left of a list, as doubles.
 ///
 /// Let there be fewer than 2^h, h >= 2, each below 2^(e + 1). Adding and subtracting 1.5 * 2^(e +
@@ -106,20 +116,18 @@ class Peeler {
 
   REDUCEX_IMPL_FORCEINLINE const double* widen(const typename Fixed::Term* terms,
                                                std::size_t count) {
-    for (std::size_t k = 0; k < count; ++k) {
-      const auto term = load<typename Fixed::Value>(terms + k);
-      if constexpr (Fixed::of_products) {
-        m_room[k] = double{term.a} * double{term.b};
-      } else {
-        m_room[k] = term;
-      }
+    double* const room = m_room;
+    for (std::size_t k = 0; k < count; k += has_error ? lanes / 2 : 1) {
       if constexpr (has_error) {
-        // Below this, a product's error may itself be rounded.
-        const bool is_tiny = (__builtin_fabs(m_room[k]) < 0x1p-960) & (term.a != 0) & (term.b != 0);
-        m_room[count + k] = __builtin_fma(term.a, term.b, is_tiny ? __builtin_nan("") : -m_room[k]);
+        const Doubles pieces = multiply_pairs(load<Doubles>(terms + k), EachLane{});
+        __builtin_memcpy(room + 2 * k, &pieces, sizeof pieces);
+      } else if constexpr (Fixed::of_products) {
+        room[k] = double{load<float>(&terms[k].a)} * load<float>(&terms[k].b);
+      } else {
+        room[k] = load<typename Fixed::Value>(terms + k);
       }
     }
-    return m_room;
+    return room;
   }
 
   template <class Visit>

@@ -19,6 +19,7 @@ typename Fixed::Scalar HostForm::round_list(const typename Fixed::Term* terms, u
   const Host::DefaultArithmetic arithmetic;
   if (typename Fixed::Scalar sum; kernel<Fixed>().try_round(terms, count, sum)) return sum;
   FixedPoint<Fixed> words;
+  words.reach(0, Fixed::words);  // That costs less than the wrong guesses as the range grows.
   words.add_terms(terms, count);
   return words.round();
 }
