@@ -9,7 +9,7 @@ function(reducex_vector_kernel library source name vector_bytes)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-# Compiles the list `source` into `library`, once for each of InstructionSet.hpp's sets.
+# Compiles the list `source` into `library`, once for each of Processor.hpp's sets.
 function(reducex_vector_kernels library source)
   reducex_vector_kernel(${library} "${source}" baseline 16)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

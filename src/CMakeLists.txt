@@ -45,19 +45,15 @@ if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
 set(vector_kernels ReduceX/algorithm/scan/host/PrefixKernel.cpp
-    ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/BatchKernel.cpp
-    ReduceX/backend/host/ListKernel.cpp)
+    ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/vector/Lists.cpp
+    ReduceX/backend/host/vector/Products.cpp ReduceX/backend/host/vector/Terms.cpp)
 reducex_vector_kernels(reducex "${vector_kernels}")
 
 # The sparse kernels need only Kokkos, so the tests run them where Kokkos Kernels is not to be had.
 if(ReduceX_Sparse_FOUND OR ReduceX_ENABLE_TESTS)
-  add_library(reducex_sparse_plain OBJECT ReduceX/linalg/sparse/host/Multiply.cpp)
-  reducex_object_library(reducex_sparse_plain)
-  reducex_library(reducex_sparse Sparse ReduceX/linalg/sparse/Spmv.cpp
-                  $<TARGET_OBJECTS:reducex_sparse_plain>)
-  reducex_vector_kernels(reducex_sparse ReduceX/linalg/sparse/host/RowKernel.cpp)
+  reducex_library(reducex_sparse Sparse ReduceX/linalg/sparse/Spmv.cpp)
+  reducex_vector_kernels(reducex_sparse ReduceX/linalg/sparse/RowKernel.cpp)
   target_link_libraries(reducex_sparse PUBLIC reducex PRIVATE $<BUILD_INTERFACE:reducex_strict_fp>)
-  target_compile_options(reducex_sparse_plain PRIVATE -fno-fast-math -ffp-contract=off)
   target_compile_options(reducex_sparse PRIVATE -fno-fast-math)
   if(uses_nvcc)
     target_compile_options(reducex_sparse PRIVATE --ftz=false)

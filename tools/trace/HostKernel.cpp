@@ -5,10 +5,9 @@
 
 namespace ReduceX::Impl::Host {
 
-namespace {
-
+template <InstructionSet Set, class Sums>
 bool add_words(const unsigned char* data, std::uint64_t first, std::uint64_t end,
-               Trace::Addresses envelope, Trace::WordSums& sums) {
+               Trace::Addresses envelope, Sums& sums) {
   Trace::WordSums own = sums;
   std::uint64_t seed = Fingerprint::seed_of(first), held = 0;
   for (std::uint64_t k = first; k < end; ++k, seed += Fingerprint::key_factor) {
@@ -21,12 +20,6 @@ bool add_words(const unsigned char* data, std::uint64_t first, std::uint64_t end
   return held != 0;
 }
 
-}  // namespace
-
-template <>
-const TraceKernels& compiled_kernels<TraceKernels, InstructionSet::REDUCEX_IMPL_VARIANT>() {
-  static constexpr TraceKernels kernels = {add_words};
-  return kernels;
-}
+REDUCEX_IMPL_COMPILE(add_words, Trace::WordSums);
 
 }  // namespace ReduceX::Impl::Host

@@ -6,11 +6,9 @@
 
 namespace ReduceX::Impl::Host {
 
-struct TraceKernels {
-  /// Adds words `first` to `end` of `data`. Returns whether `envelope` holds any of them.
-  bool (*add_words)(const unsigned char* data, std::uint64_t first, std::uint64_t end,
-                    Trace::Addresses envelope, Trace::WordSums& sums);
-};
-REDUCEX_IMPL_DECLARE_VARIANTS(TraceKernels);
+/// Adds words `first` to `end` of `data`. Returns whether `envelope` holds any of them.
+template <InstructionSet Set, class Sums>
+bool add_words(const unsigned char* data, std::uint64_t first, std::uint64_t end,
+               Trace::Addresses envelope, Sums& sums);
 
 }  // namespace ReduceX::Impl::Host

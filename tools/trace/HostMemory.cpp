@@ -14,12 +14,12 @@ namespace {
 void add_share(const Reading& reading, std::uint64_t share, std::uint64_t shares,
                const Targets& targets, WordSums& sums) {
   using namespace Impl::Host;
-  const TraceKernels& kernels = kernels_for<TraceKernels>(best_instruction_set());
+  const auto kernel = REDUCEX_IMPL_KERNEL(best_instruction_set(), add_words, WordSums);
   constexpr std::uint64_t batch = 1024;  // It is still in the cache if it must be read again.
   const std::uint64_t words = reading.bytes / 8, last = words * (share + 1) / shares;
   for (std::uint64_t first = words * share / shares; first < last; first += batch) {
     const std::uint64_t end = std::min(first + batch, last);
-    if (!kernels.add_words(reading.data, first, end, targets.envelope, sums)) continue;
+    if (!kernel(reading.data, first, end, targets.envelope, sums)) continue;
     for (std::uint64_t k = first; k < end; ++k) {
       std::uint64_t word = 0;
       std::memcpy(&word, reading.data + 8 * k, sizeof word);

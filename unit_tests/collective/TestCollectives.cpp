@@ -59,7 +59,8 @@ struct JoinThreads {
 struct InWarp {
   REDUCEX_IMPL_DEVICE static void run(const Outbox& outbox, unsigned group) {
     Threads own{Device::thread(), 1};
-    join_in_warp<Device>(own, Device::threads(), group, JoinThreads{});
+    Lanes<Device>{Device::thread() / group * group, group, Device::thread() % group}.join_to_first(
+        own, JoinThreads{});
     if (Device::thread() % group == 0) outbox.store(Device::thread() / group, own.count);
   }
 };
@@ -98,7 +99,7 @@ struct Terms {
     for (std::size_t i = Device::block() * Device::threads() + Device::thread(); i < count;
          i += std::size_t{Device::blocks()} * Device::threads()) {
       const std::uint64_t term[] = {bits[i]};
-      sum.template add_terms<Fixed>(0, term);
+      sum.template row<Fixed>(0).add_terms(term);
     }
   }
 };

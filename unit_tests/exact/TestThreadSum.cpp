@@ -1,6 +1,6 @@
 // One thread's sum: the host's list, a GPU's doubles, and the proofs that spare them the words.
 
-#include <ReduceX/backend/host/ListKernel.hpp>
+#include <ReduceX/backend/host/BatchKernel.hpp>
 #include <ReduceX/reducer/ProductAccumulator.hpp>
 #include <random>
 
@@ -95,8 +95,8 @@ TYPED_TEST(ThreadSums, EachFormIsExactAndReadsTheOthers) {
 template <class Fixed>
 void check_lists(Impl::Host::InstructionSet set) {
   using T = typename Fixed::Scalar;
-  const Impl::Host::ListKernel<Fixed>& kernel =
-      Impl::Host::kernels_for<Impl::Host::ListKernels>(set);
+  const auto try_round = REDUCEX_IMPL_KERNEL(set, Impl::Host::try_round_list, Fixed);
+  const auto condense = REDUCEX_IMPL_KERNEL(set, Impl::Host::condense_list, Fixed);
   int proven = 0, condensed = 0;
   for (const auto& input : seam_inputs<T>(Fixed::of_products)) {
     auto terms = bits_of<Fixed>(input.terms);
@@ -104,12 +104,12 @@ void check_lists(Impl::Host::InstructionSet set) {
     if (count > Impl::HostForm::long_list / 2) continue;
     // What lies past the end must not count.
     terms.resize(Impl::round_up(count + 1, 8), bits_of<Fixed>({T{3}, T{3}})[0]);
-    if (T sum; kernel.try_round(terms.data(), count, sum)) {
+    if (T sum; try_round(terms.data(), count, sum)) {
       ASSERT_TRUE(same_bits(sum, input.sum)) << input.name;
       ++proven;
     }
     double slices[Impl::max_slices];
-    const int few = kernel.condense(terms.data(), count, slices);
+    const int few = condense(terms.data(), count, slices);
     if (few < 0) continue;
     Impl::FixedPoint<Fixed> slices_less_terms, all;
     all.add_terms(terms.data(), count);

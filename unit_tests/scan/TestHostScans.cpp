@@ -31,10 +31,8 @@ std::vector<T> sum_segments(const std::vector<int>& offsets, const std::vector<T
   std::vector<T> sums(offsets.size() - 1, 7);
   const Segmented::Segments segments{sums.size(), {offsets.data(), false}, 0, terms.size()};
   const Segmented::ArrayProblem<T> problem{{segments, sums.data(), 1}, terms.data(), 1};
-  Segmented::run_job<FixedFormat<T>>(segments, Segmented::TermWork(problem, set), 3,
-                                     [](Host::ChunkFunction work, const void* job) {
-                                       for (const int chunk : {2, 0, 1}) work(job, chunk);
-                                     });
+  const auto unordered = [](const Host::ChunkWork& work) { work(2), work(0), work(1); };
+  Segmented::run_job(segments, Segmented::TermWork(problem, set), {3, unordered});
   return sums;
 }
 
@@ -74,7 +72,8 @@ TEST(HostScans, EveryInstructionSetInAnyFloatingPointMode) {
 }
 
 TEST(HostScans, TheVectorKernelSettlesOrdinaryAndWideData) {
-  const auto kernel = Host::kernels_for<Host::PrefixKernels>(Host::best_instruction_set()).doubles;
+  const auto kernel =
+      REDUCEX_IMPL_KERNEL(Host::best_instruction_set(), Host::scan_in_vectors, double);
   double prefixes[Host::max_batch];
   Host::Start narrow{0x1p30, 0x1p-60, 31, -60}, wide{0x1.8p900, 0, 901, -900};
   EXPECT_EQ(kernel(random_terms<double>(Host::max_batch, -10, 9, 1).data(), Host::max_batch, narrow,

@@ -1,6 +1,6 @@
 // The real sparse kernels, on host threads.
 
-#include <ReduceX/linalg/sparse/gpu/Multiply.hpp>
+#include <ReduceX/linalg/sparse/OnGpu.hpp>
 
 #include "engine/gpu/StandIn.hpp"
 #include "support/Matrices.hpp"

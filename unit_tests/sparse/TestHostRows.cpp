@@ -1,5 +1,5 @@
+#include <ReduceX/algorithm/segmented/OnHost.hpp>
 #include <ReduceX/linalg/sparse/Problem.hpp>
-#include <ReduceX/linalg/sparse/host/Multiply.hpp>
 
 #include "support/FloatingPointModes.hpp"
 #include "support/InstructionSets.hpp"
@@ -15,20 +15,22 @@ void check(const System<T>& system) {
   const auto expected = system.product();
   std::vector<T> y;
   for (const InstructionSet set : runnable_sets()) {
-    for (const int chunks : {1, 3}) {
+    for (const unsigned chunks : {1U, 3U}) {
       {
         const FloatingPointMode mode(chunks == 1 ? FE_TONEAREST : FE_DOWNWARD, chunks != 1);
-        const auto backwards = [&](Host::ChunkFunction work, const void* job) {
-          for (int chunk = chunks - 1; chunk >= 0; --chunk) work(job, chunk);
+        const auto backwards = [&](const Host::ChunkWork& work) {
+          for (unsigned chunk = chunks; chunk-- != 0;) work(chunk);
         };
-        Sparse::multiply_on_host(system.problem(y), chunks, backwards, set);
+        const auto problem = system.problem(y);
+        Segmented::run_job(problem.segments(), Segmented::TermWork(problem, set),
+                           {chunks, backwards});
         EXPECT_EQ(std::fegetround(), chunks == 1 ? FE_TONEAREST : FE_DOWNWARD);
       }
       EXPECT_TRUE(same_bits(y, expected)) << name_of(set) << ", " << chunks << " chunks";
     }
   }
 
-  const Sparse::ExactRow<T> without_an_engine{system.problem(y)};
+  const Segmented::ExactSegment<Sparse::Problem<T>> without_an_engine{system.problem(y)};
   for (std::size_t row = 0; row < system.rows(); ++row) without_an_engine(row);
   EXPECT_TRUE(same_bits(y, expected));
 }
@@ -44,8 +46,8 @@ TEST(HostRows, TheEstimateSettlesOrdinaryRowsWithTheirTiesAndZeros) {
   const auto system = ragged_system<double>(3000, 9);
   std::vector<double> y;
   std::vector<std::uint64_t> left(system.rows());
-  const auto& kernels = Host::kernels_for<Host::RowKernels>(Host::best_instruction_set());
-  EXPECT_LT(kernels.doubles(system.problem(y), 0, system.rows(), left.data()), 10U);
+  const auto problem = system.problem(y);
+  EXPECT_LT(Segmented::TermWork(problem).settle(0, system.rows(), left.data()), 10U);
 }
 
 }  // namespace

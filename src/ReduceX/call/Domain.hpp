@@ -31,6 +31,11 @@ struct Domain {
     return FirstIsFastest ? argument : Rank - 1 - argument;
   }
 
+  /// Where chunk number `chunk` begins, of so many that are equal to within one index.
+  constexpr std::uint64_t border(std::uint64_t chunk, std::uint64_t chunks) const {
+    return length / chunks * chunk + (chunk < length % chunks ? chunk : length % chunks);
+  }
+
   /// Only for a box that is not empty.
   REDUCEX_IMPL_FORCEINLINE Point point(std::uint64_t flat) const {
     Point result{};

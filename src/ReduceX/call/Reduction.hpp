@@ -104,7 +104,8 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
     (visit_if<!Parts::exact, I>(visit), ...);
   }
 
-  /// The functor's argument for one result. `close` follows the call.
+  /// The functor's argument for one result. `close` follows the call. The call itself stands in
+  /// code for a host or for a device, as nvcc would warn of a functor that only one can call.
   template <std::size_t N>
   REDUCEX_IMPL_FORCEINLINE decltype(auto) open(At<N> i, Values& values, Kept& kept,
                                                Terms& terms) const {

@@ -6,7 +6,7 @@
 //   store     writes that as 32-bit words to a place of Handover.hpp, from word number `first`;
 //   gather    replaces it by the join of `count` stored ones, `stride` words apart.
 
-#include <ReduceX/collective/WarpJoin.hpp>
+#include <ReduceX/collective/Lanes.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -22,13 +22,13 @@ class BlockJoin {
   REDUCEX_IMPL_DEVICE void combine() {
     const unsigned thread = Device::thread();
     const unsigned warps = (Device::threads() - 1) / Device::warp_size() + 1;
-    Gpu::join_in_warp<Device>(value, lanes_in_warp<Device>(), lanes_in_warp<Device>(), m_join);
+    Lanes<Device>::warp_of(thread, Device::threads()).join_to_first(value, m_join);
     if (thread % Device::warp_size() == 0)
       m_slots[thread / Device::warp_size()] = Packed<T>::of(value);
     Device::barrier();
     if (thread < warps) {
       m_slots[thread].unpack(value);
-      Gpu::join_in_warp<Device>(value, warps, warps, m_join);
+      Lanes<Device>{0, warps, thread}.join_to_first(value, m_join);
     }
   }
 

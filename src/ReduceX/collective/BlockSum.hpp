@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/number/FixedFormat.hpp>
+#include <ReduceX/number/DigitRow.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -8,8 +8,8 @@ inline constexpr unsigned max_banks = 32;  // Of shared memory, on both vendors.
 
 /// A block's exact sums, at the start of its shared memory: for each digit and sign, 32 bits in
 /// each bank. A thread's bank is its lane's, so with all 32 no two lanes meet. The signs are apart
-/// because a sum that crossed zero would borrow through every digit. A sum is named by its `first`
-/// digit. `KnownBanks` is the number of banks if the compiler knows it, else 0.
+/// because a sum that crossed zero would borrow through every digit. `KnownBanks` is their number,
+/// or 0.
 template <class Device, unsigned KnownBanks>
 class BlockSum {
  public:
@@ -24,44 +24,56 @@ class BlockSum {
     Device::barrier();
   }
 
-  /// Adds terms, at a cost that does not depend on them. What is rare waits for one branch at the
-  /// end, so that the terms' atomics overlap.
-  template <class Fixed, int Count>
-  REDUCEX_IMPL_DEVICE void add_terms(unsigned first,
-                                     const typename Fixed::Term (&terms)[Count]) const {
-    using Term = Decoded<Fixed>;
-    constexpr int length = Term::width <= digit_bits ? 2 : Term::width <= 64 ? 3 : 5;
-    std::uint32_t carries = 0;
-    unsigned top = 0;
-    REDUCEX_IMPL_UNROLL
-    for (const auto bits : terms) {
-      // A special term's digits are added too, harmlessly: its flag overrides them.
-      const Term term(bits);
-      carries += carries + add<length>(own(first, term.position, term.negative), term.low,
-                                       term.high, term.position);
-      top = Term::top(bits) > top ? Term::top(bits) : top;
-    }
-    if (REDUCEX_IMPL_UNLIKELY(carries != 0 || top == Fixed::Format::special_exponent)) {
+  /// One sum, with the members of a DigitRow.
+  template <class Fixed>
+  struct Row {
+    BlockSum all;
+    unsigned first;
+
+    /// Adds terms, at a cost that does not depend on them. What is rare waits for one branch at the
+    /// end, so that the terms' atomics overlap.
+    template <int Count>
+    REDUCEX_IMPL_DEVICE void add_terms(const typename Fixed::Term (&terms)[Count]) const {
+      using Term = Decoded<Fixed>;
+      constexpr int length = Term::width <= digit_bits ? 2 : Term::width <= 64 ? 3 : 5;
+      std::uint32_t carries = 0;
+      unsigned top = 0;
       REDUCEX_IMPL_UNROLL
-      for (int k = 0; k < Count; ++k) {
-        if (Term::is_special(terms[k])) {
-          flag(first + Fixed::first_special + Term::special_kind(terms[k]));
-        } else if ((carries >> (Count - 1 - k) & 1) != 0) {
-          const Term term(terms[k]);
-          ripple(own(first + length, term.position, term.negative));
+      for (const auto bits : terms) {
+        // A special term's digits are added too, harmlessly: its flag overrides them.
+        const Term term(bits);
+        carries += carries + all.template add<length>(all.own(first, term.position, term.negative),
+                                                      term.low, term.high, term.position);
+        top = Term::top(bits) > top ? Term::top(bits) : top;
+      }
+      if (REDUCEX_IMPL_UNLIKELY(carries != 0 || top == Fixed::Format::special_exponent)) {
+        REDUCEX_IMPL_UNROLL
+        for (int k = 0; k < Count; ++k) {
+          if (Term::is_special(terms[k])) {
+            add_specials(1U << Term::special_kind(terms[k]));
+          } else if ((carries >> (Count - 1 - k) & 1) != 0) {
+            const Term term(terms[k]);
+            all.ripple(all.own(first + length, term.position, term.negative));
+          }
         }
       }
     }
-  }
 
-  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first, bool negative, std::uint64_t magnitude,
-                                      unsigned position) const {
-    std::uint32_t* const digit = own(first, position, negative);
-    if (add<3>(digit, magnitude, 0, position) != 0) ripple(digit + 3 * stride());
-  }
+    REDUCEX_IMPL_DEVICE void add(Piece piece) const {
+      std::uint32_t* const digit = all.own(first, piece.position, piece.negative);
+      if (all.template add<3>(digit, piece.magnitude, 0, piece.position) != 0)
+        all.ripple(digit + 3 * all.stride());
+    }
 
-  REDUCEX_IMPL_DEVICE void flag(unsigned digit) const {
-    Device::compare_exchange(own(digit, 0, false), 0U, 1U);
+    REDUCEX_IMPL_DEVICE void add_specials(unsigned kinds) const {
+      Impl::for_each_special<Fixed>(kinds, [&](unsigned d) REDUCEX_IMPL_INLINED {
+        Device::compare_exchange(all.own(first + d, 0, false), 0U, 1U);
+      });
+    }
+  };
+  template <class Fixed>
+  REDUCEX_IMPL_DEVICE Row<Fixed> row(unsigned first = 0) const {
+    return {*this, first};
   }
 
   /// After a barrier. Below 2^37 in magnitude.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/number/FixedFormat.hpp>
+#include <ReduceX/number/DigitRow.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -32,35 +32,13 @@ class GridSum {
     add(own(digit), m_counted ? (word << count_bits) + 1 : word);
   }
 
-  // These three are as a BlockSum's, and wait for nothing. A replica takes 2^30 terms.
-  template <class Fixed, int Count>
-  REDUCEX_IMPL_DEVICE void add_terms(unsigned first,
-                                     const typename Fixed::Term (&terms)[Count]) const {
-    for (const auto bits : terms) {
-      const Decoded<Fixed> term(bits);
-      if (term.is_special(bits)) {
-        flag(first + Fixed::first_special + term.special_kind(bits));
-      } else if (!term.is_zero(bits)) {
-        add_scaled(first, term.negative, term.low, term.position);
-        if (term.width > 64) add_scaled(first, term.negative, term.high, term.position + 64);
-      }
-    }
+  /// The sum from digit `first` on. It waits for nothing, so a replica takes only 2^30 terms.
+  template <class Fixed>
+  REDUCEX_IMPL_DEVICE auto row(unsigned first) const {
+    return DigitRow<Fixed, AddUnread>{own(first), {}};
   }
 
-  REDUCEX_IMPL_DEVICE void add_scaled(unsigned first, bool negative, std::uint64_t magnitude,
-                                      unsigned position) const {
-    const Digits digits(magnitude, position);
-    std::uint64_t* word = own(first + digits.first);
-    const std::uint64_t all[] = {digits.low, digits.middle, digits.high};
-    for (const std::uint64_t digit : all) add(word++, negative ? 0 - digit : digit);
-  }
-
-  REDUCEX_IMPL_DEVICE void flag(unsigned digit) const {
-    Device::store(own(digit), std::uint64_t{1});
-  }
-
-  /// The block that takes the sums calls this with all its threads, then `total` once for each
-  /// digit.
+  /// All threads of the block that takes the sums call this, and then `total` once a digit.
   REDUCEX_IMPL_DEVICE void fold(unsigned digits) const {
     if (m_memory.replicas == 1) return;
     REDUCEX_IMPL_NO_UNROLL
@@ -83,6 +61,12 @@ class GridSum {
   }
 
  private:
+  struct AddUnread {
+    REDUCEX_IMPL_DEVICE Change operator()(std::uint64_t* word, std::uint64_t value) const {
+      return Device::add(word, value), Change{};
+    }
+  };
+
   REDUCEX_IMPL_DEVICE std::uint64_t* place(unsigned replica, unsigned digit) const {
     return m_memory.words + std::size_t{replica} * m_memory.stride + digit;
   }

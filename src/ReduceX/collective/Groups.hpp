@@ -9,15 +9,10 @@
 //
 // `T{}` is the identity of `join(value, other)`. Where that commutes to the bit, all get the same.
 
-#include <ReduceX/collective/BlockScan.hpp>
+#include <ReduceX/collective/Lanes.hpp>
 #include <vector>
 
 namespace ReduceX::Impl {
-
-template <class T>
-struct Scanned {
-  T before, all;
-};
 
 /// The threads of one of Kokkos's host teams, which only scans. Kokkos has their `reduce`.
 template <class Team>
@@ -25,7 +20,7 @@ struct HostTeam {
   const Team& team;
 
   template <class T, class Join>
-  Scanned<T> scan(const T& value, const Join& join) const {
+  Gpu::Scanned<T> scan(const T& value, const Join& join) const {
     const auto rank = static_cast<std::size_t>(team.team_rank()),
                size = static_cast<std::size_t>(team.team_size());
     std::vector<const T*> room(rank == 0 ? size : 0);
@@ -33,7 +28,7 @@ struct HostTeam {
     team.team_broadcast(values, 0);
     values[rank] = &value;
     team.team_barrier();
-    Scanned<T> sums{};
+    Gpu::Scanned<T> sums{};
     for (std::size_t k = 0; k < size; ++k) {
       if (k == rank) sums.before = sums.all;
       join(sums.all, *values[k]);
@@ -44,77 +39,6 @@ struct HostTeam {
 };
 
 namespace Gpu {
-
-/// `count` neighbouring lanes of a warp, from number `first`. The warp's others may be anywhere.
-/// With a `step`, only lanes that are so far apart meet.
-template <class Device>
-struct Lanes {
-  static constexpr int size_bits = 6;  ///< There are at most 2^size_bits members.
-  unsigned first, count, own;
-
-  /// The calling thread's group, where each has a power of two of the block's `thread` numbers.
-  REDUCEX_IMPL_DEVICE static Lanes of(unsigned thread, unsigned count) {
-    return {thread % Device::warp_size() & (0 - count), count, thread & (count - 1)};
-  }
-
-  REDUCEX_IMPL_DEVICE unsigned rank() const { return own; }
-  REDUCEX_IMPL_DEVICE unsigned size() const { return count; }
-  REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::any(yes, first, count); }
-  REDUCEX_IMPL_DEVICE void barrier() const { Device::lane_barrier(first, count); }
-
-  /// Unless `IsWhole`, `count` need not be a power of two, and only rank 0 gets the result.
-  template <bool IsWhole = true, class T, class Join>
-  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join, unsigned step = 1) const {
-    for_each_distance(step, [&](unsigned distance, const Lanes& lanes) REDUCEX_IMPL_INLINED {
-      const T other = lanes.of_rank(lanes.own ^ distance, value);
-      if (IsWhole || (own ^ distance) < count) join(value, other);
-    });
-    return value;
-  }
-
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Join& join) const {
-    const T before = scan_through(value, join, 1);
-    return {before, of_rank(count - 1, value)};
-  }
-
-  /// Leaves the join through its own in `value`, and returns that before it.
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE T scan_through(T& value, const Join& join, unsigned step) const {
-    for_each_distance(step, [&](unsigned distance, const Lanes& lanes) REDUCEX_IMPL_INLINED {
-      const T other = lanes.of_rank(lanes.own - distance, value);
-      join(value, own >= distance ? other : T{});
-    });
-    const T before = of_rank(own - step, value);
-    return own >= step ? before : T{};
-  }
-
- private:
-  /// It means nothing if there is no such rank.
-  template <class T>
-  REDUCEX_IMPL_DEVICE T of_rank(unsigned other, T value) const {
-    auto packed = Packed<T>::of(value);
-    Device::shuffle(packed.word, first + other, first, count);
-    packed.unpack(value);
-    return value;
-  }
-
-  /// If the whole warp is here, the mask of the shuffles is a constant, which makes them cheaper.
-  template <class Visit>
-  REDUCEX_IMPL_DEVICE void for_each_distance(unsigned step, const Visit& visit) const {
-    const Lanes whole{0, Device::warp_size(), first + own};
-    if (step == 1 && count == whole.count) {
-      REDUCEX_IMPL_UNROLL
-      for (unsigned distance = 1; distance < whole.count; distance *= 2) visit(distance, whole);
-    } else if (Device::is_whole_warp()) {
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned distance = step; distance < count; distance *= 2) visit(distance, whole);
-    } else {
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned distance = step; distance < count; distance *= 2) visit(distance, *this);
-    }
-  }
-};
 
 /// The vector lanes of one thread of one of Kokkos's teams.
 template <class Device>
@@ -135,9 +59,8 @@ struct Team {
 
   template <class T, class Join>
   REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join) const {
-    return across_warps(warp().template reduce<false>(value, join, step()), warp().rank() == 0,
-                        join)
-        .all;
+    warp().join_to_first(value, join, step());
+    return across_warps(value, warp().rank() == 0, join).all;
   }
 
   template <class T, class Join>
@@ -154,11 +77,7 @@ struct Team {
   }
   REDUCEX_IMPL_DEVICE static unsigned lanes() { return Device::rows() * Device::threads(); }
   REDUCEX_IMPL_DEVICE static unsigned step() { return EachLane ? 1 : Device::threads(); }
-  /// Those lanes of the caller's warp that exist.
-  REDUCEX_IMPL_DEVICE static Lanes<Device> warp() {
-    const unsigned size = Device::warp_size(), rest = lanes() - lane() / size * size;
-    return {0, rest < size ? rest : size, lane() % size};
-  }
+  REDUCEX_IMPL_DEVICE static auto warp() { return Lanes<Device>::warp_of(lane(), lanes()); }
 
   /// One lane of each warp `has_total`.
   template <class T, class Join>

@@ -1,15 +1,14 @@
 #pragma once
 
-// How blocks hand their results to the one that finishes.
+// How blocks hand their results to the one that finishes, and that to the host.
 //
 // Under Fence::device: write, barrier, fence, ticket; and the last block fences before it reads.
 // Under Fence::block nothing is ordered, so each word shows by itself that it is complete: a
 // value by its stamp, an exact sum by its count of arrivals. The last block rereads a word until it
-// is. It waits only for blocks that have taken their tickets, which are running and wait for
-// nothing.
+// is. It waits only for blocks that have their tickets, and so are running and wait for nothing.
 
-#include <ReduceX/backend/gpu/Workspace.hpp>
-#include <ReduceX/tuning/Hints.hpp>
+#include <ReduceX/backend/gpu/Launcher.hpp>
+#include <ReduceX/collective/Lanes.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -69,5 +68,20 @@ struct StampedWords {
     return has_stamp(both, stamp);
   }
 };
+
+/// One thread sends a value to the host, through an outbox of `Packed<Value>::count` words.
+template <class Device, class Value>
+REDUCEX_IMPL_DEVICE void send(std::uint64_t* outbox, std::uint32_t stamp, const Value& value) {
+  const auto packed = Packed<Value>::of(value);
+  for (unsigned k = 0; k < Packed<Value>::count; ++k)
+    StampedWords<Device, true>{outbox, stamp}.store(k, packed.word[k]);
+}
+
+template <class Value>
+Value receive(Launcher& launcher) {
+  Packed<Value> packed{};
+  for (std::uint32_t& word : packed.word) word = launcher.receive();
+  return bit_cast<Value>(packed);
+}
 
 }  // namespace ReduceX::Impl::Gpu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ReduceX/collective/WarpJoin.hpp>
+#include <ReduceX/collective/Lanes.hpp>
 #include <ReduceX/number/FewDoubles.hpp>
 
 namespace ReduceX::Impl::Gpu {
@@ -12,6 +12,7 @@ template <class Device, int Levels>
 REDUCEX_IMPL_DEVICE bool sum_runs(const void* target, FewDoubles<Levels>& sum) {
   if (!Device::is_whole_warp()) return true;
   const unsigned lanes = Device::warp_size(), lane = Device::lane();
+  const Lanes<Device> warp{0, lanes, lane};
   const auto address = Packed<const void*>::of(target);
 
   // A lane leads if the next has its target. The low half of that mostly says that few do.
@@ -19,9 +20,8 @@ REDUCEX_IMPL_DEVICE bool sum_runs(const void* target, FewDoubles<Levels>& sum) {
   typename Device::Lanes leaders = 0;
   REDUCEX_IMPL_UNROLL
   for (const std::uint32_t word : address.word) {
-    std::uint32_t next[] = {word};
-    Device::shuffle_down(next, 1, lanes);
-    leads &= next[0] == word;
+    const std::uint32_t next = warp.of_rank(lane + 1, word);
+    leads &= next == word;
     leaders = static_cast<typename Device::Lanes>(Device::vote(leads));
     if (2 * Device::count_votes(leaders) < lanes) return true;
   }
@@ -32,13 +32,8 @@ REDUCEX_IMPL_DEVICE bool sum_runs(const void* target, FewDoubles<Levels>& sum) {
   bool exact = true;
   REDUCEX_IMPL_NO_UNROLL
   for (unsigned distance = 1; leaders != 0; leaders &= leaders >> distance, distance *= 2) {
-    auto packed = Packed<FewDoubles<Levels>>::of(total);
-    Device::shuffle_down(packed.word, distance, lanes);
-    REDUCEX_IMPL_UNROLL
-    for (std::uint32_t& word : packed.word) word = (leaders >> lane & 1) != 0 ? word : 0;
-    FewDoubles<Levels> other;
-    packed.unpack(other);
-    exact &= total.try_join(other);
+    const FewDoubles<Levels> other = warp.of_rank(lane + distance, total);
+    exact &= total.try_join((leaders >> lane & 1) != 0 ? other : FewDoubles<Levels>{});
   }
   if (Device::vote(!exact) != 0) return true;
   sum = total;

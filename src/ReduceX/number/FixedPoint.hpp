@@ -3,6 +3,7 @@
 // A long accumulator, as in Kulisch, "Computer Arithmetic and Validity", 2013, with the spare bits
 // for carries of Neal, "Fast exact summation using small and large superaccumulators", 2015.
 
+#include <ReduceX/number/DigitRow.hpp>
 #include <ReduceX/number/Leading.hpp>
 
 namespace ReduceX::Impl {
@@ -77,16 +78,11 @@ class FixedPoint {
     if (value != 0) add(Piece::of(value, position));
   }
 
-  /// Adds a sum that is given as the signed total of each digit.
-  REDUCEX_IMPL_FUNCTION void add_digits(const std::int64_t* totals) {
+  /// Adds a DigitRow.
+  REDUCEX_IMPL_FUNCTION void add_digits(const std::int64_t* row) {
     REDUCEX_IMPL_NO_UNROLL
-    for (int d = 0; d < Fixed::digits; ++d) {
-      if (d < Fixed::first_special) {
-        add_scaled(totals[d], static_cast<unsigned>(d * digit_bits));
-      } else if (totals[d] != 0) {
-        add_special(static_cast<unsigned>(d - Fixed::first_special));
-      }
-    }
+    for (unsigned d = 0; d < Fixed::first_special; ++d) add_scaled(row[d], d * digit_bits);
+    add_specials(specials_in<Fixed>(row));
   }
 
   /// It only stores, so the threads of a team may all store one sum in one place.

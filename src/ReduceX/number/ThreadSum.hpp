@@ -41,8 +41,7 @@ struct __attribute__((packed, aligned(8))) SumHead {
 /// all of it. All-zero bytes are a valid zero.
 ///
 /// An accumulator has one for each component. A GPU keeps an object in memory if it has an array
-/// with a run-time index, so a loop of the library's gives `Store` as a pointer to a variable
-/// apart.
+/// with a run-time index, so a loop of the library's gives a pointer as `Store`.
 template <class FixedType, class Store = TermStore<FixedType>>
 class ThreadSum {
   using Terms = std::remove_pointer_t<Store>;
@@ -117,20 +116,23 @@ class ThreadSum {
   /// The nearest value, ties to even.
   REDUCEX_IMPL_FORCEINLINE typename Fixed::Scalar round() const { return OwnForm::round(*this); }
 
-  /// Calls `visit(piece)` for Pieces that add up to the finite part. Returns the set of specials.
+  /// Adds this to a FixedPoint or a DigitRow, or to anything else with their two members.
   REDUCEX_IMPL_ANY_VISITOR
-  template <class Visit>
-  REDUCEX_IMPL_FORCEINLINE unsigned for_each_piece(const Visit& visit) const {
-    const unsigned specials = for_each_loose_piece(visit);
-    if (!is_wide()) return specials;
-    const FixedPoint<Fixed>& all = store().words;
-    REDUCEX_IMPL_NO_UNROLL
-    for (int i = all.low(); i < all.high(); ++i)
-      visit(Piece::of(all.word(i), static_cast<unsigned>(i * word_bits)));
-    return specials | all.specials();
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE void add_to(Sum&& sum) const {
+    unsigned specials =
+        for_each_loose_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); });
+    if (is_wide()) {
+      const FixedPoint<Fixed>& all = store().words;
+      REDUCEX_IMPL_NO_UNROLL
+      for (int i = all.low(); i < all.high(); ++i)
+        sum.add(Piece::of(all.word(i), static_cast<unsigned>(i * word_bits)));
+      specials |= all.specials();
+    }
+    sum.add_specials(specials);
   }
 
-  /// The same for all but the words, in Pieces of up to 53 bits.
+  /// As `for_each_piece`, for all but the words.
   REDUCEX_IMPL_ANY_VISITOR
   template <class Visit>
   REDUCEX_IMPL_FORCEINLINE unsigned for_each_loose_piece(const Visit& visit) const {
@@ -151,11 +153,8 @@ class ThreadSum {
     return specials | Impl::for_each_piece<Fixed>(store().term, count < 0 ? listed() : 0, visit);
   }
 
-  REDUCEX_IMPL_FUNCTION void add_to(FixedPoint<Fixed>& sum) const {
-    sum.add_specials(for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); }));
-  }
   /// A copy of the whole sum.
-  REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed> words() const {
+  REDUCEX_IMPL_FUNCTION FixedPoint<Fixed> words() const {
     FixedPoint<Fixed> all;
     add_to(all);
     return all;

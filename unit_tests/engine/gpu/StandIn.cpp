@@ -51,19 +51,6 @@ const Place& place() { return own_place; }
 
 void block_barrier() { own_block->all.meet(own_place.threads); }
 
-void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance, unsigned lanes) {
-  const unsigned thread = own_place.thread;
-  Barrier& warp = own_block->warps[thread / own_place.warp_size];
-  own_block->offered[thread].assign(words, words + count);
-  warp.meet(lanes);
-  if (thread % own_place.warp_size + distance < lanes) {
-    std::copy_n(own_block->offered[thread + distance].begin(), count, words);
-  } else {
-    std::fill_n(words, count, 0x5a5a5a5a);
-  }
-  warp.meet(lanes);
-}
-
 std::uint64_t vote_in_warp(bool yes) {
   const unsigned lanes = own_place.warp_size, first = own_place.thread / lanes * lanes;
   Barrier& warp = own_block->warps[first / lanes];

@@ -84,7 +84,6 @@ struct Place {
 };
 const Place& place();
 void block_barrier();
-void exchange_in_warp(std::uint32_t* words, std::size_t count, unsigned distance, unsigned lanes);
 std::uint64_t vote_in_warp(bool yes);
 /// The `lanes` from number `first` call this. Each gets the words of lane `from`.
 void shuffle_in_lanes(std::uint32_t* words, std::size_t count, unsigned from, unsigned first,
@@ -124,11 +123,6 @@ struct StandInDevice {
   static void device_fence() {
     static std::atomic<unsigned> order;
     ++order;
-  }
-
-  template <std::size_t Count>
-  static void shuffle_down(std::uint32_t (&words)[Count], unsigned distance, unsigned lanes) {
-    exchange_in_warp(words, Count, distance, lanes);
   }
 
   template <std::size_t Count>

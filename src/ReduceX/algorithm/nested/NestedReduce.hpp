@@ -95,30 +95,24 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   };
   const auto flat = Impl::flattened(range);
   constexpr bool is_simple = std::is_empty_v<typename All::Kept>;
-  if (is_simple && is_host_range<Plain<decltype(flat)>> &&
-      ((static_cast<std::uint64_t>(flat.end) - static_cast<std::uint64_t>(flat.start) <=
-        OwnSums<Parts>::room) &&
-       ...)) {
-    // With no check for a full list, this loop can be vectorised.
-    if constexpr (is_simple && is_host_range<Plain<decltype(flat)>>) {
-      Impl::for_own_terms<typename All::Terms, 1>(
-          range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
-            for_each_sum([&](auto i, const auto& part, int c, auto& sum)
-                             REDUCEX_IMPL_INLINED { sum.list(part.bits(terms[i], c)); });
-          });
-    }
-  } else {
+  const auto length = static_cast<std::uint64_t>(flat.end) - static_cast<std::uint64_t>(flat.start);
+  const auto add_all = [&](auto has_room) REDUCEX_IMPL_INLINED {
     constexpr unsigned batch = is_simple && All::max_term_bytes <= sizeof(double) ? 4 : 1;
     Impl::for_own_terms<typename All::Terms, batch>(
         range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
           for_each_sum([&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
-            sum.add_term(part.bits(terms[i], c));
+            decltype(has_room)::value ? sum.list(part.bits(terms[i], c))
+                                      : sum.add_term(part.bits(terms[i], c));
             if constexpr (Plain<decltype(part)>::accumulates) {
               if (!Sums::of(kept[i], c).is_empty()) sum.add(Sums::of(kept[i], c));
             }
           });
         });
-  }
+  };
+  // With no check for a full list, a host's loop can be vectorised.
+  using MayList = std::bool_constant<is_simple && is_host_range<Plain<decltype(flat)>>>;
+  MayList::value && ((length <= OwnSums<Parts>::room) && ...) ? add_all(MayList{})
+                                                              : add_all(std::false_type{});
 
   reduction.for_exact([](auto /*i*/, const auto& part) {
     constexpr int count = Plain<decltype(part)>::capacity;

@@ -12,8 +12,7 @@
 
 namespace ReduceX::Impl::Host {
 
-/// Terms are buffered for as many indices as keeps all components' batches in the first-level
-/// cache.
+/// Terms are buffered for as many indices as keeps all their batches in the first-level cache.
 inline constexpr std::size_t buffered_scalars = 2048;
 
 constexpr std::size_t batch_length(int components) {
@@ -21,42 +20,20 @@ constexpr std::size_t batch_length(int components) {
   return std::clamp(share / batch_granule * batch_granule, batch_granule, max_batch);
 }
 
-/// Where a thread keeps an exact part's terms until it has a batch of them.
+/// From one component's batch to the next. A cache line between them keeps their terms in different
+/// sets of the cache.
 template <class Part>
-class BatchBuffer {
-  using Fixed = typename Part::Fixed;
+constexpr std::size_t batch_step(int components) {
+  return batch_length(components) + 64 / sizeof(typename Part::Fixed::Scalar);
+}
 
- public:
-  REDUCEX_IMPL_INLINED void put(const Part& part, int c, std::size_t k,
-                                typename Fixed::Value term) {
-    if constexpr (Fixed::of_products) {
-      m_terms[0][first(part, c) + k] = term.a;
-      m_terms[1][first(part, c) + k] = term.b;
-    } else {
-      m_terms[0][first(part, c) + k] = term;
-    }
-  }
-
-  void add_to(BatchSumOf<Fixed>& sum, const Part& part, int c, std::size_t count) {
-    if constexpr (Fixed::of_products) {
-      sum.add(m_terms[0] + first(part, c), m_terms[1] + first(part, c), count);
-    } else {
-      sum.add(m_terms[0] + first(part, c), count);
-    }
-  }
-
- private:
-  /// A cache line between batches keeps their terms in different sets of the cache.
-  static constexpr std::size_t gap = 64 / sizeof(typename Fixed::Scalar);
-
+template <class Part>
+struct BatchBuffer
+    : Batches<typename Part::Fixed, Part::capacity * batch_step<Part>(Part::capacity)> {
   REDUCEX_IMPL_INLINED static std::size_t first(const Part& part, int c) {
-    return static_cast<std::size_t>(c) * (batch_length(part.components()) + gap);
+    return static_cast<std::size_t>(c) * batch_step<Part>(part.components());
   }
-
-  alignas(64) typename Fixed::Scalar
-      m_terms[Fixed::of_products ? 2 : 1][Part::capacity * (batch_length(Part::capacity) + gap)];
 };
-
 template <class Part>
 using BatchBufferOf = std::conditional_t<Part::exact, BatchBuffer<Part>, Nothing>;
 
@@ -74,19 +51,27 @@ class Job {
   template <class MemorySpace>
   static constexpr bool holds = true;
 
-  Job(const Domain& domain, const F& functor, const Reduction& reduction, int chunks)
+  Job(const Domain& domain, const F& functor, const Reduction& reduction, std::size_t chunks)
       : m_domain(domain),
         m_functor(functor),
         m_reduction(reduction),
-        m_chunks(static_cast<std::size_t>(chunks)),
+        m_chunks(chunks),
         m_value_bytes(round_up(reduction.value_bytes() + 1, slot_alignment)),
         m_slot_bytes(m_value_bytes + reduction.components() * sum_bytes + Kept::room_bytes +
                      Buffers::room_bytes),
         m_scratch(m_slot_bytes * m_chunks),
         m_slots(m_scratch.data()) {}
 
-  static void run(const void* job, int chunk) {
-    static_cast<const Job*>(job)->run(static_cast<std::size_t>(chunk));
+  void run(std::size_t chunk) const {
+    const std::uint64_t first = m_domain.border(chunk, m_chunks),
+                        count = m_domain.border(chunk + 1, m_chunks) - first;
+    Local<Values> local(slot(chunk));
+    Values& values = local.value;
+    if constexpr (Reduction::is_array) values = Reduction::values_at(slot(chunk));
+    m_reduction.init(m_functor, values);
+    reduce(chunk, count == 0 ? typename Domain::Point{} : m_domain.point(first), count, values);
+    if constexpr (!Reduction::is_array && Local<Values>::room_bytes == 0)
+      new (slot(chunk)) Values(values);
   }
 
   /// Joins the chunks in order, and stores the results.
@@ -123,21 +108,6 @@ class Job {
     std::byte* const place =
         slot(chunk) + m_value_bytes + (part.first_component + static_cast<unsigned>(c)) * sum_bytes;
     return reinterpret_cast<BatchSumOf<typename Part::Fixed>*>(place);
-  }
-
-  void run(std::size_t chunk) const {
-    const std::uint64_t share = m_domain.length / m_chunks;
-    const std::uint64_t longer = m_domain.length % m_chunks;
-    const std::uint64_t first = share * chunk + std::min<std::uint64_t>(chunk, longer);
-    const std::uint64_t count = share + (chunk < longer ? 1 : 0);
-
-    Local<Values> local(slot(chunk));
-    Values& values = local.value;
-    if constexpr (Reduction::is_array) values = Reduction::values_at(slot(chunk));
-    m_reduction.init(m_functor, values);
-    reduce(chunk, count == 0 ? typename Domain::Point{} : m_domain.point(first), count, values);
-    if constexpr (!Reduction::is_array && Local<Values>::room_bytes == 0)
-      new (slot(chunk)) Values(values);
   }
 
   REDUCEX_IMPL_INLINED void reduce(std::size_t chunk, typename Domain::Point point,
@@ -183,12 +153,12 @@ class Job {
                                     REDUCEX_IMPL_INLINED { sum_of(chunk, part, c)->add(sum); });
         reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
           for (int c = 0; c < part.components(); ++c)
-            buffers[i].put(part, c, k, part.scalar(terms[i], c));
+            buffers[i].put(buffers[i].first(part, c) + k, part.scalar(terms[i], c));
         });
       });
       reduction.for_exact([&](auto i, const auto& part) {
         for (int c = 0; c < part.components(); ++c)
-          buffers[i].add_to(*sum_of(chunk, part, c), part, c, length);
+          buffers[i].add_to(*sum_of(chunk, part, c), buffers[i].first(part, c), length);
       });
     }
     if constexpr (Reduction::only_extremes) reduction.join(functor, values, other);
@@ -228,11 +198,11 @@ void reduce(const Space& space, bool dynamic, const Domain& domain, const F& fun
             const Reduction& reduction) {
   const int threads = space.concurrency();
   const auto most = static_cast<std::uint64_t>(dynamic && threads > 1 ? 16 * threads : threads);
-  const auto chunks = static_cast<int>(std::clamp<std::uint64_t>(domain.length, 1, most));
+  const auto chunks = std::clamp<std::uint64_t>(domain.length, 1, most);
   const Job<Domain, F, Reduction> job(domain, functor, reduction, chunks);
-  run_chunks(space, chunks, dynamic, &Job<Domain, F, Reduction>::run, &job);
+  Host::run_chunks(space, chunks, [&job](std::uint64_t chunk) { job.run(chunk); }, dynamic);
   job.finish();
-  record_launch(Reduction::kind(), {Engine::host, chunks});
+  record_launch(Reduction::kind(), {Engine::host, static_cast<std::int64_t>(chunks)});
 }
 
 }  // namespace ReduceX::Impl::Host

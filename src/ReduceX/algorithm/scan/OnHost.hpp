@@ -17,27 +17,16 @@ void on_host(const Space& space, const Domain& domain, const F& functor, bool in
              const Total& total) {
   const auto chunks = std::clamp<std::uint64_t>(domain.length / shortest_chunk, 1,
                                                 static_cast<std::uint64_t>(space.concurrency()));
-  const auto border = [&](std::uint64_t chunk) {
-    return domain.length / chunks * chunk + std::min(chunk, domain.length % chunks);
-  };
-  const auto in_parallel = [&](const auto& work) {
-    Host::run_chunks(
-        space, static_cast<int>(chunks), /*dynamic=*/false,
-        [](const void* job, int chunk) {
-          (*static_cast<decltype(&work)>(job))(static_cast<std::uint64_t>(chunk));
-        },
-        &work);
-  };
-
+  const auto border = [&](std::uint64_t chunk) { return domain.border(chunk, chunks); };
   std::vector<Exact<T>> before(chunks);
   if (chunks > 1) {
-    in_parallel([&](std::uint64_t chunk) {
+    Host::run_chunks(space, chunks, [&](std::uint64_t chunk) {
       if (chunk + 1 < chunks)
         before[chunk + 1] = Scan::sum_stretch<T>(domain, functor, border(chunk), border(chunk + 1));
     });
     for (std::uint64_t chunk = 2; chunk < chunks; ++chunk) before[chunk].add(before[chunk - 1]);
   }
-  in_parallel([&](std::uint64_t chunk) {
+  Host::run_chunks(space, chunks, [&](std::uint64_t chunk) {
     Scan::scan_stretch<T>(domain, functor, border(chunk), border(chunk + 1), inclusive,
                           before[chunk], chunk + 1 == chunks ? total : Total{});
   });

@@ -81,9 +81,11 @@ struct Levels {
 
   KOKKOS_FORCEINLINE_FUNCTION void add(std::uint64_t sum, const ThreadSum<Fixed>& more,
                                        bool subtract) const {
-    const unsigned kinds = more.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
-      stored->add_piece(sum, {piece.negative != subtract, piece.magnitude, piece.position});
-    });
+    const FixedPoint<Fixed> all = more.words();
+    for (int i = all.low(); i < all.high(); ++i)
+      stored->add_piece(sum, Piece::of(subtract ? -all.word(i) : all.word(i),
+                                       static_cast<unsigned>(i * word_bits)));
+    const unsigned kinds = all.specials();
     if (REDUCEX_IMPL_UNLIKELY(kinds != 0))
       stored->add_any(sum, Binary64::special_sum(subtract ? negated_specials(kinds) : kinds));
   }

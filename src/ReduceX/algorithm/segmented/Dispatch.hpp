@@ -19,10 +19,10 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
   const ToolsScope tools(Seen::reduction, space, segmented_name);
   Segments& segments = problem.where;
   segments.end = std::min(segments.end, rules.largest);
-  const auto check = [&](const Indices& on_host, int chunks, const RunChunks& run) {
+  const auto check = [&](const Indices& on_host, const Host::Workers& workers) {
     if (!has_terms) set_ends(segments, rules, {on_host[0], on_host[segments.count]});
     if (const auto misfit =
-            find_misfit({segments.count, on_host, segments.first, segments.end}, chunks, run))
+            find_misfit({segments.count, on_host, segments.first, segments.end}, workers))
       refuse_offsets(segments, rules, *misfit);
   };
 
@@ -38,17 +38,13 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
             Device::launcher(space, caller), problem, block_size))
       refuse_offsets(segments, rules, *misfit);
   } else if constexpr (SpaceTraits<Space>::has_engine) {
-    const int chunks = space.concurrency();
-    const RunChunks run = [&](Host::ChunkFunction work, const void* job) {
-      Host::run_chunks(space, chunks, /*dynamic=*/false, work, job);
-    };
-    check(segments.offsets, chunks, run);
-    run_job<typename Problem::Fixed>(segments, TermWork<Problem>(problem), chunks, run);
+    check(segments.offsets, Host::Workers::of(space));
+    Segmented::run_job(segments, TermWork(problem), Host::Workers::of(space));
   } else {
     using Index = typename Offsets::non_const_value_type;
     std::vector<Index> copy(offsets.extent(0));
     Unseen::copy(space, Kokkos::View<Index*, Kokkos::HostSpace>(copy.data(), copy.size()), offsets);
-    check({copy.data(), segments.offsets.wide}, 1, {});
+    check({copy.data(), segments.offsets.wide}, {1, {}});
     Unseen::loop(space, segments.count, ExactSegment<Problem>{problem});
     space.fence();
   }

@@ -1,14 +1,13 @@
 #pragma once
 
-// The work of host threads on the two problems of segmented_sum.
+// The work of host threads on a problem's segments.
 
-#include <ReduceX/algorithm/segmented/host/ArrayKernel.hpp>
+#include <ReduceX/algorithm/segmented/Problems.hpp>
 #include <ReduceX/algorithm/segmented/host/Job.hpp>
 #include <ReduceX/backend/host/BatchSum.hpp>
 #include <ReduceX/backend/host/DefaultArithmetic.hpp>
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 namespace ReduceX::Impl::Segmented {
 
@@ -34,35 +33,32 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
 
   void add(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const override {
     if constexpr (!Problem::accumulates) {
-      if (to - from > Host::batch_granule) return add_batches(from, to, sum);
+      if (to - from > Host::batch_granule) return sum.add(sum_batches(from, to));
     }
     Segmented::add_each(m_problem, from, to, sum);
   }
 
-  void store(std::uint64_t segment, T sum) const override { m_problem.store(segment, sum); }
+  void store(std::uint64_t segment, T sum) const override {
+    const Host::DefaultArithmetic arithmetic;  // A sparse row's sum is scaled.
+    m_problem.store(segment, sum);
+  }
 
  private:
-  void copy(std::uint64_t from, std::size_t count, T* terms) const {
-    for (std::size_t k = 0; k < count; ++k) terms[k] = m_problem.term(from + k);
-  }
-
-  void add_batches(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const {
-    Host::BatchSum<T> batches(m_set);
-    alignas(64) T terms[Host::max_batch];
-    for (; from < to; from += Host::max_batch) {
+  FixedPoint<Fixed> sum_batches(std::uint64_t from, std::uint64_t to) const {
+    Host::BatchSumOf<Fixed> batches(m_set);
+    for (Host::Batches<Fixed> terms; from < to; from += Host::max_batch) {
       const auto count = std::min<std::size_t>(to - from, Host::max_batch);
-      copy(from, count, terms);
-      batches.add(terms, count);
+      for (std::size_t k = 0; k < count; ++k) terms.put(k, m_problem.term(from + k));
+      terms.add_to(batches, 0, count);
     }
-    sum.add(batches.total());
+    return batches.total();
   }
 
-  std::size_t settle_array(const ArrayProblem<T>& array, std::uint64_t first, std::size_t count,
+  template <class Array>
+  std::size_t settle_array(const Array& array, std::uint64_t first, std::size_t count,
                            std::uint64_t* left) const {
-    const auto& kernels = Host::kernels_for<Host::ArrayKernels>(m_set);
     const Host::DefaultArithmetic arithmetic;
-    return std::get<Host::ArrayKernels::Kernel<T>>(std::pair(kernels.floats, kernels.doubles))(
-        array, first, count, left);
+    return REDUCEX_IMPL_KERNEL(m_set, settle_in_lanes, Array)(array, first, count, left);
   }
 
   /// A functor's terms cannot be read again, so those of short segments are first copied.
@@ -81,7 +77,8 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
         left[left_count++] = first++;
         continue;
       }
-      copy(from, segments.offsets[past] - from, terms);
+      for (std::uint64_t i = from, to = segments.offsets[past]; i < to; ++i)
+        terms[i - from] = m_problem.term(i);
       ArrayProblem<T> array{m_problem, terms, 1};
       array.where.first = from;
       std::uint64_t* const hard = left + left_count;

@@ -33,7 +33,16 @@ struct ArrayProblem : SegmentSums<T> {
     return terms[(i - this->where.first) * term_stride];
   }
 
-  /// Adds `Count` terms that are `step` apart, or those among the `left` from `first` on.
+  /// For a host. Returns `use(add)`, where `add(estimates, gather)` adds each lane's next term, and
+  /// `gather(read)` is a vector of `read(i)` for those terms' numbers.
+  template <class Use>
+  auto in_lanes(const Use& use) const {
+    return use(
+        [&](auto& each, const auto& gather) { each.add(gather([&](auto i) { return term(i); })); });
+  }
+
+  /// For a GPU. Adds `Count` terms that are `step` apart, or those among the `left` from `first`
+  /// on.
   template <unsigned Count>
   REDUCEX_IMPL_FORCEINLINE void estimate(std::uint64_t first, unsigned step, unsigned left,
                                          Estimate<Arithmetic>& sum) const {

@@ -6,8 +6,9 @@
 //   segments()       where they lie
 //   term(i, rest)    term i. If there is more to it than one term, `rest(sum)` gets that
 //   store(s, sum)    takes the rounded sum of segment s
-//   can_reread       whether a term may be asked for again. If so, a GPU first tries an Estimate,
-//                    with `estimate<Count>(first, step, left, sum)`: see ArrayProblem
+//   can_reread       whether a term may be asked for again. If so, an Estimate is tried first,
+//                    with `in_lanes` or `estimate`: see ArrayProblem
+//   accumulates      whether a term can have a rest
 //   is_checked       whether a GPU must report offsets that do not fit
 
 #include <ReduceX/number/Estimate.hpp>

@@ -38,16 +38,18 @@ enum class BatchOutcome {
   refused  ///< Nothing was done: some value is not finite, or a product is beyond a double's range.
 };
 
-struct BatchKernels {
-  template <class T>
-  struct Of {
-    BatchOutcome (*terms)(const T* terms, std::size_t count, Slices&, Buckets&);
-    /// `pieces` has room for two doubles for each product.
-    BatchOutcome (*products)(const T* a, const T* b, std::size_t count, Slices&, double* pieces);
-  };
-  Of<float> floats;
-  Of<double> doubles;
-};
-REDUCEX_IMPL_DECLARE_VARIANTS(BatchKernels);
+template <InstructionSet Set, class T>
+BatchOutcome sum_batch(const T* terms, std::size_t count, Slices& slices, Buckets& buckets);
+/// `pieces` has room for two doubles for each product.
+template <InstructionSet Set, class T>
+BatchOutcome sum_products(const T* left, const T* right, std::size_t count, Slices& slices,
+                          double* pieces);
+
+// These two take a ThreadSum's list, as HostForm's members do, and need DefaultArithmetic.
+template <InstructionSet Set, class Fixed>
+bool try_round_list(const typename Fixed::Term* terms, unsigned count,
+                    typename Fixed::Scalar& result);
+template <InstructionSet Set, class Fixed>
+int condense_list(const typename Fixed::Term* terms, unsigned count, double* slices);
 
 }  // namespace ReduceX::Impl::Host

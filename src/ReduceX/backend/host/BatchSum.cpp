@@ -3,24 +3,26 @@
 
 namespace ReduceX::Impl::Host {
 
-template <class T>
-BatchSum<T>::BatchSum(InstructionSet set) : m_kernels(&batch_kernels<T>(set)) {}
+template <class Fixed>
+static void add_slices(FixedPoint<Fixed>& sum, const Slices& slices) {
+  for (int k = 0; k < slices.count; ++k)
+    sum.add_scaled(slices.total[k], slices.position + static_cast<unsigned>(k * Slices::stride));
+}
 
 template <class T>
 void BatchSum<T>::add(T* terms, std::size_t count) {
   while (count % batch_granule != 0) terms[count++] = 0;
   Slices slices;
-  switch (m_kernels->terms(terms, count, slices, m_buckets)) {
-    case BatchOutcome::sliced:
-      add_slices(m_total, slices);
-      break;
-    case BatchOutcome::bucketed:
-      m_bucketed += count;
-      if (m_bucketed + max_batch > Buckets::capacity) empty_buckets();
-      break;
-    default:
-      add_specials(terms, count);
-      break;
+  const BatchOutcome outcome =
+      REDUCEX_IMPL_KERNEL(m_set, sum_batch, T)(terms, count, slices, m_buckets);
+  if (outcome == BatchOutcome::sliced) return add_slices(m_total, slices);
+  if (outcome == BatchOutcome::bucketed) {
+    m_bucketed += count;
+    if (m_bucketed + max_batch > Buckets::capacity) empty_buckets();
+  } else if ((m_total.specials() & 1U << not_a_number) == 0) {
+    // Beside a special term, the finite ones no longer matter; beside a NaN, nothing does.
+    m_total.add_specials(for_each_piece<FixedFormat<T>>(terms, static_cast<unsigned>(count),
+                                                        [](Piece /*finite*/) {}));
   }
 }
 
@@ -30,21 +32,10 @@ FixedPoint<FixedFormat<T>>& BatchSum<T>::total() {
   return m_total;
 }
 
-// Beside a special term, the finite ones no longer matter; beside a NaN, nothing does.
-template <class T>
-void BatchSum<T>::add_specials(const T* terms, std::size_t count) {
-  using Format = FloatFormat<T>;
-  for (std::size_t i = 0; i < count && (m_total.specials() & 1U << not_a_number) == 0; ++i) {
-    const auto bits = bit_cast<typename Format::Bits>(terms[i]);
-    if (Format::is_special(bits)) m_total.add_special(Format::special_kind(bits));
-  }
-}
-
 template <class T>
 void BatchSum<T>::empty_buckets() {
   constexpr unsigned buckets_a_sign = (FloatFormat<T>::special_exponent + 1) / digit_bits;
-  // Buckets lie on the digits' borders, so they are gathered as digits first, which needs no
-  // carries.
+  // Buckets lie on the digits' borders, so they are gathered as digits, with no carries.
   std::int64_t digits[FixedFormat<T>::digits] = {};
   for (unsigned bucket = 0; bucket < 2 * buckets_a_sign; ++bucket) {
     auto& [wrapped, high] = m_buckets.pair[bucket];
@@ -68,10 +59,6 @@ template class BatchSum<float>;
 template class BatchSum<double>;
 
 template <class T>
-ProductBatchSum<T>::ProductBatchSum(InstructionSet set)
-    : m_pieces(set), m_kernels(&batch_kernels<T>(set)) {}
-
-template <class T>
 void ProductBatchSum<T>::add(const T* a, const T* b, std::size_t count) {
   const std::size_t whole = count / batch_granule * batch_granule;
   for (std::size_t first = 0; first < whole; first += max_batch)
@@ -87,18 +74,15 @@ template <class T>
 void ProductBatchSum<T>::add_batch(const T* a, const T* b, std::size_t count) {
   Slices slices;
   alignas(64) double pieces[2 * max_batch];
-  switch (m_kernels->products(a, b, count, slices, pieces)) {
-    case BatchOutcome::sliced:
-      add_slices(m_total, slices);
-      break;
-    case BatchOutcome::split:
-      m_pieces.add(pieces, count);
-      if (std::is_same_v<T, double>) m_pieces.add(pieces + count, count);
-      break;
-    default:
-      for (std::size_t i = 0; i < count; ++i)
-        m_total.add_term(bit_cast<typename FixedFormat<T, 2>::Term>(Factors<T>{a[i], b[i]}));
-      break;
+  const BatchOutcome outcome =
+      REDUCEX_IMPL_KERNEL(m_set, sum_products, T)(a, b, count, slices, pieces);
+  if (outcome == BatchOutcome::sliced) return add_slices(m_total, slices);
+  if (outcome == BatchOutcome::split) {
+    m_pieces.add(pieces, count);
+    if (std::is_same_v<T, double>) m_pieces.add(pieces + count, count);
+  } else {
+    for (std::size_t i = 0; i < count; ++i)
+      m_total.add_term(bit_cast<typename FixedFormat<T, 2>::Term>(Factors<T>{a[i], b[i]}));
   }
 }
 

@@ -5,26 +5,11 @@
 
 namespace ReduceX::Impl::Host {
 
-template <class T>
-const BatchKernels::Of<T>& batch_kernels(InstructionSet set) {
-  if constexpr (std::is_same_v<T, float>) {
-    return kernels_for<BatchKernels>(set).floats;
-  } else {
-    return kernels_for<BatchKernels>(set).doubles;
-  }
-}
-
-template <class Fixed>
-void add_slices(FixedPoint<Fixed>& sum, const Slices& slices) {
-  for (int k = 0; k < slices.count; ++k)
-    sum.add_scaled(slices.total[k], slices.position + static_cast<unsigned>(k * Slices::stride));
-}
-
 /// One thread's exact sum of one component, fed a batch at a time.
 template <class T>
 class BatchSum {
  public:
-  explicit BatchSum(InstructionSet set = best_instruction_set());
+  explicit BatchSum(InstructionSet set = best_instruction_set()) : m_set(set) {}
 
   /// Pads `terms` with zeros, so it needs room up to a multiple of `batch_granule`.
   void add(T* terms, std::size_t count);
@@ -33,12 +18,11 @@ class BatchSum {
   FixedPoint<FixedFormat<T>>& total();
 
  private:
-  void add_specials(const T* terms, std::size_t count);
   void empty_buckets();
 
   Buckets m_buckets{};
   FixedPoint<FixedFormat<T>> m_total;
-  const BatchKernels::Of<T>* m_kernels;
+  InstructionSet m_set;
   std::size_t m_bucketed = 0;
 };
 
@@ -49,7 +33,8 @@ extern template class BatchSum<double>;
 template <class T>
 class ProductBatchSum {
  public:
-  explicit ProductBatchSum(InstructionSet set = best_instruction_set());
+  explicit ProductBatchSum(InstructionSet set = best_instruction_set())
+      : m_pieces(set), m_set(set) {}
 
   /// Any number of products a[i] * b[i].
   void add(const T* a, const T* b, std::size_t count);
@@ -62,7 +47,7 @@ class ProductBatchSum {
 
   BatchSum<double> m_pieces;
   FixedPoint<FixedFormat<T, 2>> m_total;
-  const BatchKernels::Of<T>* m_kernels;
+  InstructionSet m_set;
 };
 
 extern template class ProductBatchSum<float>;
@@ -71,5 +56,22 @@ extern template class ProductBatchSum<double>;
 template <class Fixed>
 using BatchSumOf = std::conditional_t<Fixed::of_products, ProductBatchSum<typename Fixed::Scalar>,
                                       BatchSum<typename Fixed::Scalar>>;
+
+/// Room for `Length` terms on their way to a BatchSum, with the factors of products apart.
+template <class Fixed, std::size_t Length = max_batch>
+struct Batches {
+  alignas(64) typename Fixed::Scalar factor[Fixed::of_products ? 2 : 1][Length];
+
+  REDUCEX_IMPL_INLINED void put(std::size_t k, typename Fixed::Scalar term) { factor[0][k] = term; }
+  REDUCEX_IMPL_INLINED void put(std::size_t k, Factors<typename Fixed::Scalar> term) {
+    factor[0][k] = term.a, factor[1][k] = term.b;
+  }
+  void add_to(BatchSumOf<Fixed>& sum, std::size_t first, std::size_t count) {
+    if constexpr (Fixed::of_products)
+      sum.add(factor[0] + first, factor[1] + first, count);
+    else
+      sum.add(factor[0] + first, count);
+  }
+};
 
 }  // namespace ReduceX::Impl::Host

@@ -1,23 +1,15 @@
+#include <ReduceX/backend/host/BatchKernel.hpp>
 #include <ReduceX/backend/host/DefaultArithmetic.hpp>
-#include <ReduceX/backend/host/ListKernel.hpp>
+#include <ReduceX/number/HostForm.hpp>
 
 namespace ReduceX::Impl {
-
-namespace {
-
-template <class Fixed>
-const Host::ListKernel<Fixed>& kernel() {
-  static const Host::ListKernel<Fixed> best =
-      Host::kernels_for<Host::ListKernels>(Host::best_instruction_set());
-  return best;
-}
-
-}  // namespace
 
 template <class Fixed>
 typename Fixed::Scalar HostForm::round_list(const typename Fixed::Term* terms, unsigned count) {
   const Host::DefaultArithmetic arithmetic;
-  if (typename Fixed::Scalar sum; kernel<Fixed>().try_round(terms, count, sum)) return sum;
+  const auto set = Host::best_instruction_set();
+  typename Fixed::Scalar sum;
+  if (REDUCEX_IMPL_KERNEL(set, Host::try_round_list, Fixed)(terms, count, sum)) return sum;
   FixedPoint<Fixed> words;
   words.reach(0, Fixed::words);  // That costs less than the wrong guesses as the range grows.
   words.add_terms(terms, count);
@@ -28,7 +20,8 @@ template <class Fixed>
 int HostForm::condense(const typename Fixed::Term* terms, unsigned count, double* slices) {
   if (count < 4) return -1;
   const Host::DefaultArithmetic arithmetic;
-  return kernel<Fixed>().condense(terms, count, slices);
+  const auto set = Host::best_instruction_set();
+  return REDUCEX_IMPL_KERNEL(set, Host::condense_list, Fixed)(terms, count, slices);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -15,25 +15,22 @@ enum class InstructionSet { baseline, avx2, avx512 };
 InstructionSet best_instruction_set();
 const char* name_of(InstructionSet set);
 
-/// Specialised by the file that is compiled for `Set`.
-template <class Kernels, InstructionSet Set>
-const Kernels& compiled_kernels();
-
-template <class Kernels>
-const Kernels& kernels_for([[maybe_unused]] InstructionSet set) {
-#ifdef __x86_64__
-  if (set == InstructionSet::avx512) return compiled_kernels<Kernels, InstructionSet::avx512>();
-  if (set == InstructionSet::avx2) return compiled_kernels<Kernels, InstructionSet::avx2>();
-#endif
-  return compiled_kernels<Kernels, InstructionSet::baseline>();
-}
-
 }  // namespace ReduceX::Impl::Host
 
-#define REDUCEX_IMPL_DECLARE_VARIANTS(Kernels)                          \
-  template <>                                                           \
-  const Kernels& compiled_kernels<Kernels, InstructionSet::baseline>(); \
-  template <>                                                           \
-  const Kernels& compiled_kernels<Kernels, InstructionSet::avx2>();     \
-  template <>                                                           \
-  const Kernels& compiled_kernels<Kernels, InstructionSet::avx512>()
+// A vector kernel is a function template whose first parameter is an InstructionSet. Its file is
+// compiled once for each set, and instantiates it for that alone. This picks one at run time.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_FOR_SET(name, kernel, ...) \
+  kernel<::ReduceX::Impl::Host::InstructionSet::name, __VA_ARGS__>
+#ifdef __x86_64__
+#define REDUCEX_IMPL_KERNEL(set, ...)                                         \
+  ((set) == decltype(set)::avx512 ? REDUCEX_IMPL_FOR_SET(avx512, __VA_ARGS__) \
+   : (set) == decltype(set)::avx2 ? REDUCEX_IMPL_FOR_SET(avx2, __VA_ARGS__)   \
+                                  : REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
+#else
+#define REDUCEX_IMPL_KERNEL(set, ...) (void(set), REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
+#endif
+#define REDUCEX_IMPL_COMPILE(...)                                                                  \
+  template decltype(REDUCEX_IMPL_FOR_SET(REDUCEX_IMPL_VARIANT, __VA_ARGS__)) REDUCEX_IMPL_FOR_SET( \
+      REDUCEX_IMPL_VARIANT, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -9,17 +9,12 @@ namespace ReduceX::Impl::Host {
 
 namespace {
 
-struct RunChunk {
-  ChunkFunction function;
-  const void* job;
-  void operator()(int chunk) const { function(job, chunk); }
-};
-
 // On these spaces a kernel has ended when it returns, so no fence follows.
 template <class Schedule, class Space>
-void run(const Space& space, int chunks, RunChunk functor) {
+void run(const Space& space, std::uint64_t chunks, const ChunkWork& work) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::Schedule<Schedule>, Kokkos::IndexType<int>>;
-  Unseen::loop(Policy(space, 0, chunks, Kokkos::ChunkSize(1)), functor);
+  Unseen::loop(Policy(space, 0, static_cast<int>(chunks), Kokkos::ChunkSize(1)),
+               [&work](int chunk) { work(static_cast<std::uint64_t>(chunk)); });
 }
 
 template <class Space>
@@ -40,27 +35,17 @@ bool must_run_in_place(const Kokkos::OpenMP& space) {
 }  // namespace
 
 template <class Space>
-void run_chunks(const Space& space, int chunks, bool dynamic, ChunkFunction function,
-                const void* job) {
+void run_chunks(const Space& space, std::uint64_t chunks, const ChunkWork& work, bool dynamic) {
   if (must_run_in_place(space)) {
-    for (int chunk = 0; chunk < chunks; ++chunk) function(job, chunk);
-  } else if (dynamic) {
-    run<Kokkos::Dynamic>(space, chunks, {function, job});
+    for (std::uint64_t chunk = 0; chunk < chunks; ++chunk) work(chunk);
   } else {
-    run<Kokkos::Static>(space, chunks, {function, job});
+    dynamic ? run<Kokkos::Dynamic>(space, chunks, work) : run<Kokkos::Static>(space, chunks, work);
   }
 }
 
 #define REDUCEX_IMPL_INSTANTIATE(Space) \
-  template void run_chunks(const Kokkos::Space&, int, bool, ChunkFunction, const void*)
-#ifdef KOKKOS_ENABLE_SERIAL
-REDUCEX_IMPL_INSTANTIATE(Serial);
-#endif
-#ifdef KOKKOS_ENABLE_OPENMP
-REDUCEX_IMPL_INSTANTIATE(OpenMP);
-#endif
-#ifdef KOKKOS_ENABLE_THREADS
-REDUCEX_IMPL_INSTANTIATE(Threads);
-#endif
+  template void run_chunks(const Space&, std::uint64_t, const ChunkWork&, bool);
+REDUCEX_IMPL_FOR_SERIAL(REDUCEX_IMPL_INSTANTIATE)
+REDUCEX_IMPL_FOR_HOST(REDUCEX_IMPL_INSTANTIATE)
 
 }  // namespace ReduceX::Impl::Host

@@ -24,7 +24,7 @@ template <class T>
 struct Problem : Matrix<T> {
   using Format = FloatFormat<T>;
   using Fixed = FixedFormat<T, 2>;
-  static constexpr bool can_reread = true, is_checked = false;
+  static constexpr bool can_reread = true, accumulates = false, is_checked = false;
 
   T alpha, beta;
   const T* x;
@@ -45,6 +45,20 @@ struct Problem : Matrix<T> {
     return {this->values[entry], x_at(this->column_of[entry])};
   }
 
+  template <class Use>
+  auto in_lanes(const Use& use) const {
+    const auto with = [&](auto column) REDUCEX_IMPL_INLINED {
+      return use([&](auto& sums, const auto& gather) REDUCEX_IMPL_INLINED {
+        const auto value = [&](std::uint64_t k) { return this->values[k]; };
+        const auto factor = [&](std::uint64_t k) {
+          return x_at(this->column_of.template at<decltype(column)>(k));
+        };
+        sums.template add_product<T>(gather(value), gather(factor));
+      });
+    };
+    return this->column_of.wide ? with(std::uint64_t{}) : with(std::uint32_t{});
+  }
+
   /// Processors disagree on a NaN's bits, so there is only the one.
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t row, T sum) const {
     T& result = y[row * y_stride];
@@ -62,8 +76,5 @@ struct Problem : Matrix<T> {
     return std::fma(a, b, c);
   }
 };
-
-template <class T>
-using ExactRow = Segmented::ExactSegment<Problem<T>>;
 
 }  // namespace ReduceX::Impl::Sparse

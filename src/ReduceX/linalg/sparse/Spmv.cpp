@@ -1,9 +1,9 @@
+#include <ReduceX/algorithm/segmented/OnHost.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/linalg/sparse/OnGpu.hpp>
 #include <ReduceX/linalg/sparse/Spmv.hpp>
 #include <ReduceX/linalg/sparse/Transpose.hpp>
-#include <ReduceX/linalg/sparse/gpu/Multiply.hpp>
-#include <ReduceX/linalg/sparse/host/Multiply.hpp>
 #include <optional>
 
 namespace ReduceX::Impl::Sparse {
@@ -45,12 +45,9 @@ void multiply_column(const Space& space, const Problem<T>& problem) {
     multiply_on_gpu<DeviceOf<Space>, Kokkos::LaunchBounds<block_size>>(
         DeviceOf<Space>::launcher(space, Caller{spmv_name}), problem, block_size);
   } else if constexpr (SpaceTraits<Space>::has_engine) {
-    const int chunks = space.concurrency();
-    multiply_on_host(problem, chunks, [&](Host::ChunkFunction work, const void* job) {
-      Host::run_chunks(space, chunks, /*dynamic=*/false, work, job);
-    });
+    Segmented::run_job(problem.segments(), Segmented::TermWork(problem), Host::Workers::of(space));
   } else {
-    Unseen::loop(space, problem.rows, ExactRow<T>{problem});
+    Unseen::loop(space, problem.rows, Segmented::ExactSegment<Problem<T>>{problem});
   }
 }
 

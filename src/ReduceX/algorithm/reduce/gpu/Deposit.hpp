@@ -15,7 +15,7 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
       typename Part::Fixed::Term own[Count];
       REDUCEX_IMPL_UNROLL
       for (int k = 0; k < Count; ++k) own[k] = part.bits(terms[k][i], c);
-      sink.template add_terms<typename Part::Fixed>(part.digit_of(c), own);
+      sink.template row<typename Part::Fixed>(part.digit_of(c)).add_terms(own);
     };
     // Unrolled, the terms stay in registers; many would not, and would only swell the code.
     if constexpr (Part::capacity <= 32) {
@@ -28,26 +28,14 @@ REDUCEX_IMPL_DEVICE void deposit_terms(const Sink& sink, const Reduction& reduct
   });
 }
 
-/// For the sink's sum that begins at digit `first`.
-template <class Sink, class Fixed>
-REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, unsigned first,
-                                      const ThreadSum<Fixed>& sum) {
-  const unsigned specials = sum.for_each_piece([&](Piece piece) REDUCEX_IMPL_INLINED {
-    sink.add_scaled(first, piece.negative, piece.magnitude, piece.position);
-  });
-  REDUCEX_IMPL_NO_UNROLL
-  for (unsigned kind = 0; specials >> kind != 0 && kind < special_kinds; ++kind) {
-    if ((specials >> kind & 1) != 0) sink.flag(first + Fixed::first_special + kind);
-  }
-}
-
 /// What the last call of the functor left in its accumulators, other than their fronts.
 template <class Sink, class Reduction>
 REDUCEX_IMPL_DEVICE void deposit_rest(const Sink& sink, const Reduction& reduction,
                                       const typename Reduction::Kept& kept) {
   reduction.for_each_rest(
-      kept, [&](auto /*i*/, const auto& part, int c, const auto& sum)
-                REDUCEX_IMPL_INLINED { Gpu::deposit_rest(sink, part.digit_of(c), sum); });
+      kept, [&](auto /*i*/, const auto& part, int c, const auto& sum) REDUCEX_IMPL_INLINED {
+        sum.add_to(sink.template row<typename Plain<decltype(sum)>::Fixed>(part.digit_of(c)));
+      });
 }
 
 }  // namespace ReduceX::Impl::Gpu

@@ -2,7 +2,7 @@
 
 #include <ReduceX/backend/gpu/Launcher.hpp>
 #include <ReduceX/collective/GridSum.hpp>
-#include <ReduceX/collective/WarpJoin.hpp>
+#include <ReduceX/collective/Lanes.hpp>
 
 namespace ReduceX::Impl::Gpu {
 

@@ -97,7 +97,7 @@ class ReduceKernel {
   REDUCEX_IMPL_DEVICE static void evaluate(CursorType cursor, const F& functor,
                                            const Reduction& reduction, Own& partial, Kept& kept) {
     constexpr bool in_step = Reduction::has_exact && CursorType::unroll > 1;
-    [[maybe_unused]] const unsigned lanes = lanes_in_warp<Device>();
+    const unsigned lanes = Lanes<Device>::warp_of(Device::thread(), Device::threads()).size();
     REDUCEX_IMPL_NO_UNROLL
     for (; cursor.has_round(); cursor.next_round()) {
       Terms terms[CursorType::unroll];
@@ -108,10 +108,10 @@ class ReduceKernel {
         partial.add_rest(kept);
       }
       // This keeps the compiler from saving registers by moving loads down among the atomics.
-      if constexpr (in_step) Device::reconverge(lanes);
+      if (in_step) Device::reconverge(lanes);
       partial.add(terms);
       // One rippling carry could otherwise leave the warp split for good.
-      if constexpr (in_step) Device::reconverge(lanes);
+      if (in_step) Device::reconverge(lanes);
     }
   }
 };

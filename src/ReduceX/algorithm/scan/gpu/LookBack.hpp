@@ -91,8 +91,7 @@ struct LookBack {
       if (is_through) own = through;
       if (lane <= passed) sum.join(own);
     }
-    Gpu::join_in_warp<Device>(sum, size, size, JoinDoubles{});
-    return sum;
+    return Gpu::Lanes<Device>::of().reduce(sum, JoinDoubles{});
   }
 };
 

@@ -68,7 +68,7 @@ REDUCEX_IMPL_DEVICE void in_group(const Group& group, const Domain& domain, cons
     const StrictEstimate carried = group.rank() == 0 ? all : StrictEstimate{};
     StrictEstimate own = carried;
     own.add(Scan::widened(term));
-    const Scanned<StrictEstimate> sums = group.scan(own, AddEstimates{});
+    const Gpu::Scanned<StrictEstimate> sums = group.scan(own, AddEstimates{});
     T prefix;
     const bool proven = Impl::try_round(group.rank() == 0 ? carried : sums.before, prefix);
     all = sums.all;

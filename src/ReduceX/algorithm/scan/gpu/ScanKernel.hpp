@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/scan/gpu/Tile.hpp>
-#include <ReduceX/collective/Outbox.hpp>
+#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Scan {
 

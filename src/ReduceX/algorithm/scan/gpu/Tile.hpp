@@ -1,7 +1,6 @@
 #pragma once
 
-// Turns one tile's terms, in shared memory, into its rounded prefixes. Nothing here depends on a
-// functor.
+// Turns one tile's terms, in shared memory, into its rounded prefixes. It knows no functor.
 
 #include <ReduceX/algorithm/scan/gpu/WideSum.hpp>
 
@@ -47,8 +46,7 @@ class Tile {
   REDUCEX_IMPL_DEVICE static T* values() { return reinterpret_cast<T*>(&shared() + 1) + 1; }
 
   /// Tries `way`, or the next if that cannot hold the tile's sum. Returns the way to try if this
-  /// one has failed. With `needs_through`, the first warp is left with the exact sum through the
-  /// tile.
+  /// one has failed. With `needs_through`, the first warp gets the exact sum through the tile.
   REDUCEX_IMPL_DEVICE static Way round_prefixes(Way way, const Board& board, std::uint64_t tile,
                                                 bool needs_through) {
     DoubleDouble before;
@@ -100,7 +98,7 @@ class Tile {
 
   /// Starts from the sum before this thread's terms.
   REDUCEX_IMPL_DEVICE static void round_pairs(DoubleDouble sum) {
-    bool proven = Gpu::scan_rank<Device>() != 0 || Scan::round_unspoilt(sum, values()[-1]);
+    bool proven = Device::thread() != 0 || Scan::round_unspoilt(sum, values()[-1]);
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Run; ++k) {
       Scan::add_term(sum, run()[k]);
@@ -117,7 +115,7 @@ class Tile {
     sum = shared().estimates.template exclusive<Device>(
         sum, AddEstimates{},
         [](const StrictEstimate& /*total*/) { return shared().before.estimate(); });
-    bool proven = Gpu::scan_rank<Device>() != 0 || Impl::try_round(sum, values()[-1]);
+    bool proven = Device::thread() != 0 || Impl::try_round(sum, values()[-1]);
     for (unsigned k = 0; k < Run; ++k) {
       sum.add(Scan::widened(run()[k]));
       proven &= Impl::try_round(sum, run()[k]);
@@ -141,13 +139,13 @@ class Tile {
           cursor.take(i, pieces, nullptr), AddColumns{}, [](Column /*total*/) { return Column{}; });
       sum.add_scaled(before.word, static_cast<unsigned>(i * word_bits)),
           sum.add_specials(before.specials);
-      i = shared().columns.template total<Device>().next;
+      i = shared().columns.total.next;
     }
-    if (Gpu::scan_rank<Device>() == 0) values()[-1] = sum.round();
+    if (Device::thread() == 0) values()[-1] = sum.round();
     Scan::round_prefixes<StrictArithmetic>(sum, terms, Run, run());
   }
 
-  REDUCEX_IMPL_DEVICE static T* run() { return values() + Gpu::scan_rank<Device>() * Run; }
+  REDUCEX_IMPL_DEVICE static T* run() { return values() + Device::thread() * Run; }
 
   REDUCEX_IMPL_DEVICE static void note(bool proven) {
     if (REDUCEX_IMPL_UNLIKELY(!proven)) Device::add(&shared().failures, 1U);
@@ -164,7 +162,7 @@ class Tile {
       table.clear(Fixed::digits);
       REDUCEX_IMPL_NO_UNROLL
       for (unsigned k = 0; k < Run; ++k)
-        table.template add_terms<Fixed>(0, {Scan::bits_of(run()[k])});
+        table.template row<Fixed>().add_terms({Scan::bits_of(run()[k])});
       Device::barrier();
       if (is_first_warp) {
         all.through.take(table);

@@ -22,7 +22,7 @@ struct WideSum {
   static constexpr unsigned banks = 4;
   using Table = Gpu::BlockSum<Device, banks>;
 
-  std::int64_t digit[Fixed::digits];  ///< As `FixedPoint::add_digits` takes them.
+  std::int64_t digit[Fixed::digits];  ///< A DigitRow.
   Outline outline;
 
   /// One warp calls this, after a barrier.
@@ -61,19 +61,14 @@ struct WideSum {
                                              std::uint64_t tile, Reach reach) {
     DoubleDouble pair;
     while (!LookBack<Device>{board}.try_read(tile, reach, pair)) Device::pause();
+    const auto row = table.template row<Fixed>();
     if (!pair.is_spoilt()) {
-      for (const Strict level : pair.level) {
-        const Piece piece = piece_of<Fixed>(level.bits());
-        if (piece.magnitude != 0)
-          table.add_scaled(0, piece.negative, piece.magnitude, piece.position);
-      }
+      for (const Strict level : pair.level) row.add(piece_of<Fixed>(level.bits()));
       return;
     }
     Device::device_fence();
     const auto posted = bit_cast<Outline>(pair.level[0].bits());
-    for (unsigned kind = 0; kind < special_kinds; ++kind) {
-      if ((posted.specials >> kind & 1) != 0) table.flag(Fixed::first_special + kind);
-    }
+    row.add_specials(posted.specials);
     constexpr unsigned in_flight = 8;
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned first = posted.low; first < posted.high; first += in_flight) {
@@ -83,9 +78,8 @@ struct WideSum {
         some[k] = first + k < posted.high ? Device::load(board.digit(tile, reach, first + k)) : 0;
       REDUCEX_IMPL_UNROLL
       for (unsigned k = 0; k < in_flight; ++k) {
-        const bool negative = some[k] >> 31 != 0;
         if (some[k] != 0)
-          table.add_scaled(0, negative, negative ? 0 - some[k] : some[k], (first + k) * digit_bits);
+          row.add(Piece::of(static_cast<std::int32_t>(some[k]), (first + k) * digit_bits));
       }
     }
   }
@@ -112,9 +106,8 @@ struct WideSum {
       if (digit[d] != 0) end = d + 1;
     }
     while (low < end && digit[low] == 0) ++low;
-    outline = {static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(end), 0};
-    for (unsigned kind = 0; kind < special_kinds; ++kind)
-      outline.specials |= (digit[Fixed::first_special + kind] != 0 ? 1U : 0U) << kind;
+    outline = {static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(end),
+               specials_in<Fixed>(digit)};
   }
 
   /// `value` in the place of digit d. A multiplication might flush that.

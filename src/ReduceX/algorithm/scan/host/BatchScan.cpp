@@ -2,7 +2,6 @@
 #include <ReduceX/algorithm/scan/host/PrefixKernel.hpp>
 #include <ReduceX/backend/host/DefaultArithmetic.hpp>
 #include <ReduceX/number/Settled.hpp>
-#include <tuple>
 
 namespace ReduceX::Impl::Scan {
 
@@ -31,9 +30,7 @@ void scan_batch(Exact<T>& sum, T* terms, std::size_t count, T* prefixes, bool ca
   const Host::DefaultArithmetic arithmetic;
   const std::size_t padded = round_up(count, Host::batch_granule);
   std::fill(terms + count, terms + padded, T{0});
-  const auto& kernels = Host::kernels_for<Host::PrefixKernels>(set);
-  const auto kernel =
-      std::get<Host::PrefixKernels::Kernel<T>>(std::pair(kernels.floats, kernels.doubles));
+  const auto kernel = REDUCEX_IMPL_KERNEL(set, Host::scan_in_vectors, T);
   const Settled<FixedFormat<T>> settled(sum);
   Host::Start start = start_of(settled);
   const PrefixOutcome outcome =

@@ -10,8 +10,7 @@ namespace {
 
 constexpr int batch_bits = 9;
 static_assert(max_batch <= 1 << batch_bits);
-/// The lower parts' sums are below 2^(unit + batch_bits), so they keep this many bits under the
-/// cut.
+/// The lower parts' sums are below 2^(unit + batch_bits), so they keep so many bits below it.
 constexpr int lower_bits = Binary64::precision - batch_bits;
 
 /// Each lane's sum with all lower lanes.
@@ -79,8 +78,10 @@ PrefixOutcome scan_parts(const T* terms, std::size_t count, double magic, Start&
 
 constexpr int larger(int a, int b) { return a > b ? a : b; }
 
-template <class T>
-PrefixOutcome scan_batch(const T* terms, std::size_t count, Start& sum, T* prefixes) {
+}  // namespace
+
+template <InstructionSet Set, class T>
+PrefixOutcome scan_in_vectors(const T* terms, std::size_t count, Start& sum, T* prefixes) {
   using Format = FloatFormat<T>;
   const auto [lowest, highest] = find_exponents(terms, count);
   const int top =
@@ -99,12 +100,7 @@ PrefixOutcome scan_batch(const T* terms, std::size_t count, Start& sum, T* prefi
                   : scan_parts<false>(terms, count, magic, sum, prefixes);
 }
 
-}  // namespace
-
-template <>
-const PrefixKernels& compiled_kernels<PrefixKernels, InstructionSet::REDUCEX_IMPL_VARIANT>() {
-  static constexpr PrefixKernels kernels = {scan_batch<float>, scan_batch<double>};
-  return kernels;
-}
+REDUCEX_IMPL_COMPILE(scan_in_vectors, float);
+REDUCEX_IMPL_COMPILE(scan_in_vectors, double);
 
 }  // namespace ReduceX::Impl::Host

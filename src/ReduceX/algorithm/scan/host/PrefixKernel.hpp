@@ -19,13 +19,8 @@ enum class PrefixOutcome {
   refused   ///< Nothing was done: some value is not finite, or is near the top of the range.
 };
 
-struct PrefixKernels {
-  /// Stores the rounded sum through each term of a batch. It needs DefaultArithmetic.
-  template <class T>
-  using Kernel = PrefixOutcome (*)(const T* terms, std::size_t count, Start& sum, T* prefixes);
-  Kernel<float> floats;
-  Kernel<double> doubles;
-};
-REDUCEX_IMPL_DECLARE_VARIANTS(PrefixKernels);
+/// Stores the rounded sum through each term of a batch. It needs DefaultArithmetic.
+template <InstructionSet Set, class T>
+PrefixOutcome scan_in_vectors(const T* terms, std::size_t count, Start& sum, T* prefixes);
 
 }  // namespace ReduceX::Impl::Host

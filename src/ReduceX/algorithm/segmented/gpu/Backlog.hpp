@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/segmented/Segments.hpp>
-#include <ReduceX/collective/Outbox.hpp>
+#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Segmented {
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <ReduceX/algorithm/reduce/gpu/Deposit.hpp>
 #include <ReduceX/algorithm/segmented/gpu/Backlog.hpp>
 #include <ReduceX/algorithm/segmented/gpu/LaneSum.hpp>
 #include <ReduceX/collective/BlockSum.hpp>
 #include <ReduceX/collective/GridSum.hpp>
-#include <ReduceX/collective/Outbox.hpp>
+#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Segmented {
 
@@ -86,14 +85,14 @@ class BacklogKernel {
 
     const Gpu::BlockSum<Device, banks> block_sum;
     block_sum.clear(Fixed::digits);
+    const auto row = block_sum.template row<Fixed>();
     constexpr unsigned unroll = terms_in_flight<Fixed>;
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned i = Device::thread(); i < count; i += unroll * Device::threads()) {
       typename Fixed::Term terms[unroll];
       Segmented::read_terms(problem, begin + first + i, Device::threads(), count - i, terms,
-                            [&](const auto& rest)
-                                REDUCEX_IMPL_INLINED { Gpu::deposit_rest(block_sum, 0, rest); });
-      block_sum.template add_terms<Fixed>(0, terms);
+                            [&](const auto& rest) REDUCEX_IMPL_INLINED { rest.add_to(row); });
+      row.add_terms(terms);
     }
     Device::barrier();
 

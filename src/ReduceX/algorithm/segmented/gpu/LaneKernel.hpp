@@ -50,14 +50,13 @@ struct LaneKernel {
   REDUCEX_IMPL_DEVICE static bool try_sum(const Problem& problem, std::uint64_t begin,
                                           unsigned length, unsigned lanes, T& result) {
     if constexpr (Problem::can_reread) {
-      const unsigned lane = Device::thread() & (lanes - 1);
+      const auto group = Gpu::Lanes<Device>::of(Device::thread(), lanes);
       constexpr unsigned count = terms_in_flight<typename Problem::Fixed>;
       Estimate<typename Problem::Arithmetic> estimate{};
       REDUCEX_IMPL_NO_UNROLL
-      for (unsigned i = lane; i < length; i += count * lanes)
+      for (unsigned i = group.rank(); i < length; i += count * lanes)
         problem.template estimate<count>(begin + i, lanes, length - i, estimate);
-      Gpu::join_in_warp<Device>(estimate, Device::warp_size(), lanes, AddEstimates{});
-      return lane == 0 && Impl::try_round(estimate, result);
+      return Impl::try_round(group.reduce(estimate, AddEstimates{}), result);
     } else {
       result = Segmented::sum_in_lanes<Device>(problem, begin, length, lanes);
       return true;

@@ -7,30 +7,23 @@ namespace ReduceX::Impl::Segmented {
 
 namespace {
 
-template <class Work>
-void in_parallel(const RunChunks& run, const Work& work) {
-  run([](const void* job,
-         int chunk) { (*static_cast<const Work*>(job))(static_cast<std::uint64_t>(chunk)); },
-      &work);
-}
-
 /// Each chunk takes segments of about equal cost. One that alone would hold its chunk up is put
 /// off, and then shared among all chunks.
 template <class Fixed>
 class Job {
  public:
-  Job(const Segments& segments, const HostWork<Fixed>& work, int chunks)
+  Job(const Segments& segments, const HostWork<Fixed>& work, std::uint64_t chunks)
       : m_segments(segments),
         m_work(work),
-        m_chunks(static_cast<std::uint64_t>(chunks)),
+        m_chunks(chunks),
         m_longest(chunks == 1 ? segments.end
                               : std::max<std::uint64_t>(
                                     8192, cost_before(segments.count) / (8 * m_chunks))) {}
 
-  void run(const RunChunks& run_chunks) {
-    in_parallel(run_chunks, [&](std::uint64_t chunk) { sum_segments(chunk); });
+  void run(const Host::Workers& workers) {
+    workers.run([&](std::uint64_t chunk) { sum_segments(chunk); });
     if (m_long.empty()) return;
-    in_parallel(run_chunks, [&](std::uint64_t chunk) { add_shares(chunk); });
+    workers.run([&](std::uint64_t chunk) { add_shares(chunk); });
     for (const Long& each : m_long) m_work.store(each.segment, each.sum.round());
   }
 
@@ -100,21 +93,20 @@ class Job {
 }  // namespace
 
 template <class Fixed>
-void run_job(const Segments& segments, const HostWork<Fixed>& work, int chunks,
-             const RunChunks& run) {
-  Job<Fixed>(segments, work, chunks).run(run);
+void run_job(const Segments& segments, const HostWork<Fixed>& work, const Host::Workers& workers) {
+  Job<Fixed>(segments, work, workers.chunks).run(workers);
 }
 
-template void run_job(const Segments&, const HostWork<FixedFormat<float>>&, int, const RunChunks&);
-template void run_job(const Segments&, const HostWork<FixedFormat<double>>&, int, const RunChunks&);
-template void run_job(const Segments&, const HostWork<FixedFormat<float, 2>>&, int,
-                      const RunChunks&);
-template void run_job(const Segments&, const HostWork<FixedFormat<double, 2>>&, int,
-                      const RunChunks&);
+template void run_job(const Segments&, const HostWork<FixedFormat<float>>&, const Host::Workers&);
+template void run_job(const Segments&, const HostWork<FixedFormat<double>>&, const Host::Workers&);
+template void run_job(const Segments&, const HostWork<FixedFormat<float, 2>>&,
+                      const Host::Workers&);
+template void run_job(const Segments&, const HostWork<FixedFormat<double, 2>>&,
+                      const Host::Workers&);
 
-std::optional<Misfit> find_misfit(const Segments& segments, int chunks, const RunChunks& run) {
+std::optional<Misfit> find_misfit(const Segments& segments, const Host::Workers& workers) {
   constexpr std::uint64_t worth_threads = 4096;
-  const auto shares = static_cast<std::uint64_t>(segments.count < worth_threads ? 1 : chunks);
+  const std::uint64_t shares = segments.count < worth_threads ? 1 : workers.chunks;
   std::mutex mutex;
   std::uint64_t found = segments.count;
   const auto search = [&](std::uint64_t share) {
@@ -127,7 +119,7 @@ std::optional<Misfit> find_misfit(const Segments& segments, int chunks, const Ru
       return;
     }
   };
-  shares == 1 ? search(0) : in_parallel(run, search);
+  shares == 1 ? search(0) : workers.run(search);
   if (found == segments.count) return std::nullopt;
   return Misfit{found, segments.offsets[found], segments.offsets[found + 1]};
 }

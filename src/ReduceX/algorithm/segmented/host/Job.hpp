@@ -3,8 +3,8 @@
 // How host threads share any problem's segments. Compiled in the library.
 
 #include <ReduceX/algorithm/segmented/Segments.hpp>
+#include <ReduceX/backend/host/Processor.hpp>
 #include <ReduceX/backend/host/Workers.hpp>
-#include <functional>
 #include <optional>
 
 namespace ReduceX::Impl::Segmented {
@@ -26,13 +26,14 @@ class HostWork {
   virtual void store(std::uint64_t segment, typename Fixed::Scalar sum) const = 0;
 };
 
-/// Calls `function(job, chunk)` for each of some fixed number of chunks, in parallel.
-using RunChunks = std::function<void(Host::ChunkFunction function, const void* job)>;
+/// `HostWork::settle` for a problem that can be reread, under DefaultArithmetic.
+template <Host::InstructionSet Set, class Problem>
+std::size_t settle_in_lanes(const Problem& given, std::uint64_t first, std::size_t count,
+                            std::uint64_t* left);
 
 template <class Fixed>
-void run_job(const Segments& segments, const HostWork<Fixed>& work, int chunks,
-             const RunChunks& run);
+void run_job(const Segments& segments, const HostWork<Fixed>& work, const Host::Workers& workers);
 
-std::optional<Misfit> find_misfit(const Segments& segments, int chunks, const RunChunks& run);
+std::optional<Misfit> find_misfit(const Segments& segments, const Host::Workers& workers);
 
 }  // namespace ReduceX::Impl::Segmented

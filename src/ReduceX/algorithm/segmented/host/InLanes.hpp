@@ -39,11 +39,9 @@ Estimates estimate(const std::uint64_t (&begin)[lanes], const std::uint64_t (&le
   return sums;
 }
 
-/// `HostWork::settle`, under DefaultArithmetic. `add(estimates, gather)` adds each lane's next
-/// term, where `gather(read)` is a vector of `read(i)` for those terms' numbers.
 template <class Problem, class Add>
-std::size_t settle_in_lanes(const Problem& problem, std::uint64_t first, std::size_t count,
-                            std::uint64_t* left, const Add& add) {
+std::size_t settle_with(const Problem& problem, std::uint64_t first, std::size_t count,
+                        std::uint64_t* left, const Add& add) {
   const Segmented::Segments segments = problem.segments();
   std::size_t left_count = 0;
   for (const std::uint64_t end = first + count; first < end; first += lanes) {
@@ -73,3 +71,11 @@ std::size_t settle_in_lanes(const Problem& problem, std::uint64_t first, std::si
 
 }  // namespace
 }  // namespace ReduceX::Impl::Host
+
+template <ReduceX::Impl::Host::InstructionSet Set, class Problem>
+std::size_t ReduceX::Impl::Segmented::settle_in_lanes(const Problem& given, std::uint64_t first,
+                                                      std::size_t count, std::uint64_t* left) {
+  const Problem problem = given;  // No store of a sum can change a copy.
+  return problem.in_lanes(
+      [&](const auto& add) { return Host::settle_with(problem, first, count, left, add); });
+}

@@ -1,5 +1,3 @@
-#pragma once
-
 // Sums one batch of products exactly. Where nothing overflows or underflows, a product of floats is
 // one double, and a product of doubles is two: the rounded product, and its error.
 
@@ -46,7 +44,9 @@ void slice_products(const T* left, const T* right, std::size_t count, int unit_e
     slices.total[k] = slicer.total(k, has_error<T> && k > 0 && k < Count ? 2 * count : count);
 }
 
-template <class T>
+}  // namespace
+
+template <InstructionSet Set, class T>
 BatchOutcome sum_products(const T* left, const T* right, std::size_t count, Slices& slices,
                           double* pieces) {
   using Format = FloatFormat<T>;
@@ -84,5 +84,7 @@ BatchOutcome sum_products(const T* left, const T* right, std::size_t count, Slic
   return BatchOutcome::split;
 }
 
-}  // namespace
+REDUCEX_IMPL_COMPILE(sum_products, float);
+REDUCEX_IMPL_COMPILE(sum_products, double);
+
 }  // namespace ReduceX::Impl::Host

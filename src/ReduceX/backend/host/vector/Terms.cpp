@@ -1,5 +1,3 @@
-#pragma once
-
 // Sums one batch of terms exactly.
 
 #include <ReduceX/backend/host/vector/Slicing.hpp>
@@ -78,7 +76,9 @@ void bucket(const T* terms, std::size_t count, Buckets& buckets) {
     __builtin_memcpy(lowest[sign], &saved[sign], sizeof(Bucket));
 }
 
-template <class T>
+}  // namespace
+
+template <InstructionSet Set, class T>
 BatchOutcome sum_batch(const T* terms, std::size_t count, Slices& slices, Buckets& buckets) {
   using Format = FloatFormat<T>;
   const auto [lowest, highest] = find_exponents(terms, count);
@@ -102,5 +102,7 @@ BatchOutcome sum_batch(const T* terms, std::size_t count, Slices& slices, Bucket
   return BatchOutcome::bucketed;
 }
 
-}  // namespace
+REDUCEX_IMPL_COMPILE(sum_batch, float);
+REDUCEX_IMPL_COMPILE(sum_batch, double);
+
 }  // namespace ReduceX::Impl::Host

@@ -1,8 +1,9 @@
 // Peels slices off a list of terms, from the top: ExtractVector of Rump, Ogita and Oishi, "Accurate
 // floating-point summation", 2008. CMake compiles this file once for each instruction set.
 
-#include <ReduceX/backend/host/ListKernel.hpp>
+#include <ReduceX/backend/host/BatchKernel.hpp>
 #include <ReduceX/backend/host/vector/Simd.hpp>
+#include <ReduceX/number/HostForm.hpp>
 
 namespace ReduceX::Impl::Host {
 
@@ -151,7 +152,9 @@ class Peeler {
   Doubles m_most{};
 };
 
-template <class Fixed>
+}  // namespace
+
+template <InstructionSet Set, class Fixed>
 bool try_round_list(const typename Fixed::Term* terms, unsigned count,
                     typename Fixed::Scalar& result) {
   alignas(64) double room[HostForm::long_list];
@@ -168,7 +171,7 @@ bool try_round_list(const typename Fixed::Term* terms, unsigned count,
   return true;
 }
 
-template <class Fixed>
+template <InstructionSet Set, class Fixed>
 int condense_list(const typename Fixed::Term* terms, unsigned count, double* slices) {
   alignas(64) double room[HostForm::long_list];
   Peeler<Fixed> list(terms, count, room);
@@ -183,17 +186,12 @@ int condense_list(const typename Fixed::Term* terms, unsigned count, double* sli
   return -1;
 }
 
-template <class T, int Degree>
-constexpr ListKernel<FixedFormat<T, Degree>> kernel = {try_round_list<FixedFormat<T, Degree>>,
-                                                       condense_list<FixedFormat<T, Degree>>};
-
-}  // namespace
-
-template <>
-const ListKernels& compiled_kernels<ListKernels, InstructionSet::REDUCEX_IMPL_VARIANT>() {
-  static constexpr ListKernels kernels = {kernel<float, 1>, kernel<double, 1>, kernel<float, 2>,
-                                          kernel<double, 2>};
-  return kernels;
-}
+#define REDUCEX_IMPL_COMPILE_BOTH(...)                            \
+  REDUCEX_IMPL_COMPILE(try_round_list, FixedFormat<__VA_ARGS__>); \
+  REDUCEX_IMPL_COMPILE(condense_list, FixedFormat<__VA_ARGS__>)
+REDUCEX_IMPL_COMPILE_BOTH(float);
+REDUCEX_IMPL_COMPILE_BOTH(double);
+REDUCEX_IMPL_COMPILE_BOTH(float, 2);
+REDUCEX_IMPL_COMPILE_BOTH(double, 2);
 
 }  // namespace ReduceX::Impl::Host
