@@ -30,6 +30,7 @@ target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json ZLIB::Z
 reducex_library(reducex ReduceX
   $<TARGET_OBJECTS:reducex_plain>
   ReduceX/algorithm/scatter/Faults.cpp
+  ReduceX/algorithm/scatter/host/ThreadCells.cpp
   ReduceX/backend/host/Workers.cpp
   ReduceX/call/Limits.cpp
   ReduceX/entry/Assumptions.cpp
@@ -39,6 +40,7 @@ if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
 endif()
 target_include_directories(reducex PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_source_files_properties(ReduceX/algorithm/scatter/host/ThreadCells.cpp PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
 target_compile_features(reducex PUBLIC cxx_std_17)
 target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)

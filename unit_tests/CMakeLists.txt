@@ -50,7 +50,9 @@ reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threa
   scan/TestSegments.cpp
   scatter/TestArguments.cpp
   scatter/TestBins.cpp
+  scatter/TestDropIn.cpp
   scatter/TestLean.cpp
+  scatter/TestPool.cpp
   scatter/TestScatter.cpp
   sparse/TestHostRows.cpp
   sparse/TestSpmv.cpp
@@ -115,7 +117,7 @@ elseif(NOT Kokkos_ENABLE_SYCL)
   # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
     collective/TestCollectives.cpp collective/TestSlices.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
-    engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp sparse/TestGpuRows.cpp support/Main.cpp)
+    engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp scatter/TestThreads.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 
   # The files that go without this have other flags, and code that must come

@@ -40,6 +40,7 @@ struct WithKokkos {
 
 struct WithReduceX {
   static constexpr const char* name = "ReduceX";
+  using Row = Kokkos::Array<double, 3>;
   Crystal crystal;
   ReduceX::ExactScatter<double> scatter = ReduceX::create_scatter_view(crystal.force);
 
@@ -51,9 +52,10 @@ struct WithReduceX {
         "forces", Range(c.first, c.end), KOKKOS_LAMBDA(int i) {
           double own[3] = {};
           c.for_pairs(i, [&](int j, double /*energy*/, const double* f) {
-            for (int d = 0; d < 3; ++d) own[d] += f[d], force(j, d) -= f[d];
+            for (int d = 0; d < 3; ++d) own[d] += f[d];
+            force(j) -= Row{f[0], f[1], f[2]};
           });
-          for (int d = 0; d < 3; ++d) force(i, d) += own[d];
+          force(i) += Row{own[0], own[1], own[2]};
         });
     // The forces on ghosts go to their owners unrounded.
     for (const Link& link : slabs.links) {

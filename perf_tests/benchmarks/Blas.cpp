@@ -1,7 +1,7 @@
 #include <KokkosBlas1_dot.hpp>
 #include <KokkosBlas1_nrm2.hpp>
 
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 #include "support/VendorAlgebra.hpp"
 
 namespace Perf {
@@ -30,17 +30,18 @@ double plain_sum(std::size_t size, const F& functor) {
 auto products_of_repeat(const std::vector<double>& x, const std::vector<double>& y,
                         std::size_t size) {
   return accumulate_repeat<ReduceX::ProductAccumulator<double>>(
-      size, [&](auto& sum, std::size_t i) { sum.add_product(x[i], y[i]); });
+      size, [&](auto& sum, std::size_t i) { sum.add_product(x[i], y[i]); }, x.size());
 }
 
-std::vector<Contender> dots(int binades, std::size_t size) {
-  const auto left = spread_pattern<double>(binades);
+std::vector<Contender> dots(Shape shape, std::size_t size) {
+  const auto left = shaped_pattern<double>(shape, 128);
   auto right = left;
-  std::reverse(right.begin(), right.end());
+  std::rotate(right.begin(), right.begin() + 128, right.end());
   const Vector x = repeat<Space>(left, size);
   const Vector y = repeat<Space>(right, size);
   const double expected = products_of_repeat(left, right, size).round();
-  const double allowance = rounding_allowance<double>(size);
+  const double allowance =
+      rounding_allowance<double>(size) * 128;  // Products of both signs cancel.
   std::vector all{
       contender("ReduceX", expected, 0, [=](double& dot) { dot = ReduceX::Blas::dot(x, y); }),
       contender("KokkosBlas", expected, allowance,
@@ -52,8 +53,8 @@ std::vector<Contender> dots(int binades, std::size_t size) {
   return all;
 }
 
-std::vector<Contender> norms(int binades, std::size_t size) {
-  const auto pattern = spread_pattern<double>(binades);
+std::vector<Contender> norms(Shape shape, std::size_t size) {
+  const auto pattern = shaped_pattern<double>(shape, 128);
   const Vector x = repeat<Space>(pattern, size);
   const double expected = products_of_repeat(pattern, pattern, size).round_sqrt();
   const double allowance = rounding_allowance<double>(size);
@@ -71,17 +72,17 @@ std::vector<Contender> norms(int binades, std::size_t size) {
 }  // namespace
 
 void add_blas() {
-  for (const int binades : {20, 600}) {
+  for (const Shape shape : shapes) {
+    if (shape >= Shape::whole) continue;  // Their products overflow.
     for (const int power : size_powers<Space>()) {
       const auto add = [&](const char* name, double gpu_limit, const auto& make) {
         const bool held = power >= 16;
-        compare(
-            title<Space>("blas/" + std::string(name) + "/" + std::to_string(binades) + " binades",
-                         two_to_the(power)),
-            {{"ReduceX", "KokkosBlas", held && is_gpu<Space> ? gpu_limit : 0},
-             {"ReduceX", "Kokkos", held && !is_gpu<Space> && binades == 20 ? 1.5 : 0},
-             {"ReduceX", "cuBLAS"}},
-            [=] { return make(binades, std::size_t{1} << power); });
+        compare(title<Space>("blas/" + std::string(name) + "/" + data_name<double>(shape),
+                             two_to_the(power)),
+                {{"ReduceX", "KokkosBlas", held && is_gpu<Space> ? gpu_limit : 0},
+                 {"ReduceX", "Kokkos", held && !is_gpu<Space> && shape == Shape::tame ? 1.5 : 0},
+                 {"ReduceX", "cuBLAS"}},
+                [=] { return make(shape, std::size_t{1} << power); });
       };
       add("dot", 1.05, &dots);
       add("nrm2", 1.3, &norms);

@@ -1,4 +1,4 @@
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 
 namespace Perf {
 
@@ -25,33 +25,31 @@ Contender exact(const char* name, T expected, const Policy& policy, const F& fun
 }
 
 template <class Space, class T>
-void add_flat(int binades, int power) {
-  const bool narrow = binades == 20;
-  const double host_limit = power < 16 ? 0 : narrow ? 0.9 : 1.6;
+void add_flat(Shape shape, int power) {
+  const double host_limit = power < 16 ? 0 : shape == Shape::tame ? 0.9 : 1.6;
   const double vendor_limit = power == 10 ? 1.05 : power < 28 ? 0 : sizeof(T) == 8 ? 1.03 : 1.15;
-  compare(title<Space>(
-              std::string("exact/") + type_name<T> + "/" + std::to_string(binades) + " binades",
-              two_to_the(power)),
+  compare(title<Space>("exact/" + data_name<T>(shape), two_to_the(power)),
           {{"exact", "Kokkos", is_gpu<Space> ? 0.92 : host_limit},
            {"exact", "CUB", vendor_limit},
            {"accumulator", "exact", 2},
            {"inner loop", "exact"}},
           [=] {
             const std::size_t size = std::size_t{1} << power;
-            const auto pattern = spread_pattern<T>(binades);
+            const auto pattern = shaped_pattern<T>(shape, 128);
             const auto terms = repeat<Space>(pattern, size);
             const T expected = sum_of_repeat(pattern, size);
+            const double allowance =
+                rounding_allowance<T>(size) * (expected == 0 ? 128 * scale_of(pattern) : 1);
             using Range = Kokkos::RangePolicy<Space>;
             const Range all(0, size);
             const AddTerms<Space, T> add{terms};
             std::vector<Contender> contenders;
-            if (is_gpu<Space>)
-              contenders = vendor_sums(terms.data(), size, expected, rounding_allowance<T>(size));
+            if (is_gpu<Space>) contenders = vendor_sums(terms.data(), size, expected, allowance);
             // CUB's gpu_to_gpu sum fails its check on the widest doubles.
-            if (binades > 1000 && !contenders.empty()) contenders.resize(1);
-            contenders.push_back(
-                contender("Kokkos", expected, rounding_allowance<T>(size),
-                          [=](T& sum) { Kokkos::parallel_reduce(all, add, Kokkos::Sum<T>(sum)); }));
+            if (shape >= Shape::whole && !contenders.empty()) contenders.resize(1);
+            contenders.push_back(contender("Kokkos", expected, allowance, [=](T& sum) {
+              Kokkos::parallel_reduce(all, add, Kokkos::Sum<T>(sum));
+            }));
             contenders.push_back(exact("exact", expected, all, add));
             contenders.push_back(exact("accumulator", expected, all,
                                        AddTerms<Space, T, Superaccumulator<T>>{terms}));
@@ -67,7 +65,7 @@ void add_box(int edge) {
   compare(title<Space>(std::string("exact box/") + type_name<T>, std::to_string(edge) + "^3"),
           {{"box", "flat", is_gpu<Space> ? 1.15 : 0}}, [=] {
             const auto size = static_cast<std::size_t>(std::pow(edge, 3));
-            const auto pattern = spread_pattern<T>(20);
+            const auto pattern = shaped_pattern<T>(Shape::tame, 128);
             const auto terms = repeat<Space>(pattern, size);
             const T expected = sum_of_repeat(pattern, size);
             const auto box = AddBox<Space, T, 3>::over(terms, edge);
@@ -79,8 +77,8 @@ void add_box(int edge) {
 
 template <class Space, class T>
 void add_type() {
-  for (const int binades : {20, sizeof(T) == 8 ? 1900 : 220}) {
-    for (const int power : size_powers<Space>()) add_flat<Space, T>(binades, power);
+  for (const Shape shape : shapes) {
+    for (const int power : size_powers<Space>()) add_flat<Space, T>(shape, power);
   }
   add_box<Space, T>(256);
   if (is_gpu<Space>) add_box<Space, T>(512);

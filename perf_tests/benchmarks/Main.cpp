@@ -29,7 +29,7 @@ void run(benchmark::State& state, const std::vector<Target>& targets,
   std::ostringstream label;
   label << std::fixed << std::setprecision(2);
   for (const auto& [contender, baseline, limit] : targets) {
-    if (samples.count(baseline) == 0) continue;
+    if (samples.count(baseline) == 0 || samples.count(contender) == 0) continue;
     const double ratio =
         summarize(samples.at(contender)).median / summarize(samples[baseline]).median;
     label << contender << " = " << ratio << " x " << baseline;

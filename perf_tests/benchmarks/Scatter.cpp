@@ -1,6 +1,6 @@
 #include <Kokkos_ScatterView.hpp>
 
-#include "Comparison.hpp"
+#include "Outputs.hpp"
 
 namespace Perf {
 
@@ -12,7 +12,7 @@ using Values = Array<Space, double>;
 constexpr int power = is_gpu<Space> ? 24 : 22;
 constexpr int size = 1 << power;
 
-/// Positive terms over 20 binades, the cell of each, and each cell's sum.
+/// Positive terms, the cell of each, and each cell's sum.
 struct Deposits {
   Values terms;
   Array<Space, int> cells;
@@ -20,7 +20,7 @@ struct Deposits {
   Values found;
 
   Deposits(int count, bool sorted) : found("found", count) {
-    auto pattern = spread_pattern<double>(20);
+    auto pattern = shaped_pattern<double>(Shape::tame, 1);
     for (double& term : pattern) term = std::abs(term);
     std::mt19937 random(3);
     std::vector<int> places(size);
@@ -28,7 +28,7 @@ struct Deposits {
     if (sorted) std::sort(places.begin(), places.end());
     std::vector<ReduceX::Superaccumulator<double>> sums(found.size());
     for (std::size_t i = 0; i < size; ++i)
-      sums[static_cast<std::size_t>(places[i])] += pattern[i % period];
+      sums[static_cast<std::size_t>(places[i])] += pattern[i % pattern.size()];
     std::vector<double> rounded;
     rounded.reserve(sums.size());
     for (const auto& sum : sums) rounded.push_back(sum.round());
@@ -97,19 +97,14 @@ std::vector<Contender> rounded_ways(const Deposits& data) {
            }}};
 }
 
-void add_scatter(int cell_power, const std::string& form, bool sorted, double limit) {
-  compare(title<Space>("scatter/" + form + (sorted ? "/sorted/" : "/random/") +
-                           two_to_the(cell_power) + " cells",
-                       two_to_the(power)),
+void add_scatter(int cell_power, bool sorted, double limit) {
+  compare(title<Space>(
+              (sorted ? "scatter/sorted/" : "scatter/random/") + two_to_the(cell_power) + " cells",
+              two_to_the(power)),
           {{"adds", "atomic_add", is_gpu<Space> ? limit : 0}}, [=] {
             const Deposits data(1 << cell_power, sorted);
-            using Scatter = ReduceX::ExactScatter<double>;
-            const auto make = [&] {
-              return form == "lean"      ? ReduceX::create_scatter_view(data.found)
-                     : form == "compact" ? Scatter(data.found, ReduceX::LargestMagnitude{1024})
-                                         : Scatter(data.found);
-            };
-            const Scatter scatter = make(), filled = make();
+            const auto scatter = ReduceX::create_scatter_view(data.found),
+                       filled = ReduceX::create_scatter_view(data.found);
             adding(data, filled)();
             auto contenders = rounded_ways(data);
             contenders.push_back({"adds", adding(data, scatter), [=] {
@@ -125,12 +120,10 @@ void add_scatter(int cell_power, const std::string& form, bool sorted, double li
 }  // namespace
 
 void add_scatters() {
-  add_scatter(20, "lean", false, 0);
-  add_scatter(power - 3, "lean", true, 0);
-  add_scatter(power - 6, "lean", true, 0.8);
-  add_scatter(20, "compact", false, 3.5);
-  add_scatter(20, "compact", true, 3.5);
-  add_scatter(16, "whole range", false, 4);
+  add_scatter(20, false, 0);
+  add_scatter(16, false, 4);
+  add_scatter(power - 3, true, 0);
+  add_scatter(power - 6, true, 0.8);
   compare(title<Space>("scatter/64 bins", two_to_the(power)),
           {{"binned", "atomic_add", is_gpu<Space> ? 0.1 : 0}}, [] {
             const Deposits data(64, false);

@@ -81,14 +81,16 @@ double rounding_allowance(std::size_t size) {
   return std::min(0.95, 4.0 * static_cast<double>(size) * std::numeric_limits<T>::epsilon());
 }
 
-/// A contender that calls `reduce(result)`, which must give `expected` within `allowance`.
+/// A contender that calls `reduce(result)`, which must give `expected` within `allowance`. That is
+/// relative, unless zero is expected.
 template <class T, class Reduce>
 Contender contender(const std::string& name, T expected, double allowance, const Reduce& reduce) {
   const auto result = std::make_shared<T>();
   return {name, [=] { reduce(*result); },
           [=] {
             const T found = std::exchange(*result, std::numeric_limits<T>::quiet_NaN());
-            return std::abs(found - expected) <= allowance * std::abs(expected);
+            return std::abs(found - expected) <=
+                   allowance * (expected == 0 ? 1 : std::abs(expected));
           }};
 }
 

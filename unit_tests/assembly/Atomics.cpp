@@ -21,6 +21,7 @@ void add_to_one_cell(const ReduceX::ExactScatter<T>& scatter, const Kokkos::View
         const int row = team.league_rank();
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, 27), [&](int k) {
           scatter.add(row, x(row, k));
+          scatter.access()(cell) += Kokkos::Array<T, 3>{x(0, k), x(1, k), x(2, k)};
           scatter.add_cell(cell, scatter, k);
           scatter.access()(cell) -= ReduceX::Superaccumulator<T>(x(k, row));
         });

@@ -91,6 +91,9 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   ReduceX::Superaccumulator<float>{n};                   // error: converting it could round
   narrow -= ReduceX::Superaccumulator<double>{};         // error: holds another type or a wider range
   ReduceX::ExactScatter<double>{}.add(x, x);             // error: index must be an integer
+  ReduceX::ExactScatter<double>{}.subview();             // error: has no subview
+  ReduceX::ExactScatter<double>{}.access()(0) *= x;      // error: only sums; for products
+  ReduceX::create_scatter_view<Padded>(Kokkos::View<double*>());  // error: only sums; for ScatterProd
   reduce_many(team, std::make_index_sequence<24>{});     // error: over 2 MiB of a thread
   ReduceX::fingerprint_term(0, narrow);                  // error: equal accumulators can differ
   ReduceX::fingerprint_term(0, &x);                      // error: a plain struct of numbers

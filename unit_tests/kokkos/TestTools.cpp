@@ -121,7 +121,7 @@ SPACE_TEST(Tools, SeeOneKernelOfEachCallOnCells) {
   const Array<Space, double> mesh("mesh", 3), counts("counts", 3);
   const auto cells = to_view<Space>(std::vector{0, 1});
   ScatterOn<Space> scatter("cells", 3, ReduceX::WideCells{1}), other(mesh);
-  deposit<Space, double>(scatter, {1, 1e300}, 0);  // It needs a longer packet, and a larger pool.
+  deposit<Space, double>(scatter, hidden_three, 0);  // It needs a longer packet.
   Array<Space, std::uint64_t> packet;
   const auto one = [](const char* name) {
     return std::string("F ReduceX::ExactScatter::") + name + " {}";

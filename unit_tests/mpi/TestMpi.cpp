@@ -186,23 +186,25 @@ void check_merge(const std::vector<Input<T>>& inputs, const ExactScatter<T>& sca
 TEST(Mpi, ScatterCellsMerge) {
   check_merge(hard_inputs<float>(), {"floats", hard_inputs<float>().size()});
   const auto& seams = seam_inputs<double>(false);
-  check_merge(seams, {"lean", seams.size() + 1, WideCells{seams.size()}});
-  const auto terms = random_terms<double>(5000, -20, 9, 1);
-  check_merge<double>({{"compact", terms, reference_sum(terms)}},
-                      {"compact", 1, LargestMagnitude{1024}});
+  check_merge(seams, {"seams", seams.size() + 1, WideCells{seams.size()}});
+  Mpi::allreduce(ExactScatter<double>(), MPI_COMM_WORLD);
 }
 
-TEST(Mpi, APoolGrowsForCellsThatOnlyTheMergeMakesWide) {
+TEST(Mpi, ABoundOfOneRankReachesAllInEitherLayout) {
   const Kokkos::View<double**, Kokkos::LayoutLeft> left("left", 3, 2);
   const Kokkos::View<double**, Kokkos::LayoutRight> right("right", 3, 2);
   const auto scatter = rank() % 2 == 0 ? create_scatter_view(left, WideCells{0})
                                        : create_scatter_view(right, WideCells{0});
-  deposit<Space, double>(scatter, {0, std::ldexp(1, -200 * rank())}, 0, 1);
-  Mpi::allreduce(scatter, MPI_COMM_WORLD);
-  for (int r = 0; r + 1 < ranks(); ++r)
-    deposit<Space, double>(scatter, {-std::ldexp(1, -200 * r)}, 1);
-  EXPECT_EQ(rounded<Space>(scatter),
-            (std::vector<double>{0, std::ldexp(1, -200 * (ranks() - 1)), 0, 0, 0, 0}));
+  const auto step = [&] {
+    widen<Space>(scatter, 1);
+    if (rank() == 0) deposit_in_order<Space>(scatter, hidden_three, 1);
+    Mpi::allreduce(scatter, MPI_COMM_WORLD);
+    EXPECT_EQ(drained<Space>(scatter), (std::vector<double>{1.0 * ranks(), 3, 0, 0, 0, 0}));
+  };
+  if (is_gpu<Space>) {
+    EXPECT_TRUE(refuses<std::runtime_error>(step, {"in doubt"}));
+  }
+  step();
 }
 
 TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
@@ -217,7 +219,8 @@ TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
       merged = true;
     } catch (const std::exception& error) {
       ++failures;
-      EXPECT_TRUE(rank() == 0 || std::string(error.what()).find("rank 0") != std::string::npos);
+      EXPECT_TRUE(rank() == 0 || std::string(error.what()).find("rank 0") != std::string::npos)
+          << error.what();
     }
     allocations_until_failure = 0;
     ASSERT_EQ(rounded<Space>(scatter), std::vector(cells, 1e300 * (merged ? ranks() : 1)));
@@ -226,14 +229,14 @@ TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
 }
 
 TEST(Mpi, EveryRankHearsOfABadScatter) {
-  ExactScatter<double> scatter("cells", 3, LargestMagnitude{1});
+  ExactScatter<double> scatter("cells", 3);
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };
   if (rank() == 0) deposit<Space, double>(scatter, {1}, 3);
   EXPECT_TRUE(refuses<std::runtime_error>(merge, {rank() == 0 ? "cells" : "rank 0"}));
 
   // Each merge multiplies the number of terms by the number of ranks.
   scatter.reset();
-  deposit<Space, double>(scatter, {1}, 1);
+  deposit<Space, double>(scatter, {1e308}, 1);
   if (ranks() == 1) return;
   const auto merge_often = [&] {
     for (int i = 0; i < 70; ++i) merge();

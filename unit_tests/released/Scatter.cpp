@@ -1,10 +1,7 @@
-// ExactScatter, the bits of its compact form, and BinnedReduction.
+// ExactScatter and BinnedReduction.
 
 #include <ReduceX.hpp>
-#include <cmath>
 #include <cstdint>
-#include <limits>
-#include <random>
 #include <type_traits>
 
 #include "Check.hpp"
@@ -13,7 +10,7 @@ namespace Released {
 
 using ReduceX::ExactScatter;
 using ReduceX::Existing;
-using ReduceX::LargestMagnitude;
+
 using Scatter = ExactScatter<double>;
 
 static_assert(std::is_same_v<Scatter::value_type, double>);
@@ -37,7 +34,7 @@ void deposit() {
         other.add(scatter.size() - 1, term(i));
       });
   scatter.round_into(mesh);
-  CHECK(holds(mesh, {100, -100, 300, 0}) && !scatter.was_rounded());
+  CHECK(holds(mesh, {100, -100, 300, 0}));
 
   Kokkos::parallel_for(
       Range(0, 1), KOKKOS_LAMBDA(int) {
@@ -47,7 +44,7 @@ void deposit() {
   scatter.merge(other);
   scatter.merge(Space(), other);
   scatter.round_into(Space(), mesh, Existing::overwrite);
-  CHECK(holds(mesh, {200, 0, 200, 200}) && !scatter.was_rounded(Space()));
+  CHECK(holds(mesh, {200, 0, 200, 200}));
 
   other.round_into(mesh, Existing::add);
   other.contribute_into(mesh);
@@ -62,9 +59,6 @@ void deposit() {
   scatter.merge(other);
   scatter.round_into(mesh);
   CHECK(holds(mesh, {0, 0, 0, 0}));
-
-  const Scatter compact(mesh, LargestMagnitude{1});
-  CHECK(compact.bytes_per_cell() < scatter.bytes_per_cell());
 }
 
 void steps() {
@@ -90,72 +84,6 @@ void steps() {
   Kokkos::realloc(scatter, 2);
   scatter.drain_into(mesh);
   CHECK(holds(mesh, {0, 0}));
-}
-
-/// Whether a compact scatter gives exactly these bits, when term i goes to cell i modulo the count.
-template <class T>
-bool compact_gives(LargestMagnitude largest, const std::vector<T>& terms,
-                   const std::vector<T>& expected, bool rounds = true) {
-  const ExactScatter<T, Memory> scatter("compact", expected.size(), largest);
-  const auto x = to_view(terms);
-  Kokkos::parallel_for(
-      Range(0, x.extent_int(0)),
-      KOKKOS_LAMBDA(int i) { scatter.add(static_cast<std::size_t>(i) % scatter.size(), x(i)); });
-  const Kokkos::View<T*, Memory> cells("cells", expected.size());
-  scatter.round_into(cells);
-  const std::vector<T> found = to_vector(cells);
-  bool same = scatter.was_rounded() == rounds;
-  for (std::size_t c = 0; c < found.size(); ++c)
-    same = same && found[c] == expected[c] && std::signbit(found[c]) == std::signbit(expected[c]);
-  return same;
-}
-
-/// The window's last bit is 2^last.
-template <class T>
-void compact_bits(LargestMagnitude largest, int last) {
-  const T u = std::ldexp(T{1}, last);
-  const T half = u / 2;
-  const T top = static_cast<T>(largest.value);
-  // Ties go to the even neighbour, for either sign. A sum of zero is +0.
-  CHECK(compact_gives<T>(largest, {half, 3 * half, 5 * half, 7 * half, -half, -3 * half, -5 * half},
-                         {0, 2 * u, 2 * u, 4 * u, 0, -2 * u, -2 * u}));
-  CHECK(compact_gives<T>(largest,
-                         {std::nextafter(half, u), std::nextafter(half, T{0}),
-                          std::nextafter(3 * half, T{0}), std::numeric_limits<T>::min()},
-                         {u, 0, u, 0}));
-  // Each term is rounded, not their sum, and nothing is lost beside the largest.
-  CHECK(compact_gives<T>(largest, {half, half, half, half}, {0}));
-  CHECK(compact_gives<T>(largest, {top, 3 * half, -top, u}, {3 * u}));
-  CHECK(compact_gives<T>(largest, {top, u, -top, top, 2 * u, -top}, {3 * u}, false));
-  CHECK(compact_gives<T>(largest, {top, top, top, top}, {4 * top}, false));
-
-  // Terms whose bits lie on both sides of the last. In units of it, their sums are small integers.
-  constexpr int digits = std::numeric_limits<T>::digits;
-  std::mt19937_64 random(1);
-  std::vector<T> terms(2000), sums(100);
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    const auto mantissa = static_cast<T>(random() >> (64 - digits));
-    const T units = std::ldexp(i % 3 == 0 ? -mantissa : mantissa,
-                               -6 - static_cast<int>(random() % (digits - 2)));
-    terms[i] = units * u;
-    sums[i % sums.size()] += std::nearbyint(units) * u;
-  }
-  CHECK(compact_gives<T>(largest, terms, sums));
-}
-
-void compact_form() {
-  compact_bits<double>({1}, -95);
-  compact_bits<double>({1000}, -86);
-  compact_bits<double>({0x1.fffffffffffffp-1}, -96);
-  compact_bits<double>({0x1p500}, 405);
-  compact_bits<double>({0x1.8p-700}, -795);
-  compact_bits<float>({1}, -95);
-  compact_bits<float>({1000}, -86);
-  compact_bits<float>({0x1.fffffep99}, 4);
-  // A window that would reach below the least subnormal number rounds nothing.
-  CHECK(compact_gives<double>({0x1p-1000}, {0x1p-1000, 0x1p-1074, -0x1p-1000}, {0x1p-1074}, false));
-  CHECK(compact_gives<float>({0x1p-60}, {0x1p-60F, 0x1p-149F, -0x1p-60F}, {0x1p-149F}, false));
-  CHECK(throws<std::runtime_error>([] { compact_gives<double>({1}, {1.5}, {0}); }));
 }
 
 template <class Reducer>
@@ -207,7 +135,7 @@ int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   deposit();
   steps();
-  compact_form();
+
   binned();
   return failures == 0 ? 0 : 1;
 }

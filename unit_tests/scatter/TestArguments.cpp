@@ -94,7 +94,7 @@ void check_confusions() {
   EXPECT_TRUE(
       refuses([&] { scatter.round_into(Other(), elsewhere); }, {"round_into", "cannot access"}));
   EXPECT_TRUE(refuses([&] { scatter.merge(Other(), more); }, {"merge", "cannot access"}));
-  EXPECT_TRUE(refuses([&] { scatter.was_rounded(Other()); }, {"was_rounded", "cannot access"}));
+  EXPECT_TRUE(refuses([&] { scatter.check(Other()); }, {"check", "cannot access"}));
   add_ones<Other>(scatter);
   EXPECT_TRUE(
       refuses<std::runtime_error>([&] { scatter.round_into(sums); }, {"code that cannot access"}));

@@ -1,4 +1,4 @@
-// What the lean scatter adds: its pool, steps without waiting, and what ports of real codes needed.
+// Runs of lanes, rows, steps without waiting, and sums that move between scatters.
 
 #include <cmath>
 
@@ -10,32 +10,6 @@ using namespace Testing;
 using namespace ReduceX;
 
 SPACE_SUITE(Lean);
-
-/// Four terms for each of the first cells, which no three doubles hold. Their sum rounds to 1.
-template <class Space>
-void widen(const ScatterOn<Space>& scatter, std::size_t cells) {
-  std::vector<double> terms;
-  for (std::size_t i = 0; i < cells; ++i) terms.insert(terms.end(), {1, 1e-50, 1e-100, 1e-150});
-  deposit<Space>(scatter, terms, 0, 1, 4);
-}
-
-std::vector<double> ones_among(std::size_t ones, std::size_t cells) {
-  std::vector<double> values(ones, 1);
-  values.resize(cells);
-  return values;
-}
-
-SPACE_TEST(Lean, ItTakesFewBytesACell) {
-  for (const std::size_t cells : {32768U, 100000U}) {
-    EXPECT_LE(create_scatter_view(Array<Space, double>("x", cells)).bytes_per_cell(), 48U);
-    EXPECT_LE((create_scatter_view<float, Space>("x", cells / 2, 2).bytes_per_cell()), 24U);
-  }
-  EXPECT_EQ(create_scatter_view(Array<Space, double>("x", 2000)).wide_cells(), 1024U);
-  EXPECT_EQ(create_scatter_view(Array<Space, double>("x", 20)).wide_cells(), 20U);
-  EXPECT_TRUE(refuses([] { WideCells{-1}; }, {"WideCells", "negative"}));
-  EXPECT_TRUE(refuses([] { ScatterOn<Space>("x", 3, -1); }, {"extent 1 is negative"}));
-  EXPECT_TRUE(refuses([] { ScatterOn<Space>("x", 1L << 40, 1L << 40); }, {"2^64"}));
-}
 
 template <class Space, class T>
 void check_runs(int binades) {
@@ -64,64 +38,49 @@ SPACE_TEST(Lean, SmallRunsOfLanesWithOneCellAndGapsAmongThem) {
   }
 }
 
-SPACE_TEST(Lean, SmallPoolsGrowBetweenStepsForEveryCopy) {
-  const Array<Space, double> sums("sums", 700);
-  const auto scatter = create_scatter_view(sums, WideCells{4});
-  const ScatterOn<Space> copy = scatter;  // NOLINT(performance-unnecessary-copy-initialization)
-  for (std::size_t wide = 4; wide < 700; wide *= 3) {
-    widen<Space>(copy, wide);
-    if (wide == 12) scatter.check();  // This one grows with its sums in it.
-    scatter.drain_into(Space(), sums);
-    scatter.check(Space());
-    EXPECT_EQ(to_vector(sums), ones_among(wide, 700));
+/// Threads add rows to two scatters, with gaps among the lanes, at random or in runs.
+template <class Space, class T, std::size_t Length, class Layout>
+void check_rows(int binades) {
+  constexpr int threads = 700, rows = 41;
+  using Mesh = Kokkos::View<T**, Layout, typename Space::memory_space>;
+  const Mesh mesh(new_label(), rows, Length);
+  const auto one = create_scatter_view(mesh), other = create_scatter_view(mesh);
+  const auto terms = random_terms<T>(threads * Length, -binades / 2, binades / 2, 6);
+  const auto x = to_view<Space>(terms);
+  const auto row_of = KOKKOS_LAMBDA(int i) {
+    return i < 192 ? i / 24 : i > 320 && i % 7 == 0 ? -1 : i * i % rows;
+  };
+  std::vector<std::vector<T>> each(rows * Length);
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    if (const int row = row_of(int(k / Length)); row >= 0)
+      each[std::size_t(row) * Length + k % Length].push_back(-terms[k]);
   }
-  EXPECT_EQ(copy.wide_cells(), 700U);
+  // After the first step, a GPU's rows are laid out anew.
+  for (int step = 0; step < 3; ++step) {
+    Kokkos::parallel_for(
+        range<Space>(threads), KOKKOS_LAMBDA(int i) {
+          Kokkos::Array<T, Length> row;
+          for (std::size_t k = 0; k < Length; ++k) row[k] = x(i * Length + k);
+          if (row_of(i) >= 0) (i > 600 && i % 3 == 0 ? other : one).access()(row_of(i)) -= row;
+        });
+    one.merge(other), other.reset();
+    const auto sums = drained<Space>(one);
+    for (std::size_t c = 0; c < each.size(); ++c)
+      ASSERT_TRUE(same_bits(sums[c], reference_sum(each[c])))
+          << Length << ' ' << binades << ' ' << step;
+  }
 }
 
-SPACE_TEST(Lean, SmallPoolsMakeRoomForWhatTheHostKnowsIsComing) {
-  const ScatterOn<Space> full("full", 90), merged("merged", 90, WideCells{0}),
-      sent("sent", 90, WideCells{0});
-  widen<Space>(full, 3);
-  merged.merge(full);
-  EXPECT_EQ(drained<Space>(merged), ones_among(3, 90));
-  const auto list = to_view<Space>(std::vector{0, 1, 2});
-  Array<Space, std::uint64_t> buffer;
-  full.pack(list, buffer);
-  sent.add_packed(list, buffer);
-  EXPECT_EQ(drained<Space>(sent), ones_among(3, 90));
-  ScatterOn<Space> roomy("roomy", 2, WideCells{2});
-  roomy.resize(2000);
-  EXPECT_EQ(roomy.wide_cells(), 2000U);
-
-  // A cell that is added to itself goes wide on the way.
-  deposit<Space>(sent, std::vector(8, 1e288), 0);
+SPACE_TEST(Lean, SmallRowsAreAddedAtOnce) {
+  for (const int binades : {10, 240}) {
+    check_rows<Space, double, 3, Kokkos::LayoutRight>(binades);
+    check_rows<Space, float, 4, Kokkos::LayoutLeft>(binades / 2);
+  }
+  check_rows<Space, double, 9, Kokkos::LayoutLeft>(100);
+  const ScatterOn<Space> scatter("rows", 2, 4);
   Kokkos::parallel_for(
-      range<Space>(1),
-      KOKKOS_LAMBDA(int) { sent.add_cell(0, sent, 0), sent.add_cell(0, sent, 0); });
-  EXPECT_EQ(drained<Space>(sent)[0], 32 * 1e288);
-}
-
-SPACE_TEST(Lean, SmallPoolsSayWhatWouldDoWhenTheyRunOut) {
-  const Array<Space, double> sums("rho", 500);
-  Kokkos::deep_copy(sums, 7);
-  for (const int size : {0, 99}) {
-    const auto scatter = create_scatter_view(sums, WideCells{size});
-    widen<Space>(scatter, 100);
-    EXPECT_TRUE(refuses<std::runtime_error>([&] { scatter.drain_into(sums); },
-                                            {"drain_into \"rho\"", "ran out", "WideCells{201}"}));
-    EXPECT_EQ(to_vector(sums), std::vector<double>(500, 7));
-    widen<Space>(scatter, 100);
-    EXPECT_EQ(drained<Space>(scatter), ones_among(100, 500));
-  }
-  // Threads that race for a cell waste no slot, and a field that blows up takes none.
-  const auto scatter = create_scatter_view(sums, WideCells{3});
-  const auto wide = random_terms<double>(3000, -900, 900, 1);
-  deposit<Space>(scatter, wide, 0, 1, 1000);
-  deposit<Space>(scatter, std::vector(400, -HUGE_VAL), 100, 1);
-  deposit<Space>(scatter, wide, 100, 1, 8);
-  const auto found = drained<Space>(scatter);
-  EXPECT_EQ(found[2], reference_sum(std::vector<double>(wide.begin() + 2000, wide.end())));
-  EXPECT_EQ(found[100], -INFINITY);
+      range<Space>(1), KOKKOS_LAMBDA(int) { scatter.access()(1) += Kokkos::Array<double, 3>{}; });
+  EXPECT_TRUE(refuses<std::runtime_error>([&] { scatter.check(); }, {"row of 3", "extent is 4"}));
 }
 
 SPACE_TEST(Lean, SmallFaultsStayUntilTheyAreThrownOnce) {
@@ -173,15 +132,6 @@ void check_accumulators(const std::vector<Input<T>>& inputs, const ScatterOn<Spa
 SPACE_TEST(Lean, AKernelAddsAccumulatorsAndReadsCells) {
   check_accumulators<Space>(hard_inputs<double>(), {"doubles", hard_inputs<double>().size()});
   check_accumulators<Space>(hard_inputs<float>(), {"floats", hard_inputs<float>().size()});
-  // In the compact form each accumulator is one term, and the window's last bit is 2^-95.
-  const double u = 0x1p-95;
-  check_accumulators<Space, double>({{"above a tie", {u / 2, 0, 0, 1e-200}, u},
-                                     {"to even", {u, 0.5, -0.5, u / 2}, 2 * u},
-                                     {"negative", {-0x1p-47, 0x1p-47, 0, u / 4 - 3 * u}, -3 * u},
-                                     {"special", {0, INFINITY}, INFINITY}},
-                                    {"compact", 4, LargestMagnitude{1}});
-  check_accumulators<Space, double>({{"after a fault", {1, 0, 0, 1}, NAN}},
-                                    {"compact", 1, LargestMagnitude{1}});
 }
 
 SPACE_TEST(Lean, SmallComplexCellsResizeInEitherLayout) {
@@ -199,13 +149,23 @@ SPACE_TEST(Lean, SmallComplexCellsResizeInEitherLayout) {
               (std::vector{low, low + 1., low + 3., low + 4., zero, zero}));
     EXPECT_EQ(rounded<Space>(before)[5], low + 5.);
     EXPECT_TRUE(refuses([&] { scatter.resize(1, 1, 1); }, {"resize", "rank is 2"}));
-    Kokkos::realloc(scatter, 40000);
-    EXPECT_EQ(scatter.size(), 80000U);
-    EXPECT_LE(scatter.bytes_per_cell(), 96U);
+    Kokkos::realloc(scatter, 400);
+    EXPECT_EQ(scatter.size(), 800U);
+
     EXPECT_EQ(rounded<Space>(scatter)[0], zero);
   };
   check(create_scatter_view(Kokkos::View<Complex**, Kokkos::LayoutLeft, Memory>("left", 2, 3)));
   check(create_scatter_view(Kokkos::View<Complex**, Kokkos::LayoutRight, Memory>("right", 2, 3)));
+}
+
+SPACE_TEST(Lean, SmallCellsAddThemselvesPastTheLargestNumber) {
+  const ScatterOn<Space> scatter("twice", 1);
+  deposit<Space>(scatter, std::vector(8, 1e307), 0);
+  Kokkos::parallel_for(
+      range<Space>(1),
+      KOKKOS_LAMBDA(int) { scatter.add_cell(0, scatter, 0), scatter.add_cell(0, scatter, 0); });
+  deposit<Space>(scatter, std::vector(31, -1e307), 0);
+  EXPECT_EQ(drained<Space>(scatter)[0], 1e307);
 }
 
 SPACE_TEST(Lean, SmallPacketsCarryCellsUnrounded) {
@@ -215,7 +175,7 @@ SPACE_TEST(Lean, SmallPacketsCarryCellsUnrounded) {
   const auto sender = create_scatter_view<double, Space>("sender", 2, 2, WideCells{2});
   const auto receiver = create_scatter_view<double, Space>("receiver", 2);
   deposit<Space, double>(sender, {1, 1e-30, 0, 0, 0, 0, 2, 1e-60}, 0, 1, 2);
-  EXPECT_EQ(sender.pack(there, buffer), 4 + 3 * 3U);
+  EXPECT_EQ(sender.pack(there, buffer), 3 + 3 * 4U);
   widen<Space>(sender, 1);
   const std::size_t words = sender.pack(Space(), there, buffer);
   deposit<Space, double>(receiver, {-2, 0, 0, 0, -2, -1e-30, -1e-50, -1e-100}, 0, 1, 4);
@@ -230,14 +190,7 @@ SPACE_TEST(Lean, SmallPacketsCarryCellsUnrounded) {
   };
   EXPECT_TRUE(foreign({"short", 2}, here, words - 1));
   EXPECT_TRUE(foreign({"fewer", 2}, to_view<Space>(std::vector{0, 1}), words));
-  EXPECT_TRUE(foreign({"compact", 2, LargestMagnitude{4}}, here, words));
   EXPECT_TRUE(refuses<std::runtime_error>([&] { receiver.pack(there, buffer); }, {"out of range"}));
-
-  const ScatterOn<Space> compact("compact", 4, LargestMagnitude{4});
-  deposit<Space, double>(compact, {1, 2, 3, 4}, 0, 1);
-  compact.pack(there, buffer);
-  compact.add_packed(here, buffer);
-  EXPECT_EQ(drained<Space>(compact), (std::vector<double>{5, 6, 3, 4}));
 }
 
 }  // namespace

@@ -41,28 +41,6 @@ SPACE_TEST(Scatter, PublicCases) {
   }
 }
 
-SPACE_TEST(Scatter, SmallCompactCellsRoundEachTermBelowTheirWindow) {
-  // The largest magnitude is below 2^11, so the window's last place is 2^-85.
-  const ScatterOn<Space> scatter("compact", 3, LargestMagnitude{1500});
-  EXPECT_EQ(scatter.bytes_per_cell(), 32U);
-  auto inside = random_terms<double>(5000, -33, 9, 1);
-  inside.insert(inside.end(), {1500, -1500, 0x1p-85, -0.0});
-  deposit<Space>(scatter, inside, 0);
-  deposit<Space, double>(scatter, {1, -INFINITY}, 2);
-  EXPECT_FALSE(scatter.was_rounded());
-
-  auto below = random_terms<double>(5000, -160, -30, 2);
-  below.insert(below.end(), {0x1p-86, 0x3p-86, -0x5p-86, 1e-320});
-  deposit<Space>(scatter, below, 1);
-  for (double& term : below) term = std::ldexp(std::nearbyint(std::ldexp(term, 85)), -85);
-  EXPECT_TRUE(scatter.was_rounded());
-  EXPECT_EQ(rounded<Space>(scatter),
-            (std::vector<double>{reference_sum(inside), reference_sum(below), -INFINITY}));
-  scatter.reset();
-  EXPECT_FALSE(scatter.was_rounded());
-  EXPECT_EQ(rounded<Space>(scatter), std::vector<double>(3, 0));
-}
-
 SPACE_TEST(Scatter, SmallMeshesOfAnyLayoutAreUsedAsAScatterView) {
   using Memory = typename Space::memory_space;
   const Kokkos::View<double***, Kokkos::LayoutLeft, Memory> whole("rho", 4, 3, 7);
@@ -100,12 +78,11 @@ SPACE_TEST(Scatter, SmallCellsMergeExactly) {
   std::vector<double> expected(999, 0);
   expected[0] = expected[1] = reference_sum(terms);
   EXPECT_EQ(rounded<Space>(second), expected);
-  EXPECT_TRUE(refuses([&] { second.merge({"compact", 999, LargestMagnitude{1}}); },
-                      {"merge", "magnitudes"}));
+  EXPECT_TRUE(refuses([&] { second.merge({"fewer", 998}); }, {"merge", "998 values"}));
 }
 
 SPACE_TEST(Scatter, NothingIsDroppedSilently) {
-  const ScatterOn<Space> scatter("rho", 4, LargestMagnitude{8});
+  const ScatterOn<Space> scatter("rho", 4);
   const Array<Space, double> sums("sums", 4);
   Kokkos::deep_copy(sums, 7);
   const auto throws = [&](std::initializer_list<std::string> words) {
@@ -115,16 +92,39 @@ SPACE_TEST(Scatter, NothingIsDroppedSilently) {
   };
   deposit<Space, double>(scatter, {1}, -1);
   EXPECT_TRUE(throws({"round_into", "\"rho\"", "index -1", "4 cells"}));
-  deposit<Space, double>(scatter, {-8.5}, 3);
-  EXPECT_TRUE(throws({"-8.5 for cell 3", "largest magnitude that was stated, 8"}));
   Kokkos::parallel_for(range<Space>(1), KOKKOS_LAMBDA(int) { scatter.access()(0, 0) += 1; });
   EXPECT_TRUE(throws({"2 indices"}));
   EXPECT_EQ(to_vector(sums), std::vector<double>(4, 7));
 
-  EXPECT_TRUE(refuses([] { ScatterOn<Space>("rho", 1, LargestMagnitude{0}); }, {"positive"}));
-  EXPECT_TRUE(refuses<std::runtime_error>(
-      [] { ScatterOn<Space>("rho", std::size_t{1} << 60, LargestMagnitude{1}); },
-      {"36893488147419103232 bytes"}));
+  EXPECT_TRUE(refuses([] { WideCells{-1}; }, {"WideCells", "negative"}));
+  EXPECT_TRUE(refuses([] { ScatterOn<Space>("x", std::size_t(-5)); }, {"extent 0 is negative"}));
+  EXPECT_TRUE(refuses([] { ScatterOn<Space>("x", 3, -1); }, {"extent 1 is negative"}));
+  EXPECT_TRUE(refuses([] { BinnedReduction<ExactSum<double>, Space>("x", std::size_t(-5)); },
+                      {"negative"}));
+  EXPECT_TRUE(refuses([] { ScatterOn<Space>("x", 1L << 40, 1L << 40); }, {"2^64"}));
+  EXPECT_TRUE(refuses<std::runtime_error>([] { ScatterOn<Space>("rho", std::size_t{1} << 60); },
+                                          {"cannot allocate", "1152921504606846976 cells"}));
+}
+
+template <class Space>
+void stray_and_go(bool drains) {
+  const Array<Space, double> sums("untold", 2);
+  const auto scatter = create_scatter_view(sums);
+  deposit<Space, double>(scatter, {1}, 2);
+  if (drains) scatter.drain_into(Space(), sums);
+}
+
+SPACE_TEST(Scatter, AFaultThatIsNeverToldEndsTheProgram) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(stray_and_go<Space>(true), "~ExactScatter \"untold\": index 2 was out of range");
+  EXPECT_DEATH(stray_and_go<Space>(false), "index 2 was out of range");
+  EXPECT_TRUE(refuses(
+      [] {
+        const ScatterOn<Space> scatter("in flight", 1);
+        deposit<Space, double>(scatter, {1}, 2);
+        throw std::invalid_argument("the user's own");
+      },
+      {"own"}));
 }
 
 template <class Space>
@@ -147,14 +147,13 @@ SPACE_TEST(Scatter, SmallCellsWrapUnderNoCountOfTerms) {
     return rounded<Space>(scatter)[0];
   };
   for (const double sign : {1, -1}) {
-    const ScatterOn<Space> compact("full", 2, LargestMagnitude{full}), whole("whole", 2);
-    deposit<Space, double>(compact, {sign * full, 0x1p-95, -0x1p-60, 0x1p-60, -0x1p-95}, 0);
+    const ScatterOn<Space> whole("whole", 2);
     deposit<Space, double>(whole, {sign * full, 0x1p1000, 0x1p-200, 0x1p-400, 0x1p-600}, 0);
     deposit<Space, double>(whole, {-0x1p1000}, 0);
-    EXPECT_EQ(doubled(compact, 61), sign * full * 0x1p61);
+
     EXPECT_EQ(doubled(whole, 1020), sign * full * 0x1p1020);
     EXPECT_EQ(doubled(whole, 40), sign * INFINITY);
-    EXPECT_TRUE(refuses<std::runtime_error>([&] { doubled(compact, 4); }, {"outgrown"}));
+
     EXPECT_TRUE(refuses<std::runtime_error>([&] { doubled(whole, 60); }, {"outgrown"}));
   }
 }

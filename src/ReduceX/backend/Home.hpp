@@ -51,8 +51,9 @@ struct Home<Gpu::Vendor::Space::memory_space> {
 template <class T, bool ForDevice>
 std::shared_ptr<T> make_beacon() {
 #if defined(REDUCEX_IMPL_HAS_GPU)
+  static_assert(sizeof(T) <= Gpu::VendorDevice::coherent_bytes);
   if constexpr (ForDevice)
-    return std::static_pointer_cast<T>(Gpu::VendorDevice::allocate_coherent(sizeof(T)));
+    return std::static_pointer_cast<T>(Gpu::VendorDevice::allocate_coherent());
 #elif defined(KOKKOS_ENABLE_SYCL)
   if constexpr (ForDevice) {
     using Pinned = Kokkos::SharedHostPinnedSpace;

@@ -41,6 +41,16 @@ REDUCEX_IMPL_DEVICE unsigned first_lane(std::uint64_t votes) {
                     : static_cast<unsigned>(bit_width(votes & (0 - votes)) - 1);
 }
 
+/// The `value` of lane `from`. It means nothing unless that is one of the `callers`.
+template <class Device, class T>
+REDUCEX_IMPL_DEVICE T shuffled(const T& value, unsigned from, typename Device::Mask callers) {
+  auto packed = Packed<T>::of(value);
+  Device::shuffle(packed.word, from, callers);
+  T other;
+  packed.unpack(other);
+  return other;
+}
+
 /// A group, as Groups.hpp describes it, of `count` neighbouring lanes of a warp, from number
 /// `first`. The warp's others may be anywhere. With a `step`, only lanes that are so far apart
 /// meet.
@@ -62,17 +72,16 @@ struct Lanes {
 
   REDUCEX_IMPL_DEVICE unsigned rank() const { return own; }
   REDUCEX_IMPL_DEVICE unsigned size() const { return count; }
-  REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::any(yes, first, count); }
-  REDUCEX_IMPL_DEVICE void barrier() const { Device::lane_barrier(first, count); }
+  REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::any(yes, mask()); }
+  REDUCEX_IMPL_DEVICE void barrier() const { Device::lane_barrier(mask()); }
+  REDUCEX_IMPL_DEVICE auto mask() const {
+    return ~typename Device::Mask{0} >> (8 * sizeof(typename Device::Mask) - count) << first;
+  }
 
   /// The value of another member. It means nothing if there is no such rank.
   template <class T>
   REDUCEX_IMPL_DEVICE T of_rank(unsigned rank, const T& value) const {
-    auto packed = Packed<T>::of(value);
-    Device::shuffle(packed.word, first + rank, first, count);
-    T other;
-    packed.unpack(other);
-    return other;
+    return Gpu::shuffled<Device>(value, first + rank, mask());
   }
 
   /// Only for a `count` that is a power of two.

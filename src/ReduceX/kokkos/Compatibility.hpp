@@ -3,6 +3,7 @@
 // What the engines need from Kokkos's private side. This header depends on nothing of ours.
 
 #include <Kokkos_Core.hpp>
+#include <optional>
 
 #if KOKKOS_VERSION < 40500 && \
     (KOKKOS_VERSION / 100 != 304 || defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
@@ -57,6 +58,22 @@ inline constexpr bool has_desired_occupancy = Policy::experimental_contains_desi
 template <class Policy>
 int desired_occupancy_percent(const Policy& policy) {
   return policy.impl_get_desired_occupancy().value();
+}
+
+/// Whether this is what `Kokkos::view_alloc` gives, or `Kokkos::WithoutInitializing`.
+template <class Argument>
+inline constexpr bool is_view_alloc =
+    std::is_same_v<Argument, std::decay_t<decltype(Kokkos::WithoutInitializing)>>;
+template <class... Properties>
+inline constexpr bool is_view_alloc<Kokkos::Impl::ViewCtorProp<Properties...>> = true;
+
+/// Sets `found` to the label or instance in a `view_alloc`, if `argument` is one and has that.
+template <class Wanted, class Argument>
+void find_property([[maybe_unused]] const Argument& argument,
+                   [[maybe_unused]] std::optional<Wanted>& found) {
+  using Holder = Kokkos::Impl::ViewCtorProp<void, Wanted>;
+  if constexpr (std::is_base_of_v<Holder, Argument>)
+    found = static_cast<const Holder&>(argument).value;
 }
 
 /// The space that a functor runs on when it is given a count and no policy.

@@ -73,6 +73,25 @@ void fill(const Space& space, const View& view, const typename View::value_type&
   Unseen::loop(space, view.size(), Fill<typename View::value_type>{view.data(), value});
 }
 
+/// Stores one value, in the order of the work of `space`.
+template <class Space, class T>
+void put(const Space& space, T* place, const T& value) {
+  Unseen::loop(space, 1, Fill<T>{place, value});
+}
+
+/// Waits for `space`, and returns a value that is in its memory.
+template <class Space, class T>
+T fetch(const Space& space, const T* place) {
+  T copy{};
+  if constexpr (!Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
+    Kokkos::deep_copy(space, Kokkos::View<T, Kokkos::HostSpace>(&copy),
+                      Kokkos::View<const T, typename Space::memory_space>(place));
+    place = &copy;
+  }
+  space.fence();
+  return *place;
+}
+
 /// A View on the device of `space`, which zeros it. This does not wait.
 template <class View, class Space, class... Extents>
 View zeros(const Space& space, const std::string& label, Extents... extents) {

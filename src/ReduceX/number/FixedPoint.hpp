@@ -85,6 +85,16 @@ class FixedPoint {
     add_specials(specials_in<Fixed>(row));
   }
 
+  /// Adds this to anything that has `add(Piece)` and `add_specials`.
+  REDUCEX_IMPL_ANY_VISITOR
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE void add_to(Sum&& sum) const {
+    REDUCEX_IMPL_NO_UNROLL
+    for (int i = low(); i < high(); ++i)
+      sum.add(Piece::of(at(i), static_cast<unsigned>(i * word_bits)));
+    sum.add_specials(specials());
+  }
+
   /// It only stores, so the threads of a team may all store one sum in one place.
   REDUCEX_IMPL_FORCEINLINE void assign(const FixedPoint& other) {
     REDUCEX_IMPL_NO_UNROLL

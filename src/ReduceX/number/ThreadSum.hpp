@@ -14,6 +14,7 @@ using OwnForm = DeviceForm;
 #else
 using OwnForm = HostForm;
 #endif
+inline constexpr bool in_device_code = std::is_same_v<OwnForm, DeviceForm>;
 
 /// The memory of a ThreadSum: a list of terms until that overflows, and from then on words.
 /// The list has the words' room, or that of `Wanted` terms if that is more.
@@ -69,7 +70,7 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE void clear() { m_head.doubles = {}, m_head.count = 0; }
 
   REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
-    if constexpr (!on_device || std::is_pointer_v<Store>) {
+    if constexpr (!in_device_code || std::is_pointer_v<Store>) {
       OwnForm::add(*this, term);
     } else {
       // nvcc keeps a member in registers through a loop only if it is the object's first, is read
@@ -116,20 +117,13 @@ class ThreadSum {
   /// The nearest value, ties to even.
   REDUCEX_IMPL_FORCEINLINE typename Fixed::Scalar round() const { return OwnForm::round(*this); }
 
-  /// Adds this to a FixedPoint or a DigitRow, or to anything else with their two members.
+  /// As `FixedPoint::add_to`.
   REDUCEX_IMPL_ANY_VISITOR
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE void add_to(Sum&& sum) const {
-    unsigned specials =
-        for_each_loose_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); });
-    if (is_wide()) {
-      const FixedPoint<Fixed>& all = store().words;
-      REDUCEX_IMPL_NO_UNROLL
-      for (int i = all.low(); i < all.high(); ++i)
-        sum.add(Piece::of(all.word(i), static_cast<unsigned>(i * word_bits)));
-      specials |= all.specials();
-    }
-    sum.add_specials(specials);
+    sum.add_specials(
+        for_each_loose_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); }));
+    if (is_wide()) store().words.add_to(sum);
   }
 
   /// As `for_each_piece`, for all but the words.
@@ -177,8 +171,8 @@ class ThreadSum {
   // only passes through, so a functor that adds one compiles to what it would for a plain `T&`.
   // On a GPU the front is a list of one zero, which the next term replaces.
   REDUCEX_IMPL_FORCEINLINE void open_front() {
-    m_head = SumHead{{}, on_device ? 1 : 0, 1};
-    if constexpr (on_device) store().term[0] = {};
+    m_head = SumHead{{}, in_device_code ? 1 : 0, 1};
+    if constexpr (in_device_code) store().term[0] = {};
   }
   REDUCEX_IMPL_FORCEINLINE Term take_front() {
     SumHead head = m_head;
@@ -225,7 +219,6 @@ class ThreadSum {
   friend class ThreadSum;
 
   static constexpr unsigned wide = 1 << 14;  ///< The count of a store that has words.
-  static constexpr bool on_device = std::is_same_v<OwnForm, DeviceForm>;
   static constexpr bool lists_doubles = std::is_same_v<typename Fixed::Scalar, double>;
 
   REDUCEX_IMPL_FORCEINLINE static Terms& place(Terms* store) { return *store; }

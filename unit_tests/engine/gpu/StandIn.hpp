@@ -116,9 +116,10 @@ struct StandInDevice {
                         has_large_shared = false;
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
-  static void reconverge(unsigned /*lanes*/) {}
+  using Mask = std::uint64_t;
+  static void reconverge(Mask /*callers*/) {}
   static std::uint64_t vote(bool yes) { return vote_in_warp(yes); }
-  static void warp_barrier() { vote_in_warp(false); }
+  static void lane_barrier() { vote_in_warp(false); }
   // ThreadSanitizer does not model fences. Updates of one variable order as much, and it sees them.
   static void device_fence() {
     static std::atomic<unsigned> order;
@@ -126,13 +127,12 @@ struct StandInDevice {
   }
 
   template <std::size_t Count>
-  static void shuffle(std::uint32_t (&words)[Count], unsigned from, unsigned first,
-                      unsigned lanes) {
-    shuffle_in_lanes(words, Count, from, first, lanes);
+  static void shuffle(std::uint32_t (&words)[Count], unsigned from, Mask callers) {
+    shuffle_in_lanes(words, Count, from, __builtin_ctzll(callers), __builtin_popcountll(callers));
   }
   static bool is_whole_warp() { return false; }
-  static bool any(bool yes, unsigned first, unsigned lanes) {
-    return any_in_lanes(yes, first, lanes);
+  static bool any(bool yes, Mask callers) {
+    return any_in_lanes(yes, __builtin_ctzll(callers), __builtin_popcountll(callers));
   }
 
   template <class T>

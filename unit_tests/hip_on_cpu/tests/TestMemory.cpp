@@ -42,13 +42,14 @@ TEST(ResultPath, IsTheDevicesOwnMemoryOnAnApuAndPinnedMemoryOnACard) {
 }
 
 TEST(Buffers, ThatTheHostReadsWithoutWaitingAreCoherent) {
-  const auto count = [](MemoryKind kind) { return HipOnCpu::allocations_of(kind).size(); };
-  const std::size_t incoherent = count(MemoryKind::incoherent),
-                    coherent = count(MemoryKind::pinned);
-  const ReduceX::ExactScatter<double> with_a_report("device", 3);
-  const ReduceX::ExactScatter<double, Kokkos::HostSpace> with_a_flag_for_strays("host", 3);
-  EXPECT_EQ(count(MemoryKind::incoherent), incoherent);
-  EXPECT_EQ(count(MemoryKind::pinned), coherent + 2);
+  const ReduceX::ExactScatter<double> on_device("device", 3);
+  const ReduceX::ExactScatter<double, Kokkos::HostSpace> on_host("host", 3);
+  const auto is_coherent = [](const void* report) {
+    return std::ranges::any_of(HipOnCpu::allocations_of(MemoryKind::pinned),
+                               [&](const auto& allocation) { return allocation.data() == report; });
+  };
+  EXPECT_TRUE(is_coherent(on_device.impl_store().cells().report));
+  EXPECT_TRUE(is_coherent(on_host.impl_store().cells().report));
 }
 
 TEST(Buffers, LieOnTheDeviceOfTheirViewOrInstance) {
@@ -63,13 +64,17 @@ TEST(Buffers, LieOnTheDeviceOfTheirViewOrInstance) {
   const std::size_t on_first = HipOnCpu::allocations_of(MemoryKind::device).size();
 
   auto scatter = ReduceX::create_scatter_view(mesh, ReduceX::WideCells{1});
-  scatter.resize(4);
-  Kokkos::parallel_for(all, KOKKOS_LAMBDA(int) { scatter.add(0, 1e300); });
+  scatter.resize(5), scatter.resize(4);
+  Kokkos::parallel_for(
+      all, KOKKOS_LAMBDA(int) {
+        for (const double term : {1e300, 1e200, 1e100, 1.0}) scatter.add(0, term);
+      });
+  const std::size_t bytes = scatter.bytes_per_cell();
   Kokkos::View<std::uint64_t*> packet;
   scatter.pack(cells, packet);
   scatter.drain_into(mesh);
   EXPECT_EQ(Testing::to_vector(mesh), (std::vector<double>{8e300, 0, 0, 0}));
-  EXPECT_GT(scatter.wide_cells(), 1U);
+  EXPECT_GT(scatter.bytes_per_cell(), bytes);
   EXPECT_TRUE(Testing::refuses([&] { scatter.drain_into(Kokkos::HIP(), mesh); },
                                {"drain_into", "instance is on device 0", "cells are on device 1"}));
 

@@ -23,15 +23,15 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
 
   /// With room to align them.
   std::size_t bytes() const {
-    return (((common[At<R>{}].impl_words() + 1) * sizeof(typename Each::impl_word)) + ...);
+    return (((common[At<R>{}].impl_bins.size() + 1) * sizeof(Each::impl_identity())) + ...);
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const auto thread = static_cast<std::uint64_t>(team.team_rank());
     const auto threads = static_cast<std::uint64_t>(team.team_size());
     AllBins bins = common;
-    (prepare(team, bins[At<R>{}]), ...);
-    if constexpr (Private) team.team_barrier();
+    ((bins[At<R>{}].impl_bins.sharing = Sharing::everybody), ...);  // As a constant.
+    if constexpr (Private) (prepare(team, bins[At<R>{}]), ...), team.team_barrier();
 
     const std::uint64_t share =
         (domain.length - 1) / static_cast<std::uint64_t>(team.league_size()) + 1;
@@ -46,23 +46,32 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
 
     if constexpr (Private) {
       team.team_barrier();
-      (common[At<R>{}].impl_add(bins[At<R>{}], thread, threads), ...);
+      (hand_in(team, bins[At<R>{}], common[At<R>{}]), ...);
       team.team_barrier();  // The scratch memory goes to the next team.
     }
   }
 
+  template <class One, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void for_words(const Team& team, One& bins,
+                                                    const Visit& visit) {
+    for (auto w = static_cast<std::uint64_t>(team.team_rank()); w < bins.impl_bins.size();
+         w += static_cast<std::uint64_t>(team.team_size()))
+      visit(w, bins.impl_bins.words[w]);
+  }
+
   template <class One>
-  KOKKOS_FORCEINLINE_FUNCTION static void prepare([[maybe_unused]] const Team& team, One& bins) {
-    bins.impl_sharing = !Private ? Sharing::everybody : on_host ? Sharing::nobody : Sharing::team;
-    if constexpr (Private) {
-      using Word = typename One::impl_word;
-      const std::uint64_t words = bins.impl_words();
-      bins.impl_cells.words = static_cast<Word*>(
-          team.team_scratch(int{level}).get_shmem_aligned(words * sizeof(Word), sizeof(Word)));
-      for (auto w = static_cast<std::uint64_t>(team.team_rank()); w < words;
-           w += static_cast<std::uint64_t>(team.team_size()))
-        bins.impl_cells.words[w] = One::impl_identity();
-    }
+  KOKKOS_FORCEINLINE_FUNCTION static void hand_in(const Team& team, One& own, const One& all) {
+    for_words(team, own, [&](auto w, auto word) { all.impl_add(w, word); });
+  }
+
+  template <class One>
+  KOKKOS_FORCEINLINE_FUNCTION static void prepare(const Team& team, One& bins) {
+    using Word = decltype(One::impl_identity());
+    bins.impl_bins.sharing = on_host ? Sharing::nobody : Sharing::team;
+    bins.impl_bins.words = static_cast<Word*>(
+        team.team_scratch(int{level})
+            .get_shmem_aligned(bins.impl_bins.size() * sizeof(Word), sizeof(Word)));
+    for_words(team, bins, [](std::uint64_t /*w*/, Word& word) { word = One::impl_identity(); });
   }
 
   template <std::size_t... A, class... Indices>
@@ -80,9 +89,8 @@ bool run_bin_kernel(const Space& space, const Domain& domain, const F& functor,
                     const AllBins& common) {
   using Kernel = BinKernel<Private, Space, Domain, F, AllBins>;
   const Kernel kernel{domain, functor, common};
-  // Every GPU gives a block 48 KB, of which Kokkos needs some. A host's second-level cache is
-  // larger.
-  if (Private && kernel.bytes() > (Kernel::on_host ? 1024 : 40) * 1024) return false;
+  // Every GPU gives a block 48 KB, of which Kokkos needs some. A host's cache is larger.
+  if (Private && kernel.bytes() > (Kernel::on_host ? 1024 : 43) * 1024) return false;
   const auto bytes = static_cast<int>(kernel.bytes());
   const auto with_bins = [&](Kokkos::TeamPolicy<Space> teams) {
     return Private ? teams.set_scratch_size(Kernel::level, Kokkos::PerTeam(bytes)) : teams;

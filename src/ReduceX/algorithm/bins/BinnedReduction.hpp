@@ -38,7 +38,8 @@ struct BinResults<Reducers<Each...>> {
           std::is_same_v<typename Views::value_type, typename Bins<Each>::value_type>) &&
          ...),
         "ReduceX::BinnedReduction: the results must be a rank-1 View of the reducer's number type");
-    (require_fit(stores.subject(), Shape::of(results)), ...);
+    (Shape{1, {stores.count()}}.require_fit(Shape::of(results), {binned_function, label}, "bins"),
+     ...);
     const auto& space = policy.space();
     const ToolsScope tools(Seen::reduction, space, label, typeid(F).name());
     const auto domain =
@@ -46,13 +47,8 @@ struct BinResults<Reducers<Each...>> {
     const Tuple<Bins<Each>...> common{{stores.start(space)}...};
     if (domain.length != 0 && !Impl::run_bin_kernel<true>(space, domain, functor, common))
       Impl::run_bin_kernel<false>(space, domain, functor, common);
-    if constexpr (sizeof...(Each) > 1) (stores.check(space), ...);
+    (stores.check(space), ...);
     (stores.finish(space, results), ...);
-  }
-
- private:
-  static void require_fit(const Subject& subject, const Shape& results) {
-    Shape{1, {subject.count}}.require_fit(results, [&] { return subject; });
   }
 };
 
@@ -88,8 +84,7 @@ class BinnedReduction {
     static_assert(sizeof...(Views) == std::tuple_size_v<Stores>,
                   "ReduceX::BinnedReduction: give one View of results for each reducer");
     if (const auto home = m_home.of_instance(policy.space()); home.device() != m_home.device()) {
-      m_stores =
-          Results::template allocate<Memory>(m_label, std::get<0>(m_stores).subject().count, home);
+      m_stores = Results::template allocate<Memory>(m_label, std::get<0>(m_stores).count(), home);
       m_home = home;
     }
     std::apply(

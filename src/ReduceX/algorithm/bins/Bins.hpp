@@ -1,11 +1,61 @@
 #pragma once
 
 #include <ReduceX/algorithm/scatter/CellIndex.hpp>
-#include <ReduceX/algorithm/scatter/DigitCells.hpp>
+
 #include <ReduceX/call/BuiltinReducers.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 
 namespace ReduceX {
+
+namespace Impl {
+
+/// Who else may be adding to a bin.
+enum class Sharing { nobody, team, everybody };
+
+/// The memory of some bins, each of which has `Stride` words.
+template <class WordType, unsigned Stride>
+struct BinWords {
+  using Word = WordType;
+  static constexpr unsigned stride = Stride;
+  Word* words;
+  FaultNotes* notes;
+  std::uint64_t count;
+  Sharing sharing;
+
+  KOKKOS_FORCEINLINE_FUNCTION FaultNotes& faults() const { return *notes; }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t size() const { return count * Stride; }
+  /// Whether there is such a bin. If not, that is noted.
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION bool find(const Index& bin, std::uint64_t& index) const {
+    if (!Impl::to_index(bin, *this, index)) return false;
+    if (REDUCEX_IMPL_UNLIKELY(index >= count)) notes->note(Fault::cell_out_of_range, index);
+    return index < count;
+  }
+};
+
+/// The adder of a bin's DigitRow.
+struct AddToBin {
+  Sharing sharing;
+
+  KOKKOS_FORCEINLINE_FUNCTION Change operator()(std::uint64_t* word, std::uint64_t added) const {
+#if REDUCEX_IMPL_DEVICE_PASS
+    if (sharing == Sharing::team) {
+      // In shared memory only 32-bit atomics are native. A 64-bit one would be a retry loop.
+      auto* const halves = reinterpret_cast<unsigned*>(word);
+      const auto low = static_cast<unsigned>(added);
+      const unsigned over = atomicAdd(halves, low) + low < low ? 1 : 0;
+      const unsigned high = static_cast<unsigned>(added >> 32) + over;
+      const unsigned old = high == 0 ? 0 : atomicAdd(halves + 1, high);
+      return {std::uint64_t{old} << 32, std::uint64_t{high} << 32};
+    }
+#endif
+    return {sharing == Sharing::nobody ? (*word += added) - added
+                                       : Kokkos::atomic_fetch_add(word, added),
+            added};
+  }
+};
+
+}  // namespace Impl
 
 /// What a binned reduction's functor adds to. These are the bins of its team or thread, if they
 /// fit. `Reducer` is ExactSum, or Kokkos's Sum, Min, Max, BAnd or BOr.
@@ -26,17 +76,14 @@ class Bins {
   template <class Index = std::int64_t, class U = value_type>
   KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, U value) const {
     std::uint64_t index = 0;
-    if (!Impl::to_index(bin, impl_cells.faults, index)) return;
-    if (REDUCEX_IMPL_UNLIKELY(index >= impl_cells.count))
-      return impl_cells.faults->note(Impl::Fault::cell_out_of_range, index);
+    if (!impl_bins.find(bin, index)) return;
     using Number =
         std::conditional_t<std::is_void_v<Impl::NumberOf<U>>, value_type, Impl::NumberOf<U>>;
     const auto number = static_cast<Number>(value);
     value_type own{};
     if (REDUCEX_IMPL_UNLIKELY(!convert(number, own)))
-      return impl_cells.faults->note(Impl::Fault::value_changed, index,
-                                     static_cast<double>(number));
-    join(impl_cells.words + index, own);
+      return impl_bins.notes->note(Impl::Fault::value_changed, index, static_cast<double>(number));
+    join(impl_bins.words + index, own);
   }
 
   // For BinnedReduction.
@@ -45,18 +92,10 @@ class Bins {
     if constexpr (is<Kokkos::Max>) return Kokkos::reduction_identity<value_type>::max();
     return static_cast<value_type>(is<Kokkos::BAnd> ? -1 : 0);
   }
-  using impl_word = value_type;
-  KOKKOS_FUNCTION std::uint64_t impl_words() const { return impl_cells.count; }
-  KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
-    for (std::uint64_t bin = first; bin < impl_cells.count; bin += step)
-      join(impl_cells.words + bin, other.impl_cells.words[bin]);
+  KOKKOS_FUNCTION void impl_add(std::uint64_t word, value_type value) const {
+    join(impl_bins.words + word, value);
   }
-  struct {
-    value_type* words;
-    Impl::FaultNotes* faults;
-    std::uint64_t count;
-  } impl_cells;
-  Impl::Sharing impl_sharing;
+  Impl::BinWords<value_type, 1> impl_bins;
 
  private:
   /// A floating-point reducer rounds anyway. Sums and masks of integers may wrap in their sign.
@@ -73,7 +112,7 @@ class Bins {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void join(value_type* target, value_type value) const {
-    const bool alone = impl_sharing == Impl::Sharing::nobody;
+    const bool alone = impl_bins.sharing == Impl::Sharing::nobody;
     if constexpr (is<Kokkos::Sum>) {
       alone ? void(*target += value) : Kokkos::atomic_add(target, value);
     } else if constexpr (is<Kokkos::BAnd>) {
@@ -97,7 +136,9 @@ class Bins {
 template <class T, class Space>
 class Bins<ExactSum<T, Space>> {
   using Parts = Impl::ComponentsOf<T>;
-  using Cells = Impl::DigitCells<typename Parts::Scalar>;
+  using Fixed = Impl::FixedFormat<typename Parts::Scalar>;
+  /// Odd, so that one digit of neighbouring bins lies in other banks of a GPU's shared memory.
+  static constexpr unsigned row_words = Fixed::digits | 1;
 
  public:
   using value_type = T;
@@ -106,29 +147,32 @@ class Bins<ExactSum<T, Space>> {
   template <class U = T, class Index = std::int64_t>
   KOKKOS_FORCEINLINE_FUNCTION void add(Index bin, const U& term) const {
     std::uint64_t index = 0;
-    if (!Impl::to_index(bin, impl_cells.faults, index)) return;
-    if (REDUCEX_IMPL_UNLIKELY(index >= impl_count))
-      return impl_cells.faults->note(Impl::Fault::cell_out_of_range, index);
+    if (!impl_bins.find(bin, index)) return;
     const T exact = Impl::exactly<T>(term);
-    for (int c = 0; c < Parts::count; ++c) {
-      impl_cells.add_term(index * Parts::count + static_cast<unsigned>(c),
-                          Impl::bit_cast<typename Cells::Bits>(Parts::get(exact, c)), impl_sharing);
-    }
+    for (int c = 0; c < Parts::count; ++c)
+      row(index * Parts::count + static_cast<unsigned>(c))
+          .add_terms({Impl::bit_cast<typename Fixed::Term>(Parts::get(exact, c))});
   }
 
   // For BinnedReduction.
-  using impl_word = std::uint64_t;
-  KOKKOS_FUNCTION static impl_word impl_identity() { return 0; }
-  KOKKOS_FUNCTION std::uint64_t impl_words() const {
-    return impl_count * Parts::count * impl_cells.stride;
+  KOKKOS_FUNCTION static std::uint64_t impl_identity() { return 0; }
+  KOKKOS_FUNCTION void impl_add(std::uint64_t word, std::uint64_t value) const {
+    if (value != 0) row(word / row_words).add_digit(static_cast<unsigned>(word % row_words), value);
   }
-  KOKKOS_FUNCTION void impl_add(const Bins& other, std::uint64_t first, std::uint64_t step) const {
-    for (std::uint64_t sum = first; sum < impl_count * Parts::count; sum += step)
-      impl_cells.add_words(sum, other.impl_cells.at(sum), Impl::Sharing::everybody);
+  KOKKOS_FUNCTION void impl_round(std::uint64_t bin, T& result) const {
+    for (int c = 0; c < Parts::count; ++c) {
+      Impl::FixedPoint<Fixed> sum;
+      sum.add_digits(reinterpret_cast<const std::int64_t*>(
+          row(bin * Parts::count + static_cast<unsigned>(c)).word));
+      Parts::set(result, c, sum.round());
+    }
   }
-  Cells impl_cells;
-  std::uint64_t impl_count;
-  Impl::Sharing impl_sharing;
+  Impl::BinWords<std::uint64_t, Parts::count * row_words> impl_bins;
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION Impl::DigitRow<Fixed, Impl::AddToBin> row(std::uint64_t sum) const {
+    return {impl_bins.words + sum * row_words, {impl_bins.sharing}};
+  }
 };
 
 }  // namespace ReduceX

@@ -12,23 +12,40 @@ namespace ReduceX::Impl {
 /// What is known of a cell once its indices have been read. No fault is noted and nothing is loaded
 /// yet, so that a kernel can load its term while it still waits for an index.
 struct Found {
-  Fault fault = Fault::kinds;  ///< If there is one, `number` is its example.
-  std::uint64_t number = 0;
+  bool is_inside;
+  std::uint64_t number;  ///< That of its first sum, or else an index that is out of range.
+  unsigned given = 0, rank = 0;
+  std::uint64_t length = 0, step = 0;  ///< Of the next dimension.
+  bool is_flat = false;                ///< Whether `number` is still the cell's.
+
+  /// Whether these indices leave so many dimensions, and are in range. If not, that is noted.
+  template <class AllCells>
+  KOKKOS_FORCEINLINE_FUNCTION bool check(const AllCells& cells, unsigned left = 0) const {
+    if (!cells.admits()) return false;
+    if (!REDUCEX_IMPL_UNLIKELY(!is_inside || given + left != rank)) return true;
+    given + left != rank ? cells.faults().note(Fault::wrong_indices, given)
+                         : cells.faults().note(Fault::index_out_of_range, number);
+    return false;
+  }
 };
 
-/// One cell of a scatter of T. If it does not exist, using it is a fault.
-template <class T, class MemorySpace>
+template <class U>
+inline constexpr bool is_array = false;
+template <class U, std::size_t N>
+inline constexpr bool is_array<Kokkos::Array<U, N>> = true;
+
+/// One cell of a scatter of T, or one row of cells. If it does not exist, using it is a fault.
+template <class T, class Memory>
 class ScatterCell {
   using Parts = ComponentsOf<T>;
   using Scalar = typename Parts::Scalar;
-  using Format = FloatFormat<Scalar>;
+  using Own = Cells<Scalar, Memory>;
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION ScatterCell(const Cells<Scalar>& cells, Guard<MemorySpace> guard,
-                                          Found found, bool is_place)
-      : m_cells(cells), m_guard(guard), m_found(found), m_is_place(is_place) {}
+  KOKKOS_FORCEINLINE_FUNCTION ScatterCell(const Own& cells, const Found& found)
+      : m_cells(cells), m_found(found) {}
 
-  /// Each takes a term or an accumulator.
+  /// Each takes a term, an accumulator, or for a row of numbers a `Kokkos::Array`.
   template <class U>
   KOKKOS_FORCEINLINE_FUNCTION void operator+=(const U& more) const {
     add(more, false);
@@ -38,27 +55,41 @@ class ScatterCell {
     add(less, true);
   }
 
-  /// The sum, correctly rounded. It is NaN if any term could not be added since the last reset.
+  // The rest of what a ScatterView's cell has.
+  template <class U>
+  KOKKOS_FORCEINLINE_FUNCTION void update(const U& more) const {
+    add(more, false);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator++() const { add(Scalar{1}, false); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator--() const { add(Scalar{1}, true); }
+  KOKKOS_FORCEINLINE_FUNCTION void operator++(int) const { ++*this; }
+  KOKKOS_FORCEINLINE_FUNCTION void operator--(int) const { --*this; }
+  template <class U>
+  KOKKOS_FUNCTION void operator*=(const U& /*factor*/) const {
+    static_assert(always_false<U>,
+                  "ReduceX::ExactScatter only sums; for products, keep a ScatterView");
+  }
+
+  /// The sum, correctly rounded. It is NaN after any fault since the last reset.
   KOKKOS_FUNCTION T round() const {
     std::uint64_t sum = 0;
-    const bool known = find(sum) && !m_cells.faults()->has_any();
+    const bool exists = find(sum);
     T result{};
     for (int c = 0; c < Parts::count; ++c) {
+      Scalar each{};
+      if (exists) m_cells.all().round(sum++, 1, &each, 0, /*adds=*/false, /*stores=*/true);
       Parts::set(result, c,
-                 known ? m_cells.template round<false>(sum++, 0)
-                       : bit_cast<Scalar>(typename Format::Bits{Format::quiet_nan}));
+                 exists && !m_cells.faults().has_any()
+                     ? each
+                     : bit_cast<Scalar>(+FloatFormat<Scalar>::quiet_nan));
     }
     return result;
   }
 
  private:
-  /// Finds the first component's sum, or notes why there is none.
-  KOKKOS_FORCEINLINE_FUNCTION bool find(std::uint64_t& sum) const {
-    if (!m_guard.admits()) return false;
-    if (REDUCEX_IMPL_UNLIKELY(m_found.fault != Fault::kinds))
-      return m_cells.note(m_found.fault, m_found.number), false;
-    sum = (m_is_place ? m_found.number : m_cells.place(m_found.number)) * Parts::count;
-    return true;
+  KOKKOS_FORCEINLINE_FUNCTION bool find(std::uint64_t& sum, unsigned left = 0) const {
+    sum = m_found.number;
+    return m_found.check(m_cells, left) && (!m_found.is_flat || m_cells.find(sum));
   }
 
   template <class U>
@@ -67,66 +98,85 @@ class ScatterCell {
     if constexpr (std::is_base_of_v<Superaccumulator<T>, U>) {
       const Superaccumulator<T>& sums = more;
       if (!find(sum)) return;
-      for (int c = 0; c < Parts::count; ++c) m_cells.add(sum++, Sums::of(sums, c), subtract);
+      for (int c = 0; c < Parts::count; ++c)
+        Sums::of(sums, c).add_to(typename Own::Sum{m_cells.all(), sum++, subtract});
     } else if constexpr (holds_a_sum<U>) {
       Superaccumulator<T> converted;
       add(converted += more, subtract);
+    } else if constexpr (is_array<U> && is_ieee_scalar<T>) {
+      const auto row = Impl::exactly<Kokkos::Array<T, U::size()>>(more);
+      if (!find(sum, 1)) return;
+      if (REDUCEX_IMPL_UNLIKELY(m_found.length != U::size()))
+        return m_cells.faults().note(Fault::wrong_row, m_found.length, U::size());
+      add_numbers(sum, m_found.step, row, subtract);
     } else {
-      // As bits: under flush-to-zero, a GPU's negation drops a subnormal.
-      const T term = Impl::exactly<T>(more);
-      if (!find(sum)) return;
-      for (int c = 0; c < Parts::count; ++c) {
-        m_cells.add(sum++, bit_cast<typename Format::Bits>(Parts::get(term, c)) ^
-                               (subtract ? Format::sign_bit : 0));
-      }
+      // A sum of floats is held in doubles, so it can take an `int` whole.
+      constexpr bool is_count = std::is_same_v<T, float> && std::is_integral_v<NumberOf<U>>;
+      const auto term = Impl::exactly<std::conditional_t<is_count, double, T>>(more);
+      if (find(sum)) add_numbers(sum, 1, term, subtract);
     }
   }
 
-  Cells<Scalar> m_cells;
-  Guard<MemorySpace> m_guard;
+  /// As bits: under flush-to-zero, a GPU's negation drops a subnormal.
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void add_numbers(std::uint64_t sum, std::uint64_t step,
+                                               const Value& value, bool subtract) const {
+    constexpr int count = ComponentsOf<Value>::count, together = count <= int{max_row} ? count : 1;
+    for (int first = 0; first < count; first += together, sum += step) {
+      std::uint64_t terms[together];
+      for (int k = 0; k < together; ++k) {
+        terms[k] = Strict::hide(bit_cast<std::uint64_t>(
+                       Impl::exactly<double>(ComponentsOf<Value>::get(value, first + k)))) ^
+                   (subtract ? Binary64::sign_bit : 0);
+      }
+      m_cells.add_terms(sum, step, terms);
+    }
+  }
+
+  Own m_cells;
   Found m_found;
-  bool m_is_place;  ///< Otherwise its number is the row-major one.
 };
 
 /// All that a kernel needs of a scatter. It owns nothing, and serves while the cells live.
-template <class T, class MemorySpace>
+template <class T, class Memory>
 struct ScatterAccess {
-  using Cell = ScatterCell<T, MemorySpace>;
+  using Cell = ScatterCell<T, Memory>;
 
-  Cells<typename ComponentsOf<T>::Scalar> impl_cells;
-  Guard<MemorySpace> impl_guard;
+  Cells<typename ComponentsOf<T>::Scalar, Memory> impl_cells;
   Shape impl_shape;
 
   // Public entries take an index by value, or device code could not give a named constant.
   template <class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION Cell operator()(Indices... indices) const {
-    return {impl_cells, impl_guard, impl_find<true>(indices...), true};
+    return {impl_cells, impl_find<true>(indices...)};
+  }
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION Cell operator[](Index index) const {
+    return (*this)(index);
   }
 
   /// The cell with this row-major number.
   KOKKOS_FORCEINLINE_FUNCTION Cell impl_at(std::uint64_t cell) const {
-    return {impl_cells,
-            impl_guard,
-            {cell < impl_cells.size ? Fault::kinds : Fault::cell_out_of_range, cell},
-            false};
+    return {impl_cells, {true, cell, 0, 0, 0, 0, true}};
   }
 
-  template <bool Place, class... Indices>
+  /// Unless `ToSum`, the number is the row-major one.
+  template <bool ToSum, class... Indices>
   KOKKOS_FORCEINLINE_FUNCTION Found impl_find(const Indices&... indices) const {
-    constexpr unsigned rank = sizeof...(Indices);
-    static_assert(rank <= Shape::max_rank, "ReduceX::ExactScatter: too many indices");
+    constexpr unsigned given = sizeof...(Indices), next = given % Shape::max_rank;
+    static_assert(given <= Shape::max_rank, "ReduceX::ExactScatter: too many indices");
     const std::uint64_t each[] = {Impl::as_index(indices)..., 0};
-    bool inside = rank == impl_shape.rank;
+    bool inside = true;
     std::uint64_t number = 0;
-    for (unsigned d = 0; d != rank; ++d) {
+    for (unsigned d = 0; d != given; ++d) {
       inside &= each[d] < impl_shape.extent[d];
-      number = Place && rank > 1 ? number + each[d] * impl_shape.stride[d]
-                                 : number * impl_shape.extent[d] + each[d];
+      number =
+          ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
     }
-    if (!REDUCEX_IMPL_UNLIKELY(!inside)) return {Fault::kinds, number};
-    if (rank != impl_shape.rank) return {Fault::wrong_indices, rank};
-    for (unsigned d = rank; d-- != 0;) number = each[d] < impl_shape.extent[d] ? number : each[d];
-    return {Fault::index_out_of_range, number};
+    for (unsigned d = given; REDUCEX_IMPL_UNLIKELY(!inside) && d-- != 0;)
+      number = each[d] < impl_shape.extent[d] ? number : each[d];
+    return {
+        inside, number, given, impl_shape.rank, impl_shape.extent[next], impl_shape.stride[next]};
   }
 };
 

@@ -33,15 +33,16 @@ KOKKOS_FORCEINLINE_FUNCTION bool to_whole(Real value, T& whole) {
 }
 
 /// For the entries that take any number as an index. One that is not whole is noted as a fault.
-template <class Index>
-KOKKOS_FORCEINLINE_FUNCTION bool to_index(const Index& given, [[maybe_unused]] FaultNotes* faults,
+template <class Index, class Noted>
+KOKKOS_FORCEINLINE_FUNCTION bool to_index(const Index& given, [[maybe_unused]] const Noted& cells,
                                           std::uint64_t& index) {
   using Number = NumberOf<Index>;
   if constexpr (std::is_floating_point_v<Number>) {
     std::int64_t whole = 0;
     const bool is_whole = Impl::to_whole(static_cast<Number>(given), whole);
-    if (!is_whole && faults != nullptr)
-      faults->note(Fault::index_not_whole, 0, static_cast<double>(static_cast<Number>(given)));
+    if (!is_whole)
+      cells.faults().note(Fault::index_not_whole, 0,
+                          static_cast<double>(static_cast<Number>(given)));
     index = static_cast<std::uint64_t>(whole);
     return is_whole;
   } else if constexpr (std::is_void_v<Number>) {

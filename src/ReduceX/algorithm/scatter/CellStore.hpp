@@ -1,240 +1,198 @@
 #pragma once
 
 #include <ReduceX/algorithm/scatter/Kernels.hpp>
-#include <algorithm>
-#include <optional>
+#include <ReduceX/algorithm/scatter/gpu/LevelStore.hpp>
 
 namespace ReduceX::Impl {
 
-/// Which cells a store is to have.
+/// What the user has asked of a scatter.
 struct CellForm {
+  static constexpr std::uint64_t every_cell = ~std::uint64_t{0};
+
+  std::string label;
   Shape shape;
-  bool column_major = false;  ///< The order of storage, which a store gives to the shape's strides.
-  unsigned components = 1;
-  std::optional<double> largest = {};            ///< For the compact form.
-  std::optional<std::uint64_t> wide_cells = {};  ///< Without it, there is one for each cell.
-  bool of_bins = false;                          ///< Digits for the whole range, and no levels.
+  bool column_major = false;
+  std::optional<std::uint64_t> wide_cells = {};
 };
 
-/// Owns exact cells, their pool and their faults, and runs the kernels over all of them, for an
-/// ExactScatter or a BinnedReduction. Each `function` begins a message.
-template <class T, class MemorySpace>
+/// Owns a scatter's cells, runs the kernels over all of them, and tells their faults. It uses only
+/// the instances that it is given, which must reach the cells. Each `function` begins a message.
+template <class T, class Memory>
 class CellStore {
-  using Default = Kokkos::DefaultExecutionSpace;
-  static constexpr bool is_on_gpu = !std::is_same_v<Default, Kokkos::DefaultHostExecutionSpace> &&
-                                    Kokkos::SpaceAccessibility<Default, MemorySpace>::accessible;
+  using Own = Cells<T, Memory>;
+  using Owner = std::conditional_t<Own::on_host, Host::ThreadCells<T>, LevelStore<T, Memory>>;
+  static constexpr bool has_device =
+      !std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>;
 
  public:
   CellStore() = default;
-  CellStore(const char* function, const std::string& label, const CellForm& form,
-            Home<MemorySpace> home)
-      : m_label(label), m_form(form), m_home(home), m_faults(home.instance(), label) {
-    // Neighbouring lanes mostly take one component of neighbouring particles.
-    const bool of_vectors = form.shape.rank == 2 && form.shape.extent[1] <= 8 && is_on_gpu;
-    m_form.shape = form.shape.dense(form.column_major || of_vectors);
-    m_cells.size = form.shape.size();
-    m_cells.components = form.components;
-    m_cells.digits.faults = m_faults.notes();
-    m_cells.has_levels = !form.largest && !form.of_bins;
-    if (const auto largest = form.largest) {
-      if (!(*largest > 0 && *largest <= std::numeric_limits<T>::max() &&
-            static_cast<T>(*largest) > 0))
-        refuse(subject(function).where,
-               "the LargestMagnitude must be positive, and finite in the scatter's type");
-      m_cells.digits.narrow_to(static_cast<T>(*largest));
-    }
-    m_cells.find_plain_terms();
-    const std::uint64_t wide = std::min(form.wide_cells.value_or(m_cells.size), m_cells.size);
-    allocate_cells(subject(function), bytes_with(wide), [&] { allocate(wide); });
-  }
-
-  const std::string& label() const { return m_label; }
-  const CellForm& form() const { return m_form; }
-  Home<MemorySpace> home() const { return m_home; }
-  const Cells<T>& cells() const { return m_cells; }
-  Guard<MemorySpace> guard() const { return m_faults.guard(); }
-  std::uint64_t wide_cells() const { return m_pool.pool().slots / m_cells.components; }
-  std::size_t bytes_per_cell() const { return bytes_with(wide_cells()); }
-
-  Subject subject(const char* function) const {
-    return {function + (" \"" + m_label + "\""), m_form.of_bins ? "bin" : "cell", m_cells.size,
-            bit_cast<T>(m_cells.digits.largest)};
-  }
-
-  /// Whether the cells, if there are any, are on the device of `space`.
+  /// It is to take over the sums of `before`.
   template <class Instance>
-  bool is_at(const Instance& space) const {
-    return m_cells.faults() == nullptr || m_home.of_instance(space).device() == m_home.device();
-  }
+  CellStore(const Instance& space, const CellForm& form, unsigned components,
+            [[maybe_unused]] const CellStore* before)
+      : m_form(form),
+        m_home(Home<Memory>::of_instance(space)),
+        m_report(make_beacon<Report, has_device>()) {
+    const std::uint64_t size = form.shape.size(),
+                        wide = std::min(form.wide_cells.value_or(0), size);
+    const std::uint64_t last = form.shape.extent[std::max(form.shape.rank, 1U) - 1];
+    const bool has_columns = !Own::on_host && components == 1 && last > 1 && last <= max_row;
+    m_numbering.columns = has_columns ? static_cast<unsigned>(last) : Own::on_host ? 1 : components;
+    m_numbering.bits = static_cast<unsigned>(bit_width(2 * m_numbering.columns - 1) - 1);
+    m_numbering.rows = size * components / m_numbering.columns;
+    m_form.shape = form.shape.dense(form.column_major, form.shape.rank - (has_columns ? 1 : 0),
+                                    Own::on_host ? components : 1U << m_numbering.bits);
+    m_cells = {nullptr, nullptr, m_report.get(), size, m_form.shape.flat_step(), components};
 
-  /// Calls `launch(space)` if there are cells. Throws if `space` cannot reach them.
-  template <class Instance, class Launch>
-  void run([[maybe_unused]] const Instance& space, const char* function,
-           [[maybe_unused]] const Launch& launch) const {
-    if constexpr (!Kokkos::SpaceAccessibility<Instance, MemorySpace>::accessible) {
-      refuse(subject(function).where, std::string("the instance is of ") + Instance::name() +
-                                          ", which cannot access cells in " + MemorySpace::name() +
-                                          " memory");
-    } else if (!is_at(space)) {
-      refuse(subject(function).where,
-             "the instance is on device " + std::to_string(m_home.of_instance(space).device()) +
-                 ", and the cells are on device " + std::to_string(m_home.device()) +
-                 "; make the scatter from a View of the instance's device");
-    } else if (m_cells.faults() != nullptr) {
-      launch(space);
+    using Sizes = LevelStore<T, Memory>;
+    const std::size_t bytes =
+        Own::on_host ? 16 : Sizes::bytes_a_sum + (wide == size ? Sizes::bytes_a_slot : 0);
+    allocate_cells(subject("ReduceX::ExactScatter"), bytes * components, [&] {
+      if constexpr (Own::on_host) {
+        m_cells.base = &m_owner.emplace(m_form.shape, m_numbering.rows);
+      } else {
+        m_owner.emplace(space, form.label, m_form.shape, m_numbering,
+                        components > 1 && components <= max_row,
+                        form.wide_cells ? std::optional(wide * components) : std::nullopt,
+                        before->m_owner ? before->m_owner->grown_sums() : 0);
+        m_cells.base = m_owner->cells(), m_cells.words = m_owner->words();
+      }
+    });
+  }
+  CellStore(const CellStore&) = delete;
+  CellStore& operator=(const CellStore&) = delete;
+
+  /// Nobody is left to throw a fault to, so one that is still untold ends the program.
+  ~CellStore() {
+    const char* const function = "ReduceX::~ExactScatter";
+    try {
+      if constexpr (Own::on_host) {
+        if (m_owner) throw_untold(m_owner->notes, function);
+      } else if (m_owner) {
+        Kokkos::fence();  // A kernel may still use the cells.
+        const auto space = m_home.instance();
+        const Notes notes = Unseen::fetch(space, &m_cells.base->notes);
+        const Report report = *m_report;
+        if (m_owner->shares_a_pool()) sweep<Sweep::reset>(space, whole()), space.fence();
+        m_owner->lay_out(space, notes.usage);
+        *m_report = report;
+        throw_untold(notes, function);
+      }
+    } catch (const std::exception& error) {
+      if (std::uncaught_exceptions() == 0) Kokkos::abort(error.what());
     }
   }
 
-  /// Over `count` indices, and at least one.
-  template <class Instance, class Kernel>
-  void for_each(const Instance& space, const char* function, std::uint64_t count,
-                const Kernel& kernel) const {
-    run(space, function,
-        [&](const auto& own) { Unseen::loop(own, std::max<std::uint64_t>(count, 1), kernel); });
+  const CellForm& form() const { return m_form; }
+  Home<Memory> home() const { return m_home; }
+  const Own& cells() const { return m_cells; }
+  Subject subject(const char* function) const {
+    return {Caller{function, m_form.label}.name(), "cell", m_cells.size, Memory::name()};
+  }
+  std::size_t bytes_per_cell() const {
+    return m_cells.size == 0 ? 0 : (m_owner->bytes() - 1) / m_cells.size + 1;
+  }
+  std::uint64_t wide_cells() const {
+    if constexpr (!Own::on_host) return m_owner ? m_owner->wide_sums() / m_cells.components : 0;
+    return m_cells.size;
   }
 
-  /// Waits.
-  template <class Instance, class View>
+  /// A `round` waits. A `drain` waits only to throw, and leaves the cells zero even then.
+  template <Sweep What, class Instance, class View>
   void round_into(const Instance& space, const char* function, const View& view, bool adds) {
-    const auto kernel = rounding<false>(function, view, adds);
-    if (!m_faults.has_strays()) for_each(space, function, m_cells.sums(), kernel);
-    check(space, function);
-  }
-
-  /// Waits only to grow the pool, or to throw. It leaves the cells zero even if it throws a fault.
-  template <class Instance, class View>
-  void drain_into(const Instance& space, const char* function, const View& view, bool adds) {
-    const auto kernel = rounding<true>(function, view, adds);
-    if (m_faults.has_strays()) {
-      reset(space, function);
-      m_faults.refuse_strays(subject(function));
+    const auto target = Target<T>::of(reinterpret_cast<T*>(view.data()), adds, m_numbering,
+                                      m_form.shape, m_cells.components, Shape::of(view));
+    if (Impl::peek(m_report->strayed) != 0) {
+      What == Sweep::drain ? reset(space, function) : check(space, function);
+      throw_faults({FaultNotes::bit(Fault::strayed), {}}, subject(function));
     }
-    end_step(space, function, kernel);
+    if (!Own::on_host || m_cells.base->notes.usage.may_have_bounds())
+      sweep<Sweep::survey>(space, target);
+    if constexpr (What == Sweep::drain) return end_step<What>(space, function, target);
+    sweep<Sweep::round>(space, target);
+    check(space, function);
   }
 
   template <class Instance>
   void reset(const Instance& space, const char* function) {
-    m_faults.forget_strays();
-    end_step(space, function, ResetSums<T>{m_cells, m_report.get()});
+    m_report->strayed = 0;
+    end_step<Sweep::reset>(space, function, whole());
   }
 
   /// Waits, and throws what an earlier drain has met, or else any fault since the last reset.
-  /// Returns how many sums are wide.
+  /// Unless it `repeats`, it passes over those that it has thrown before.
   template <class Instance>
-  std::uint64_t check(const Instance& space, const char* function) {
-    const FaultNotes notes = m_faults.read(space);
-    make_room(notes.wide_sums);
-    throw_held(function);
-    if (m_faults.has_strays()) m_faults.refuse_strays(subject(function));
-    throw_worded(notes, function);
-    return notes.wide_sums;
-  }
-
-  /// Waits, and grows the pool if so many more wide sums would crowd it.
-  template <class Instance>
-  void expect_wide(const Instance& space, std::uint64_t more) {
-    if (more != 0) make_room(m_faults.read(space).wide_sums + more);
+  void check(const Instance& space, const char* function, bool repeats = true) {
+    const Notes notes = Unseen::fetch(space, &m_cells.base->notes);
+    adapt(space, notes);
+    throw_held(space, function);
+    if (repeats) m_told = 0;
+    throw_untold(notes, function);
   }
 
   /// Throws, once, a fault that a drain is known to have met.
-  void throw_held(const char* function) {
-    if (!has_held()) return;
-    Kokkos::fence();
-    FaultNotes notes = m_faults.read(m_home.instance());
-    notes.kinds &= ~FaultNotes::held;
-    m_faults.write(notes);
-    const FaultNotes met = std::exchange(m_report->faults, {});
-    make_room(0);
-    throw_worded(met, function);
-  }
-
-  /// Grows the pool if so many wide sums, or those that a step has reported, would crowd it.
-  void make_room(std::uint64_t wide_sums) {
-    if (!m_report) return;
-    const std::uint64_t reported = *static_cast<volatile std::uint64_t*>(&m_report->wide_sums);
-    wide_sums = std::max(wide_sums, reported);
-    if (!m_pool.pool().is_crowded(wide_sums)) return;
-    try {
-      m_pool.replace(
-          round_up(std::max(4 * wide_sums, 2 * m_pool.pool().slots), m_cells.components));
-    } catch (const std::exception&) {
-      m_report->wide_sums = 0;  // The old pool may yet do. If it does not, that is a fault.
-    }
+  template <class Instance>
+  void throw_held(const Instance& space, const char* function) {
+    if (!m_report->held.faults.has_any()) return;
+    std::uint64_t* const kinds = &m_cells.base->notes.faults.kinds;
+    Unseen::put(space, kinds, Unseen::fetch(space, kinds) & ~FaultNotes::held);
+    const Notes met = std::exchange(m_report->held, {});
+    adapt(space, met);
+    space.fence();
+    throw_faults(met.faults, subject(function));
   }
 
  private:
-  unsigned front_words() const {
-    return m_cells.has_levels ? Levels<T>::count : m_cells.digits.stride;
-  }
+  Target<T> whole() const { return {nullptr, false, m_numbering, 0, 0, true, {}}; }
 
-  std::size_t bytes_with(std::uint64_t wide) const {
-    const std::size_t front = front_words() * sizeof(std::uint64_t) * m_cells.components;
-    const std::size_t each = m_pool.bytes_per_slot(wide == m_cells.size) * m_cells.components;
-    if (!m_cells.has_levels || wide == m_cells.size) return front + (m_cells.has_levels ? each : 0);
-    return front + (wide * each + m_cells.size - 1) / m_cells.size;
+  template <Sweep What, class Instance>
+  void sweep(const Instance& space, const Target<T>& target) const {
+    const std::uint64_t grain = Own::on_host ? Host::ThreadCells<T>::grain : 1;
+    const std::uint64_t count = target.is_linear
+                                    ? ((m_numbering.rows << m_numbering.bits) + grain - 1) / grain
+                                    : m_cells.size * m_cells.components;
+    // A survey mostly ends at once, which so few threads do soon.
+    const std::uint64_t threads =
+        std::clamp<std::uint64_t>(count, 1, What == Sweep::survey ? 1 << 17 : count + 1);
+    Unseen::loop(space, threads, SweepSums<T, Memory, What>{m_cells, target, count, threads});
   }
-
-  void allocate(std::uint64_t wide) {
-    const auto space = m_home.instance();
-    m_words = Unseen::zeros<decltype(m_words)>(space, buffer_label("cells", m_label),
-                                               m_cells.sums() * front_words());
-    if (!m_form.of_bins)
-      m_report = make_beacon<Report, !std::is_same_v<MemorySpace, Kokkos::HostSpace>>();
-    m_stored = decltype(m_stored)(
-        Kokkos::view_alloc(space, buffer_label("layout", m_label), Kokkos::WithoutInitializing));
-    m_cells.stored = m_stored.data();
-    m_cells.is_flat = m_form.shape.is_flat();
-    m_cells.digits.words = m_words.data();
-    if (m_cells.has_levels) {
-      m_pool = {m_home, m_label, m_cells.sums(), wide * m_cells.components, m_faults.notes()};
-      // A CPU wants a sum's levels in one cache line, and a GPU each level of a warp's sums.
-      constexpr bool together = !is_on_gpu;
-      m_cells.levels = {m_words.data(), together ? Levels<T>::count : 1,
-                        together ? 1 : m_cells.sums(), m_pool.address(),
-                        &m_stored.data()->cells.levels};
-    }
-    Impl::put(m_stored, {m_cells, m_form.shape});
-  }
-
-  template <bool Drain, class View>
-  RoundSums<T, Drain> rounding(const char* function, const View& view, bool adds) const {
-    const Shape target = Shape::of(view);
-    m_form.shape.require_fit(target, [&] { return subject(function); });
-    return {m_cells,      m_report.get(), reinterpret_cast<T*>(view.data()),
-            m_form.shape, target,         m_form.shape.has_offsets_of(target),
-            adds};
-  }
-
-  bool has_held() const { return m_report && m_report->faults.has_any(); }
 
   /// A fault that this very kernel meets is left for the next call, on a host as on a GPU.
-  template <class Instance, class Kernel>
-  void end_step(const Instance& space, const char* function, const Kernel& kernel) {
-    const bool was_held = has_held();
-    for_each(space, function, m_cells.sums(), kernel);
-    was_held ? throw_held(function) : make_room(0);
+  template <Sweep What, class Instance>
+  void end_step(const Instance& space, const char* function, const Target<T>& target) {
+    const bool was_held = m_report->held.faults.has_any();
+    sweep<What>(space, target);
+    m_told = 0;
+    if constexpr (Own::on_host) {
+      Impl::end_step(m_cells.base->notes, *m_report, What == Sweep::drain);
+    } else {
+      const Usage last{Impl::peek(m_report->last.flags), 0, 0, Impl::peek(m_report->last.favoured)};
+      m_owner->lay_out(space, last), m_owner->adapt(space, last, false);
+    }
+    if (was_held) throw_held(space, function);
   }
 
-  /// Kernels note sums and slots, but users know cells.
-  void throw_worded(FaultNotes notes, const char* function) const {
-    if (!notes.has_any()) return;
-    const auto index = [&](Fault fault) -> auto& { return notes.example[int(fault)].index; };
-    index(Fault::term_too_large) =
-        m_form.shape.flat_number(index(Fault::term_too_large) / m_cells.components);
-    index(Fault::pool_ran_out) =
-        std::min(m_cells.size, 2 * notes.wide_sums / m_cells.components + 1);
-    throw_faults(notes, subject(function));
+  template <class Instance>
+  void adapt([[maybe_unused]] const Instance& space, [[maybe_unused]] const Notes& notes) {
+    if constexpr (!Own::on_host)
+      m_owner->adapt(space, notes.usage,
+                     (notes.faults.kinds & FaultNotes::bit(Fault::in_doubt)) != 0);
   }
 
-  std::string m_label;
+  void throw_untold(const Notes& notes, const char* function) {
+    FaultNotes faults = m_report->held.faults.has_any() ? m_report->held.faults : notes.faults;
+    if (m_report->strayed != 0) faults.kinds |= FaultNotes::bit(Fault::strayed);
+    faults.kinds &= ~std::exchange(m_told, m_told | faults.kinds);
+    if (faults.has_any()) throw_faults(faults, subject(function));
+  }
+
   CellForm m_form;
-  Home<MemorySpace> m_home;
-  Faults<MemorySpace> m_faults;
-  Kokkos::View<std::uint64_t*, MemorySpace> m_words;
-  Kokkos::View<StoredCells<T>, MemorySpace> m_stored;
+  Home<Memory> m_home;
   std::shared_ptr<Report> m_report;
-  PoolStore<T, MemorySpace> m_pool;
-  Cells<T> m_cells;
+  Numbering m_numbering;
+  std::optional<Owner> m_owner;
+  Own m_cells;
+  std::uint64_t m_told = 0;  ///< The faults of this step that have been thrown.
 };
 
 }  // namespace ReduceX::Impl

@@ -25,40 +25,46 @@ void throw_faults(const FaultNotes& notes, const Subject& subject) {
            << "; round it as you mean, and convert it to an integer";
       break;
     case Fault::wrong_indices:
-      text << "access() was given " << index << " indices, which is not the rank of its View";
+      text << "access() was given " << index
+           << " indices; it takes one for each dimension, or for a row one fewer";
       break;
-    case Fault::term_too_large:
-      text << "the term " << value << " for " << subject.noun << ' ' << index
-           << " was above the largest magnitude that was stated, " << subject.largest;
+    case Fault::wrong_row:
+      text << "a row of " << value << " numbers was added, but the last extent is " << index;
       break;
     case Fault::value_changed:
       text << "the value " << value << " for " << subject.noun << ' ' << index
            << " does not fit the reducer's integer type";
       break;
-    case Fault::other_window:
-      text << "a cell was merged from a scatter with another largest magnitude";
+    case Fault::strayed:
+      text << "its cells are in " << subject.memory
+           << " memory, and were used by code that cannot access that; add to them in a kernel of "
+              "their own execution space";
       break;
     case Fault::sum_too_large:
       text << "the sum in a " << subject.noun
            << " has outgrown it, at more than 2^40 times the largest possible term";
       break;
-    case Fault::pool_ran_out:
-      text << "the pool of wide cells ran out, as " << notes.wide_sums
-           << " sums needed the whole range; WideCells{" << index
-           << "} would do, as the last argument of the call that makes the scatter";
+    case Fault::out_of_memory:
+      text << "a thread could not allocate its own cells";
       break;
-    case Fault::source_ran_out:
-      text << "a cell was added from a scatter whose pool of wide cells had run out; the check() "
-              "of that one gives the WideCells that would do";
+    case Fault::in_doubt:
+      text << "a sum cancels so far that its rounding is in doubt, and its small terms had found "
+              "no room in the pool; that has grown, so repeat the step";
       break;
     default:
       text << "add_packed was given a buffer that is cut short, or that pack did not fill from as "
-              "many cells of the same type and form";
+              "many cells of the same type";
   }
   refuse<std::runtime_error>(subject.where, text.str());
 }
 
-void refuse_allocation(const Subject& subject, std::size_t cell_bytes) {
+void allocate_cells(const Subject& subject, std::size_t cell_bytes,
+                    const std::function<void()>& allocate) {
+  if (subject.count >> 63 != 0) refuse(subject.where, "the extent is negative");
+  try {
+    if (subject.count <= (std::uint64_t{1} << 62) / cell_bytes) return allocate();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is worded below.
+  }
   std::ostringstream text;
   text << "cannot allocate " << std::fixed << std::setprecision(0)
        << static_cast<long double>(subject.count) * static_cast<long double>(cell_bytes)

@@ -6,74 +6,101 @@
 
 namespace ReduceX::Impl {
 
-/// What kernels that end a step tell the host, which reads it without waiting for them.
-struct Report {
-  FaultNotes faults;        ///< Those of the first drain that met any.
-  std::uint64_t wide_sums;  ///< The most of any step that crowded the pool.
-};
+/// A survey only looks for doubts, so that a refusal comes before anything is written.
+enum class Sweep { survey, round, drain, reset };
 
-/// One thread of a drain or a reset calls this. The drain's other threads are reading `kinds`
+/// One thread of a drain or a reset calls this. The drain's other threads may be reading `kinds`
 /// meanwhile, but only ask whether it is zero, which a drain does not change.
-template <class T>
-KOKKOS_FUNCTION void end_step(const Cells<T>& cells, Report* report, bool is_drain) {
-  FaultNotes& notes = *cells.faults();
-  if (cells.has_levels && cells.levels.pool->is_crowded(notes.wide_sums)) {
-    volatile std::uint64_t& most = report->wide_sums;
-    if (notes.wide_sums > most) most = notes.wide_sums;
+KOKKOS_INLINE_FUNCTION void end_step(Notes& notes, Report& report, bool is_drain) {
+  Usage& usage = notes.usage;
+  if ((usage.favoured | usage.flags) != 0) report.last = usage;
+  if (notes.faults.has_any()) {
+    const bool was_held = (notes.faults.kinds & FaultNotes::held) != 0;
+    if (is_drain && !was_held) report.held = notes;
+    *static_cast<volatile std::uint64_t*>(&notes.faults.kinds) =
+        is_drain || was_held ? FaultNotes::held : 0;
   }
-  if (notes.has_any()) {
-    const bool was_held = (notes.read() & notes.held) != 0;
-    if (is_drain && !was_held) report->faults = notes;
-    *static_cast<volatile std::uint64_t*>(&notes.kinds) = is_drain || was_held ? notes.held : 0;
-  }
-  notes.wide_sums = 0;
+  usage.flags = usage.claims = usage.losers = 0;
 }
 
-/// Writes nothing to the View after a fault.
-template <class T, bool Drain>
-struct RoundSums {
-  Cells<T> cells;
-  Report* report;
+/// The View that sums are rounded into, and an order in which to visit both.
+template <class T>
+struct Target {
   T* values;
-  Shape shape, target;
-  bool same_order, adds;
+  bool adds;
+  Numbering numbering;
+  std::uint64_t row_step,
+      column_step;  ///< Those of the View, if it `is_linear` in a sum's row and column.
+  bool is_linear;
+  Shape view;
 
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const {
-    if (Drain && i == 0) Impl::end_step(cells, report, true);
-    if (i >= cells.sums()) return;
-    if (REDUCEX_IMPL_UNLIKELY(cells.faults()->kinds != 0)) {
-      if constexpr (Drain) cells.discard(i);
-      return;
+  /// `cells` has the strides that lead to sums.
+  static Target of(T* values, bool adds, Numbering numbering, const Shape& cells,
+                   unsigned components, const Shape& view) {
+    Target target{values, adds, numbering, 1, 1, view.rank == cells.rank || view.flat_step() != 0,
+                  view};
+    const Shape alike =
+        view.rank == cells.rank ? view : cells.dense(false, cells.rank, view.flat_step());
+    for (const bool checks : {false, true}) {
+      for (unsigned d = 0; d < cells.rank; ++d) {
+        const std::uint64_t from = cells.stride[d], to = alike.stride[d] * components;
+        if (cells.extent[d] <= 1) continue;
+        if (checks)
+          target.is_linear &= to == numbering.offset(from, target.row_step, target.column_step);
+        if (!checks && (from == 1 || from == 1U << numbering.bits))
+          (from >> numbering.bits != 0 ? target.row_step : target.column_step) = to;
+      }
     }
-    std::uint64_t sum = i, at = i;
-    if (!same_order) {
-      const std::uint64_t cell = i / cells.components, component = i % cells.components;
-      sum = shape.offset(cell) * cells.components + component;
-      at = target.offset(cell) * cells.components + component;
-    }
-    using Bits = typename Cells<T>::Bits;
-    values[at] = cells.template round<Drain>(sum, adds ? bit_cast<Bits>(values[at]) : 0);
+    return target;
   }
 };
 
-template <class T>
-struct ResetSums {
-  Cells<T> cells;
-  Report* report;
+/// Each index takes a `grain` of sums, or one if the View is in another order. It writes nothing to
+/// the View after a fault.
+template <class T, class Memory, Sweep What>
+struct SweepSums {
+  using Own = Cells<T, Memory>;
+  Own cells;
+  Target<T> target;
+  std::uint64_t count, threads;
+
   KOKKOS_FUNCTION void operator()(std::uint64_t i) const {
-    if (i == 0) Impl::end_step(cells, report, false);
-    if (i < cells.sums()) cells.discard(i);
+    Notes& notes = cells.base->notes;
+    if (What >= Sweep::drain && !Own::on_host && i == 0)
+      Impl::end_step(notes, *cells.report, What == Sweep::drain);
+    if constexpr (What == Sweep::survey) {
+      for (; i < count && notes.usage.may_have_bounds(); i += threads) visit(i, true);
+    } else if (i < count) {
+      visit(i, What != Sweep::reset && notes.faults.kinds == 0);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void visit(std::uint64_t i, bool rounds) const {
+    constexpr std::uint64_t grain = Own::Kind::grain;
+    std::uint64_t sum = i * grain,
+                  at = target.numbering.offset(sum, target.row_step, target.column_step);
+    auto length = static_cast<unsigned>(
+        grain == 1 || target.numbering.rows - sum > grain ? grain : target.numbering.rows - sum);
+    if (!target.is_linear) {
+      sum = cells.base->sum_of(i / cells.components) + i % cells.components, length = 1;
+      at = target.view.offset(i / cells.components) * cells.components + i % cells.components;
+    }
+    if (target.numbering.column(sum) >= target.numbering.columns) return;
+    if (rounds)
+      cells.all().round(sum, length, target.values + at, target.row_step, target.adds,
+                        What != Sweep::survey);
+    if (What >= Sweep::drain) cells.all().clear(sum, length, /*ends_step=*/true);
   }
 };
 
 /// Adds each cell of `from` to the one with the same indices, if `to` has that. With another rank,
 /// the two have as many cells.
-template <class T>
+template <class T, class Memory>
 struct MergeCells {
-  Cells<T> to, from;
-  Shape to_shape, from_shape;
+  Cells<T, Memory> to, from;
 
   KOKKOS_FUNCTION void operator()(std::uint64_t cell) const {
+    const Shape &to_shape = to.base->shape, &from_shape = from.base->shape;
     std::uint64_t target = 0, step = 1, rest = cell;
     for (unsigned d = to_shape.rank == from_shape.rank ? to_shape.rank : 0; d-- > 0;) {
       const std::uint64_t index = rest % from_shape.extent[d];
@@ -83,15 +110,6 @@ struct MergeCells {
       rest /= from_shape.extent[d];
     }
     to.add_cell(target + rest, from, cell);
-  }
-};
-
-template <class T>
-struct FindRounded {
-  Cells<T> cells;
-  KOKKOS_FUNCTION void operator()(std::uint64_t i, int& any) const {
-    if (cells.has_levels) return;
-    if ((cells.digits.flags(i) & cells.digits.rounded_flag) != 0) any = 1;
   }
 };
 

@@ -7,29 +7,54 @@
 
 namespace ReduceX::Impl {
 
-/// A packet is a header, then the levels or compact words of each sum, and then a record for each
-/// wide sum: its number in the packet, and its wide cell.
+/// A packet is a header, then for each sum its levels and where its record is, and then the
+/// records. A sum has one only if there is more to it: an outline of its rest, its Bound, and the
+/// rest's words.
+template <class T>
 struct Packet {
-  static constexpr std::uint64_t version = 1;
-  enum Header : unsigned { tag_word, largest_word, sums_word, records_word, header_words };
+  static constexpr std::uint64_t version = 2, front = Contents<T>::levels + 1;
+  enum Header : unsigned { tag_word, sums_word, records_word, header_words };
 
-  std::uint64_t tag, largest, sums;
-  unsigned front, record;  ///< In words.
+  std::uint64_t* words;
+  std::uint64_t size, sums;
+  unsigned components;
 
-  template <class T>
-  static Packet of(const Cells<T>& cells, std::uint64_t count) {
-    return {std::uint64_t{0x52445843} << 32 | version << 24 | sizeof(T) << 16 | cells.components,
-            cells.digits.largest, count * cells.components,
-            cells.has_levels ? Levels<T>::count : cells.digits.stride,
-            DigitCells<T>::whole_stride + 1};
+  KOKKOS_FUNCTION std::uint64_t tag() const {
+    return std::uint64_t{0x52445843} << 32 | version << 24 | sizeof(T) << 16 | components;
   }
-  KOKKOS_FUNCTION std::uint64_t front_at(std::uint64_t i) const { return header_words + i * front; }
-  KOKKOS_FUNCTION std::uint64_t record_at(std::uint64_t r) const {
-    return front_at(sums) + r * record;
+  KOKKOS_FUNCTION std::uint64_t records_at() const { return header_words + sums * front; }
+  KOKKOS_FUNCTION bool is_whole() const {
+    return size >= records_at() && words[tag_word] == tag() && words[sums_word] == sums &&
+           words[records_word] <= size - records_at();
   }
-  /// How many records a buffer of so many words has room for.
-  KOKKOS_FUNCTION std::uint64_t room(std::uint64_t words) const {
-    return words < record_at(0) ? 0 : (words - record_at(0)) / record;
+
+  /// Counts the words of a record, and writes it if there is room.
+  KOKKOS_FUNCTION void put(std::uint64_t i, const Contents<T>& contents) const {
+    std::uint64_t* own = words + header_words + i * front;
+    for (const Strict level : contents.front.level) *own++ = level.bits();
+    const auto low = static_cast<std::uint64_t>(contents.rest.low()),
+               count = static_cast<std::uint64_t>(contents.rest.high()) - low;
+    *own = (count | contents.rest.specials() | contents.dropped) == 0
+               ? 0
+               : records_at() + Kokkos::atomic_fetch_add(words + records_word, 2 + count);
+    if (*own == 0 || *own + 2 + count > size) return;
+    own = words + *own;
+    *own++ = std::uint64_t{contents.rest.specials()} << 16 | low << 8 | count,
+    *own++ = contents.dropped;
+    for (int k = contents.rest.low(); k < contents.rest.high(); ++k)
+      *own++ = static_cast<std::uint64_t>(contents.rest.word(k));
+  }
+
+  /// Returns false if the record does not lie within the packet.
+  KOKKOS_FUNCTION bool get(std::uint64_t i, Contents<T>& contents) const {
+    const std::uint64_t* own = words + header_words + i * front;
+    for (Strict& level : contents.front.level) level = Strict::from_bits(*own++);
+    if (*own == 0 || *own >= size || *own + 2 + words[*own] % 256 > size) return *own == 0;
+    own = words + *own;
+    contents.rest.add_specials(own[0] >> 16 & 7), contents.dropped = own[1];
+    for (unsigned k = 0, low = own[0] >> 8 & 255; k < own[0] % 256; ++k)
+      contents.rest.add_scaled(static_cast<std::int64_t>(own[2 + k]), (low + k) * word_bits);
+    return true;
   }
 };
 
@@ -40,106 +65,55 @@ struct EveryCell {
   KOKKOS_FUNCTION std::uint64_t operator()(std::uint64_t i) const { return i; }
 };
 
-template <class T, class List>
-struct PacketKernel {
-  Cells<T> cells;
+template <class T, class Memory, class List, bool Packs>
+struct CarryCells {
+  Cells<T, Memory> cells;
   List list;
-  Packet packet;
-  std::uint64_t* words;
-  std::uint64_t size;
+  Packet<T> packet;
 
-  /// Finds the sum that is number `i` of the packet.
-  KOKKOS_FUNCTION bool find(std::uint64_t i, std::uint64_t& sum) const {
-    const std::uint64_t cell = Impl::as_index(list(i / cells.components));
-    if (!cells.has(cell)) return false;
-    sum = cells.place(cell) * cells.components + i % cells.components;
-    return true;
-  }
-
-  /// Counts the records, and writes those that there is room for.
-  KOKKOS_FUNCTION void pack(std::uint64_t i) const {
-    if (i == 0) {
-      words[Packet::tag_word] = packet.tag;
-      words[Packet::largest_word] = packet.largest;
-      words[Packet::sums_word] = packet.sums;
-    }
-    std::uint64_t sum = 0;
-    if (i >= packet.sums || !find(i, sum)) return;
-    for (unsigned k = 0; k < packet.front; ++k)
-      words[packet.front_at(i) + k] =
-          cells.has_levels ? *cells.levels.at(sum, k) : cells.digits.at(sum)[k];
-    const std::uint64_t slot = cells.has_levels ? cells.levels.slot_of(sum) : WidePool<T>::none;
-    if (slot == WidePool<T>::none) return;
-    const auto r = Kokkos::atomic_fetch_add(words + Packet::records_word, std::uint64_t{1});
-    if (r >= packet.room(size)) return;
-    std::uint64_t* const record = words + packet.record_at(r);
-    record[0] = i;
-    for (unsigned k = 1; k < packet.record; ++k)
-      record[k] = cells.levels.pool->cells.at(slot)[k - 1];
-  }
-
-  /// Takes each sum's front, and then each record.
-  KOKKOS_FUNCTION void unpack(std::uint64_t i) const {
-    if (size < packet.record_at(0) || words[Packet::tag_word] != packet.tag ||
-        words[Packet::largest_word] != packet.largest || words[Packet::sums_word] != packet.sums ||
-        words[Packet::records_word] > (cells.has_levels ? packet.room(size) : 0))
-      return cells.note(Fault::foreign_packet, 0);
-    std::uint64_t sum = 0;
-    if (i < packet.sums) {
-      if (!find(i, sum)) return;
-      const std::uint64_t* const front = words + packet.front_at(i);
-      if (cells.has_levels) return cells.levels.add_front(sum, front);
-      cells.digits.add_words(sum, front, Sharing::everybody);
-    } else if (i - packet.sums < words[Packet::records_word]) {
-      const std::uint64_t* const record = words + packet.record_at(i - packet.sums);
-      if (record[0] >= packet.sums) return cells.note(Fault::foreign_packet, 0);
-      if (find(record[0], sum)) cells.levels.add_words(sum, record + 1);
-    }
+  KOKKOS_FUNCTION void operator()(std::uint64_t i) const {
+    Contents<T> contents;
+    if (Packs && i == 0)
+      packet.words[packet.tag_word] = packet.tag(), packet.words[packet.sums_word] = packet.sums;
+    if (!Packs && !(packet.is_whole() && (i >= packet.sums || packet.get(i, contents))))
+      return cells.faults().note(Fault::foreign_packet);
+    std::uint64_t sum = i < packet.sums ? Impl::as_index(list(i / cells.components)) : 0;
+    if (i >= packet.sums || !cells.find(sum)) return;
+    sum += i % cells.components;
+    if (!Packs) return cells.add(sum, contents);
+    cells.all().read(sum, contents, /*exports=*/true);
+    packet.put(i, contents);
   }
 };
 
-template <class T, class List>
-struct PackCells : PacketKernel<T, List> {
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const { this->pack(i); }
-};
-template <class T, class List>
-struct UnpackCells : PacketKernel<T, List> {
-  KOKKOS_FUNCTION void operator()(std::uint64_t i) const { this->unpack(i); }
-};
-
-/// Replaces `buffer` by a longer one if it is too short, and returns the words used. It waits.
-template <class T, class MemorySpace, class Instance, class List, class Buffer>
-std::size_t pack_cells(CellStore<T, MemorySpace>& store, const Instance& space,
-                       const char* function, const List& list, Buffer& buffer) {
-  const Packet packet = Packet::of(store.cells(), list.size());
-  if (store.cells().faults() == nullptr) refuse(function, "the scatter was never given cells");
-  for (std::uint64_t words = packet.record_at(0);;) {
-    if (buffer.size() < words) {
-      const std::string label = buffer.label();
-      buffer = Unseen::zeros<Buffer>(store.home().instance(),
-                                     label.empty() ? buffer_label("packet", store.label()) : label,
-                                     words);
-      store.home().instance().fence();
-    }
-    const auto records = Kokkos::subview(buffer, std::size_t{Packet::records_word});
-    store.run(space, function, [&](const auto& own) { Unseen::fill(own, records); });
-    store.for_each(space, function, packet.sums,
-                   PackCells<T, List>{{store.cells(), list, packet, buffer.data(), buffer.size()}});
-    store.check(space, function);
-    words = packet.record_at(Impl::fetch(space, records));
-    if (words <= buffer.size()) return words;
-  }
+/// With `Packs` it fills the words, and otherwise adds them to the cells. It does not wait.
+template <bool Packs, class T, class Memory, class Instance, class List>
+void carry_cells(const Cells<T, Memory>& cells, const Instance& space, const List& list,
+                 const std::uint64_t* words, std::uint64_t size) {
+  const Packet<T> packet{const_cast<std::uint64_t*>(words), size, list.size() * cells.components,
+                         cells.components};
+  if (Packs) Unseen::put(space, packet.words + packet.records_word, std::uint64_t{0});
+  Unseen::loop(space, std::max<std::uint64_t>(packet.sums, 1),
+               CarryCells<T, Memory, List, Packs>{cells, list, packet});
 }
 
-template <class T, class MemorySpace, class Instance, class List>
-void unpack_cells(CellStore<T, MemorySpace>& store, const Instance& space, const char* function,
-                  const List& list, const std::uint64_t* words, std::uint64_t size) {
-  const Packet packet = Packet::of(store.cells(), list.size());
-  if (store.cells().faults() == nullptr) refuse(function, "the scatter was never given cells");
-  store.throw_held(function);
-  store.for_each(
-      space, function, packet.sums + packet.room(size),
-      UnpackCells<T, List>{{store.cells(), list, packet, const_cast<std::uint64_t*>(words), size}});
+/// Replaces `buffer` by a longer one if it is too short, and returns the words used. It waits.
+template <class T, class Memory, class Instance, class List, class Buffer>
+std::size_t pack_cells(CellStore<T, Memory>& store, const Instance& space, const char* function,
+                       const List& list, Buffer& buffer) {
+  const std::uint64_t fronts =
+      Packet<T>{nullptr, 0, list.size() * store.cells().components, 0}.records_at();
+  for (std::uint64_t words = fronts;;) {
+    if (buffer.size() < words)
+      buffer = Unseen::zeros<Buffer>(
+          space,
+          buffer.label().empty() ? buffer_label("packet", store.form().label) : buffer.label(),
+          words);
+    Impl::carry_cells<true>(store.cells(), space, list, buffer.data(), buffer.size());
+    store.check(space, function);
+    words = fronts + Unseen::fetch(space, buffer.data() + Packet<T>::records_word);
+    if (words <= buffer.size()) return words;
+  }
 }
 
 }  // namespace ReduceX::Impl

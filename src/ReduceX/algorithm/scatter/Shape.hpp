@@ -19,36 +19,31 @@ struct Shape {
     Shape shape{unsigned{View::rank}};
     std::size_t strides[max_rank + 1] = {};
     view.stride(strides);
-    for (unsigned d = 0; d < shape.rank; ++d) {
-      shape.extent[d] = view.extent(d);
-      shape.stride[d] = strides[d];
-    }
+    for (unsigned d = 0; d < shape.rank; ++d)
+      shape.extent[d] = view.extent(d), shape.stride[d] = strides[d];
     return shape;
   }
 
-  bool is_column_major() const { return rank > 1 && stride[0] < stride[rank - 1]; }
-
-  /// The same extents with no gaps.
-  Shape dense(bool column_major) const {
+  /// The same extents, with no gaps among the first `dimensions`, whose least stride is `step`.
+  Shape dense(bool column_major, unsigned dimensions, std::uint64_t step = 1) const {
     Shape shape = *this;
-    std::uint64_t step = 1;
-    for (unsigned k = 0; k < rank; ++k) {
-      const unsigned d = column_major ? k : rank - 1 - k;
-      shape.stride[d] = step;
-      step *= extent[d];
+    std::fill_n(shape.stride, rank, 1);
+    for (unsigned k = 0; k < dimensions; ++k) {
+      const unsigned d = column_major ? k : dimensions - 1 - k;
+      shape.stride[d] = std::exchange(step, step * extent[d]);
     }
     return shape;
   }
 
-  /// Whether every flat number has the same offset in `other`, which fits this.
-  bool has_offsets_of(const Shape& other) const {
-    if (rank != other.rank) return is_flat() && other.is_flat();
-    for (unsigned d = 0; d < rank; ++d) {
-      if (extent[d] > 1 && stride[d] != other.stride[d]) return false;
+  /// From the offset of each flat number to that of the next, or 0 if that varies.
+  std::uint64_t flat_step() const {
+    std::uint64_t step = 1, inner = 1;
+    for (unsigned d = rank; d-- != 0; inner *= extent[d]) {
+      if (inner == 1) step = stride[d];
+      if (extent[d] > 1 && stride[d] != step * inner) return 0;
     }
-    return true;
+    return step;
   }
-  bool is_flat() const { return has_offsets_of(dense(false)); }
 
   /// Where flat number `cell` is in the View's memory.
   KOKKOS_FUNCTION std::uint64_t offset(std::uint64_t cell) const {
@@ -63,14 +58,6 @@ struct Shape {
     return sum + cell * stride[0];
   }
 
-  /// The reverse, for a dense shape.
-  std::uint64_t flat_number(std::uint64_t offset) const {
-    std::uint64_t cell = 0;
-    for (unsigned d = 0; d < rank && size() != 0; ++d)
-      cell = cell * extent[d] + offset / stride[d] % extent[d];
-    return cell;
-  }
-
   std::string text() const {
     std::string extents = rank == 0 ? "1" : "";
     for (unsigned d = 0; d < rank; ++d)
@@ -78,15 +65,14 @@ struct Shape {
     return extents;
   }
 
-  /// Throws unless `other` has as many cells, and with the same rank, the same extents.
-  /// `subject()` gives the Subject of the message.
-  template <class MakeSubject>
-  void require_fit(const Shape& other, const MakeSubject& subject) const {
-    if (rank == other.rank ? std::equal(extent, extent + rank, other.extent)
-                           : size() == other.size())
-      return;
-    refuse(subject().where,
-           other.text() + " values do not fit " + text() + " " + subject().noun + "s");
+  /// Whether `other` has as many cells, and with the same rank, the same extents.
+  bool fits(const Shape& other) const {
+    return rank == other.rank ? std::equal(extent, extent + rank, other.extent)
+                              : size() == other.size();
+  }
+  void require_fit(const Shape& other, const Caller& caller, const char* noun) const {
+    if (!fits(other))
+      refuse(caller.name(), other.text() + " values do not fit " + text() + " " + noun);
   }
 
   std::uint64_t size() const {

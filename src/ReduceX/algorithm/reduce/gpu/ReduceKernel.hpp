@@ -97,7 +97,7 @@ class ReduceKernel {
   REDUCEX_IMPL_DEVICE static void evaluate(CursorType cursor, const F& functor,
                                            const Reduction& reduction, Own& partial, Kept& kept) {
     constexpr bool in_step = Reduction::has_exact && CursorType::unroll > 1;
-    const unsigned lanes = Lanes<Device>::warp_of(Device::thread(), Device::threads()).size();
+    const auto lanes = Lanes<Device>::warp_of(Device::thread(), Device::threads()).mask();
     REDUCEX_IMPL_NO_UNROLL
     for (; cursor.has_round(); cursor.next_round()) {
       Terms terms[CursorType::unroll];

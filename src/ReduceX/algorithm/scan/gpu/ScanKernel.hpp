@@ -84,7 +84,7 @@ class ScanKernel {
           place(k) < count ? Scan::call(functor, indices(domain, first, k), T{}, false) : T{};
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Run; ++k) Own::values()[place(k)] = terms[k];
-    Device::warp_barrier();
+    Device::lane_barrier();
   }
 
   template <class F, class Domain>

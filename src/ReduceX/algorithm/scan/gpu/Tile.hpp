@@ -189,7 +189,7 @@ class Tile {
     const bool posts = !all.has_through && tile % Board::wide_period == 0;
     if (!posts && !needs_through) return;
     if (Device::thread() == 0) TileSum::add_posted(table, board, tile, Reach::own);
-    Device::warp_barrier();
+    Device::lane_barrier();
     all.through.take(table);
     if (posts) all.through.post(board, tile, Reach::through);
   }

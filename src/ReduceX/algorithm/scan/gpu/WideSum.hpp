@@ -37,9 +37,9 @@ struct WideSum {
       if (used != 0 && high == 0) low = first + Gpu::first_lane<Device>(used);
       if (used != 0) high = first + static_cast<unsigned>(bit_width(used));
     }
-    Device::warp_barrier();
+    Device::lane_barrier();
     if (lane == 0) carry(low, high);
-    Device::warp_barrier();
+    Device::lane_barrier();
   }
 
   /// The same warp calls this.
@@ -48,7 +48,7 @@ struct WideSum {
     for (unsigned d = outline.low + Gpu::lane_of<Device>(); d < outline.high;
          d += Device::warp_size())
       Device::store(board.digit(tile, reach, d), static_cast<std::uint32_t>(digit[d]));
-    Device::warp_barrier();
+    Device::lane_barrier();
     Device::device_fence();
     if (Gpu::lane_of<Device>() != 0) return;
     DoubleDouble mark{{Strict::of(bit_cast<double>(outline)), {}}};
