@@ -211,6 +211,7 @@ TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
   constexpr int cells = 3000;
   const ExactScatter<double> scatter("cells", cells);
   deposit<Space>(scatter, std::vector(cells, 1e300), 0, 1);
+  rounded<Space>(scatter);  // A host only now allocates for those terms.
   int failures = 0;
   for (bool merged = false; !merged;) {
     allocations_until_failure = rank() == 0 ? failures + 1 : 0;

@@ -160,7 +160,7 @@ double carry(Route route, ScatterOn<Space> from, const ScatterOn<Space>& other,
 SPACE_TEST(Pool, ABoundTravelsAndCountsEveryTerm) {
   // The levels say 1, and many crumbs that they drop add 2^-58.
   std::vector<double> terms{0x1p200, 0x1p100, 1};
-  terms.insert(terms.end(), 1 << 15, 0x1p-73), terms.insert(terms.end(), {-0x1p200, -0x1p100});
+  terms.insert(terms.end(), 1 << 15, 0x1p-73), terms.insert(terms.end(), {-0x1p100, -0x1p200});
   auto few = terms;
   few.erase(few.begin() + 4, few.end() - 2);
   const struct {

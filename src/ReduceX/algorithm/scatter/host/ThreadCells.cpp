@@ -37,6 +37,14 @@ unsigned own_number() {
   return full_number = number;
 }
 
+/// Terms for which there is no memory are lost, which is a fault.
+template <class Work>
+void attempt(FaultNotes& faults, const Work& work) try {
+  work();
+} catch (const std::bad_alloc&) {
+  faults.note(Fault::out_of_memory);
+}
+
 /// What two doubles could not hold. It is only listed, until the list is long or a sum is needed.
 template <class T>
 struct Kept {
@@ -110,10 +118,8 @@ struct alignas(128) ThreadCells<T>::Own : Queue {
   }
 
   /// Which terms lose something is hard to predict, so no loop branches on that.
-  [[gnu::hot, gnu::noinline]] void flush() {
+  [[gnu::hot, gnu::noinline]] void add(Entry* first, Entry* last) {
     const DefaultArithmetic arithmetic;
-    const std::size_t end = this->written.load(std::memory_order_acquire);
-    Entry *const first = this->entry + taken, *const last = this->entry + end;
     std::uint64_t any = 0;
     for (Entry* each = first; each != last; any |= bit_cast<std::uint64_t>(each++->term)) {
       if (REDUCEX_IMPL_UNLIKELY(2 * bit_cast<std::uint64_t>(each->term) >=
@@ -123,7 +129,8 @@ struct alignas(128) ThreadCells<T>::Own : Queue {
       volatile double* const pair = page_of(each->sum).pair[each->sum % grain];
       double high = pair[0], low = pair[1];
       each->term = two_sum(low, two_sum(high, each->term));
-      pair[0] = high, pair[1] = low;
+      pair[0] = high;
+      pair[1] = low;
     }
     Entry left[Queue::capacity];
     unsigned count = 0;
@@ -131,6 +138,11 @@ struct alignas(128) ThreadCells<T>::Own : Queue {
       left[count] = *each, count += Binary64::is_zero(bit_cast<std::uint64_t>(each->term)) ? 0 : 1;
     for (unsigned k = 0; k < count; ++k)
       page_of(left[k].sum).keep().add(left[k].sum % grain, left[k].term);
+  }
+
+  void flush(FaultNotes& faults) {
+    const std::size_t end = this->written.load(std::memory_order_acquire);
+    attempt(faults, [&] { add(this->entry + taken, this->entry + end); });
     taken.store(end, std::memory_order_release);
   }
 };
@@ -161,7 +173,7 @@ auto ThreadCells<T>::empty_queue() -> Queue* try {
     if (thread_number != 0) m_queues[number] = own;
   }
   const std::lock_guard lock(own->mutex);
-  own->flush();
+  own->flush(notes.faults);
   own->written.store(0, std::memory_order_release), own->taken.store(0, std::memory_order_release);
   return own;
 } catch (const std::bad_alloc&) {
@@ -173,32 +185,32 @@ auto ThreadCells<T>::empty_queue() -> Queue* try {
 /// there.
 template <class T>
 template <class Visit>
-void ThreadCells<T>::for_each_page(std::uint64_t sum, unsigned count, const Visit& visit) try {
+void ThreadCells<T>::for_each_page(std::uint64_t sum, unsigned count, const Visit& visit) {
   for (Own* own = m_first; own != nullptr; own = own->next) {
     std::unique_lock lock(own->mutex, std::defer_lock);
-    if (const std::size_t written = own->written; written != own->taken) lock.lock(), own->flush();
+    if (const std::size_t written = own->written; written != own->taken)
+      lock.lock(), own->flush(notes.faults);
     Page<T>* const page = own->pages[sum / grain];
     if (page == nullptr) continue;
     const bool has_kept = page->has_kept;
     if ((has_kept || count == grain) && !lock) lock.lock();
-    if (has_kept && count != grain) page->kept.settle();
+    if (has_kept && count != grain)
+      attempt(notes.faults, [&] { page->kept.settle(); }), page->kept.list.clear();
     visit(*own, *page, has_kept ? &page->kept : nullptr);
   }
-} catch (const std::bad_alloc&) {
-  notes.faults.note(Fault::out_of_memory);
 }
 
 template <class T>
-void ThreadCells<T>::add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) try {
+void ThreadCells<T>::add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) {
   auto* const own = static_cast<Own*>(empty_queue());
   if (own == nullptr) return;
   const DefaultArithmetic arithmetic;
   const std::lock_guard lock(own->mutex);
-  auto& rest = own->page_of(sum).keep().rest(sum % grain);
-  (piece.magnitude != 0 ? rest.kept : rest.dropped) += bit_cast<double>(bound);
-  rest.sum.widened().add(piece);
-} catch (const std::bad_alloc&) {
-  notes.faults.note(Fault::out_of_memory);
+  attempt(notes.faults, [&] {
+    auto& rest = own->page_of(sum).keep().rest(sum % grain);
+    (piece.magnitude != 0 ? rest.kept : rest.dropped) += bit_cast<double>(bound);
+    rest.sum.widened().add(piece);
+  });
 }
 
 template <class T>
