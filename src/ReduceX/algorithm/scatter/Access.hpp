@@ -13,7 +13,8 @@ namespace ReduceX::Impl {
 /// yet, so that a kernel can load its term while it still waits for an index.
 struct Found {
   bool is_inside;
-  std::uint64_t number;  ///< That of its first sum, or else an index that is out of range.
+  std::uint64_t number;  ///< That of its first sum.
+std::uint64_t stray;  ///< The first index that is out of range, if any is.
   unsigned given = 0, rank = 0;
   std::uint64_t length = 0, step = 0;  ///< Of the next dimension.
   bool is_flat = false;                ///< Whether `number` is still the cell's.
@@ -24,7 +25,7 @@ struct Found {
     if (!cells.admits()) return false;
     if (!REDUCEX_IMPL_UNLIKELY(!is_inside || given + left != rank)) return true;
     given + left != rank ? cells.faults().note(Fault::wrong_indices, given)
-                         : cells.faults().note(Fault::index_out_of_range, number);
+                         : cells.faults().note(Fault::index_out_of_range, stray);
     return false;
   }
 };
@@ -157,7 +158,7 @@ struct ScatterAccess {
 
   /// The cell with this row-major number.
   KOKKOS_FORCEINLINE_FUNCTION Cell impl_at(std::uint64_t cell) const {
-    return {impl_cells, {true, cell, 0, 0, 0, 0, true}};
+    return {impl_cells, {true, cell, 0, 0, 0, 0, 0, true}};
   }
 
   /// Unless `ToSum`, the number is the row-major one.
@@ -167,16 +168,15 @@ struct ScatterAccess {
     static_assert(given <= Shape::max_rank, "ReduceX::ExactScatter: too many indices");
     const std::uint64_t each[] = {Impl::as_index(indices)..., 0};
     bool inside = true;
-    std::uint64_t number = 0;
+    std::uint64_t number = 0, stray = 0;
+    REDUCEX_IMPL_UNROLL
     for (unsigned d = 0; d != given; ++d) {
+      if (inside) stray = each[d];
       inside &= each[d] < impl_shape.extent[d];
-      number =
-          ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
+      number = ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
     }
-    for (unsigned d = given; REDUCEX_IMPL_UNLIKELY(!inside) && d-- != 0;)
-      number = each[d] < impl_shape.extent[d] ? number : each[d];
     return {
-        inside, number, given, impl_shape.rank, impl_shape.extent[next], impl_shape.stride[next]};
+        inside, number, stray, given, impl_shape.rank, impl_shape.extent[next], impl_shape.stride[next]};
   }
 };
 
