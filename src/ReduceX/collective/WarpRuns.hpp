@@ -29,7 +29,8 @@ REDUCEX_IMPL_DEVICE typename Device::Mask find_runs(const void* target) {
 
 /// Gathers each run's sum in its first lane, and leaves the others zero, if all the sums fit.
 template <class Device, int Levels>
-REDUCEX_IMPL_DEVICE void sum_runs(typename Device::Mask leaders, FewDoubles<Levels>& sum) {
+REDUCEX_IMPL_DEVICE FewDoubles<Levels> sum_runs(typename Device::Mask leaders,
+                                                FewDoubles<Levels> sum) {
   const Lanes<Device> warp{0, Device::warp_size(), Device::lane()};
   const bool is_first = (leaders << 1 >> warp.rank() & 1) == 0;
   // Each round doubles how far a lane has summed, and how far its run must reach for it to lead.
@@ -40,7 +41,7 @@ REDUCEX_IMPL_DEVICE void sum_runs(typename Device::Mask leaders, FewDoubles<Leve
     const FewDoubles<Levels> other = warp.of_rank(warp.rank() + distance, total);
     exact &= total.try_join((leaders >> warp.rank() & 1) != 0 ? other : FewDoubles<Levels>{});
   }
-  if (Device::vote(!exact) == 0) sum = is_first ? total : FewDoubles<Levels>{};
+  return Device::vote(!exact) != 0 ? sum : is_first ? total : FewDoubles<Levels>{};
 }
 
 /// Each lane has a row of terms for neighbouring `places`. If all have one `owner`, this deals them

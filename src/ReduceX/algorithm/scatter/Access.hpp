@@ -14,7 +14,7 @@ namespace ReduceX::Impl {
 struct Found {
   bool is_inside;
   std::uint64_t number;  ///< That of its first sum.
-std::uint64_t stray;  ///< The first index that is out of range, if any is.
+  std::uint64_t stray;   ///< The first index that is out of range, if any is.
   unsigned given = 0, rank = 0;
   std::uint64_t length = 0, step = 0;  ///< Of the next dimension.
   bool is_flat = false;                ///< Whether `number` is still the cell's.
@@ -124,11 +124,11 @@ class ScatterCell {
                                                const Value& value, bool subtract) const {
     constexpr int count = ComponentsOf<Value>::count, together = count <= int{max_row} ? count : 1;
     for (int first = 0; first < count; first += together, sum += step) {
-      std::uint64_t terms[together];
+      Strict terms[together];
       for (int k = 0; k < together; ++k) {
-        terms[k] = Strict::hide(bit_cast<std::uint64_t>(
-                       Impl::exactly<double>(ComponentsOf<Value>::get(value, first + k)))) ^
-                   (subtract ? Binary64::sign_bit : 0);
+        terms[k] = bit_cast<Strict>(Strict::hide(bit_cast<std::uint64_t>(Impl::exactly<double>(
+                                        ComponentsOf<Value>::get(value, first + k)))) ^
+                                    (subtract ? Binary64::sign_bit : 0));
       }
       m_cells.add_terms(sum, step, terms);
     }
@@ -173,10 +173,16 @@ struct ScatterAccess {
     for (unsigned d = 0; d != given; ++d) {
       if (inside) stray = each[d];
       inside &= each[d] < impl_shape.extent[d];
-      number = ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
+      number =
+          ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
     }
-    return {
-        inside, number, stray, given, impl_shape.rank, impl_shape.extent[next], impl_shape.stride[next]};
+    return {inside,
+            number,
+            stray,
+            given,
+            impl_shape.rank,
+            impl_shape.extent[next],
+            impl_shape.stride[next]};
   }
 };
 

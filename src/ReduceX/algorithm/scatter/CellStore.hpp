@@ -103,9 +103,10 @@ class CellStore {
     const auto target = Target<T>::of(reinterpret_cast<T*>(view.data()), adds, m_numbering,
                                       m_form.shape, m_cells.components, Shape::of(view));
     if (Impl::peek(m_report->strayed) != 0) {
+      m_told = 0;
       What == Sweep::drain ? reset(space, function) : check(space, function);
-      throw_faults({FaultNotes::bit(Fault::strayed), {}}, subject(function));
     }
+    if constexpr (Own::on_host) m_owner->flush();
     if (!Own::on_host || m_cells.base->notes.usage.may_have_bounds())
       sweep<Sweep::survey>(space, target);
     if constexpr (What == Sweep::drain) return end_step<What>(space, function, target);
@@ -113,10 +114,14 @@ class CellStore {
     check(space, function);
   }
 
+  /// No kernel can have seen that a term has strayed, so that is not forgotten untold.
   template <class Instance>
   void reset(const Instance& space, const char* function) {
-    m_report->strayed = 0;
+    const FaultNotes strayed{
+        std::exchange(m_report->strayed, 0) != 0 ? FaultNotes::bit(Fault::strayed) & ~m_told : 0,
+        {}};
     end_step<Sweep::reset>(space, function, whole());
+    if (strayed.has_any()) throw_faults(strayed, subject(function));
   }
 
   /// Waits, and throws what an earlier drain has met, or else any fault since the last reset.
@@ -134,8 +139,7 @@ class CellStore {
   template <class Instance>
   void throw_held(const Instance& space, const char* function) {
     if (!m_report->held.faults.has_any()) return;
-    std::uint64_t* const kinds = &m_cells.base->notes.faults.kinds;
-    Unseen::put(space, kinds, Unseen::fetch(space, kinds) & ~FaultNotes::held);
+    Unseen::loop(space, 1, ReleaseDrains{&m_cells.base->notes.faults.kinds});
     const Notes met = std::exchange(m_report->held, {});
     adapt(space, met);
     space.fence();

@@ -56,20 +56,14 @@ struct Cells {
   /// Adds the bits of `Count` doubles to sums that are `step` apart, which on a GPU is 1 for a row.
   template <unsigned Count>
   KOKKOS_FORCEINLINE_FUNCTION void add_terms(std::uint64_t sum, [[maybe_unused]] std::uint64_t step,
-                                             const std::uint64_t (&terms)[Count]) const {
+                                             Strict (&terms)[Count]) const {
     if constexpr (on_host && !in_device_code) {
       all().add_terms(sum, step, terms);
     } else {
-      [[maybe_unused]] Strict plain[Count];
-      REDUCEX_IMPL_UNROLL
-      for (unsigned k = 0; k < Count; ++k) {
-        const bool is_plain = REDUCEX_IMPL_DEVICE_PASS &&
-                              Binary64::exponent(terms[k]) < Bound::huge && !gpu_flushes_doubles();
-        if (REDUCEX_IMPL_UNLIKELY(!is_plain)) all().add_double(sum + k, terms[k]);
-        plain[k] = Strict::from_bits(is_plain ? terms[k] : 0);
-      }
 #if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
-      Gpu::add_terms<Gpu::VendorDevice>(all(), words, sum, plain);
+      Gpu::add_terms<Gpu::VendorDevice>(all(), words, sum, terms);
+#else
+      for (const Strict term : terms) all().add_double(sum++, term.bits());
 #endif
     }
   }

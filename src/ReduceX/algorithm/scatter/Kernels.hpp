@@ -23,6 +23,14 @@ KOKKOS_INLINE_FUNCTION void end_step(Notes& notes, Report& report, bool is_drain
   usage.flags = usage.claims = usage.losers = 0;
 }
 
+/// Another instance's kernel may be noting a fault meanwhile.
+struct ReleaseDrains {
+  std::uint64_t* kinds;
+  KOKKOS_FUNCTION void operator()(std::uint64_t /*only*/) const {
+    Kokkos::atomic_fetch_and(kinds, ~FaultNotes::held);
+  }
+};
+
 /// The View that sums are rounded into, and an order in which to visit both.
 template <class T>
 struct Target {

@@ -26,45 +26,37 @@ REDUCEX_IMPL_DEVICE void add_to_level(std::uint64_t* level, const std::uint64_t 
                    : lost_by_sum(old[k], terms[k], old[k] + terms[k]);
 }
 
-/// Adds terms that are not huge to `Count` neighbouring sums, as far as all levels but the last go.
-/// `words` is that of `cells`, as a pointer that the compiler knows to be global.
+/// Adds terms to `Count` neighbouring sums. All levels but the last are added here, and the rest
+/// waits behind one branch. `words` is that of `cells`, as a pointer that the compiler knows to be
+/// global.
 template <class Device, class T, unsigned Count>
 REDUCEX_IMPL_DEVICE void add_terms(Levels<T>& cells, std::uint64_t* words, std::uint64_t sum,
                                    Strict (&terms)[Count]) {
   constexpr unsigned last = Levels<T>::last;
   const auto leaders = Gpu::find_runs<Device>(words + sum);
-  std::uint64_t sums[Count], offsets[Count];
-  Strict small[Count] = {};
+  bool is_plain = leaders == 0 && !gpu_flushes_doubles();
+  std::uint64_t sums[Count], offsets[Count], left = 0;
   REDUCEX_IMPL_UNROLL
-  for (unsigned k = 0; k < Count; ++k) {
-    sums[k] = sum + k;
-    if (leaders == 0) continue;
-    FewDoubles<int{last}> run{{terms[k]}};
-    Gpu::sum_runs<Device>(leaders, run);
-    terms[k] = run.level[0], small[k] = last == 2 ? run.level[last - 1] : Strict{};
-  }
-  if constexpr (Count > 1) {
-    if (cells.layout.column_step != 1) {
-      cells.notes.usage.raise(Usage::has_rows);
-    } else if (leaders == 0) {
-      Gpu::trade_rows<Device>(words, sums, terms);
+  for (unsigned k = 0; k < Count; ++k)
+    sums[k] = sum + k, is_plain &= Binary64::exponent(terms[k].bits()) < Bound::huge;
+  if (is_plain) {
+    if constexpr (Count > 1) {
+      cells.layout.column_step != 1 ? cells.notes.usage.raise(Usage::has_rows)
+                                    : Gpu::trade_rows<Device>(words, sums, terms);
     }
-  }
-  REDUCEX_IMPL_UNROLL
-  for (unsigned k = 0; k < Count; ++k) offsets[k] = cells.offset(sums[k]);
-  const std::uint64_t second = cells.layout.offset[1];
-  Gpu::add_to_level<Device>(words, offsets, terms);
-  if constexpr (last == 2) {
     REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < Count && leaders != 0; ++k) small[k] = two_sum(terms[k], small[k]);
-    Gpu::add_to_level<Device>(words + second, offsets, terms);
+    for (unsigned k = 0; k < Count; ++k) offsets[k] = cells.offset(sums[k]);
+    Gpu::add_to_level<Device>(words, offsets, terms);
+    if (last == 2) Gpu::add_to_level<Device>(words + cells.layout.offset[1], offsets, terms);
+    for (const Strict term : terms) left |= term.bits();
+    if (!REDUCEX_IMPL_UNLIKELY(!Binary64::is_zero(left))) return;
   }
-  REDUCEX_IMPL_UNROLL
+  REDUCEX_IMPL_NO_UNROLL
   for (unsigned k = 0; k < Count; ++k) {
-    REDUCEX_IMPL_NO_UNROLL
-    for (; REDUCEX_IMPL_UNLIKELY(!Binary64::is_zero(terms[k].bits() | small[k].bits()));
-         terms[k] = small[k], small[k] = {})
-      cells.add_double(sums[k], terms[k].bits(), last);
+    FewDoubles<int{last}> run{{Impl::shift_out(terms)}};
+    if (leaders != 0) run = Gpu::sum_runs<Device>(leaders, run);
+    cells.add_from(is_plain ? last : 0, Impl::shift_out(sums), run.level[0].bits(),
+                   last == 2 ? run.level[last - 1].bits() : 0);
   }
 }
 

@@ -9,6 +9,7 @@ namespace ReduceX::Impl {
 /// Owns a GPU's cells, and decides how much room their pools have.
 template <class T, class Memory>
 class LevelStore {
+  using All = Levels<T>;
   using Words = Kokkos::View<std::uint64_t*, Memory>;
   static constexpr std::uint64_t words_a_sum = Contents<T>::levels + 1,
                                  words_a_slot = sizeof(WideCell<T>) / 8;
@@ -28,7 +29,7 @@ class LevelStore {
              std::uint64_t least)
       : m_label(label),
         m_sums(numbering.rows * numbering.columns),
-        m_cells{{{}, shape}, {}, numbering, {}, {}, {}, {}} {
+        m_cells{{{}, shape}, {}, numbering, {}, {}, {}} {
     const std::lock_guard lock(shared().mutex);
     const auto known = shared().lessons.find(label);
     const Lesson lesson = known != shared().lessons.end() ? known->second : Lesson{};
@@ -45,16 +46,16 @@ class LevelStore {
     std::uint64_t* const first =
         allocate(space, head + levels + (open + reserved) * words_a_slot + (m_sums + 7) / 8);
     m_cells.words = first + head;
-    m_cells.open = pool_at(m_cells.words + levels, open);
-    m_cells.reserved = pool_at(m_cells.words + levels + open * words_a_slot, reserved);
-    m_cells.marks = reinterpret_cast<std::uint8_t*>(m_cells.reserved.cells + reserved);
+    m_cells.pools[All::open] = pool_at(m_cells.words + levels, open);
+    m_cells.pools[All::reserved] = pool_at(m_cells.words + levels + open * words_a_slot, reserved);
+    m_cells.marks = reinterpret_cast<std::uint8_t*>(m_cells.pools[All::reserved].cells + reserved);
     m_cells.layout = layout(has_rows || lesson.has_rows);
     if (is_small && !is_lent) {
       std::weak_ptr<Words>& common = shared().common[Home<Memory>::of_instance(space).device()];
       if (!(m_common = common.lock()))
         common = m_common = std::make_shared<Words>(
             Unseen::zeros<Words>(space, "ReduceX::pool", small * words_a_slot));
-      m_cells.open = pool_at(m_common->data(), small);
+      m_cells.pools[All::common] = pool_at(m_common->data(), small);
     }
     Unseen::put(space, cells(), m_cells);
     space.fence();
@@ -71,7 +72,7 @@ class LevelStore {
   std::uint64_t wide_sums() const { return m_wide_sums; }
   /// What a scatter that takes over these sums must have room for.
   std::uint64_t grown_sums() const {
-    return m_buffers.size() == 1 ? 0 : m_wide_sums + m_cells.reserved.slots / 2;
+    return m_buffers.size() == 1 ? 0 : m_wide_sums + slots(All::reserved) / 2;
   }
   std::size_t bytes() const {
     std::size_t words = 0;
@@ -83,13 +84,12 @@ class LevelStore {
   /// do depends on the order of their terms, hence the factors. An outgrown pool keeps its sums.
   template <class Instance>
   void adapt(const Instance& space, const Usage& usage, bool has_refused) {
-    if (usage.favoured > m_cells.reserved.slots / 2 &&
-        (m_cells.open.slots < m_sums || is_in_common()))
-      replace(space, &Levels<T>::reserved, std::min(m_sums, 3 * usage.favoured));
+    if (usage.favoured > slots(All::reserved) / 2 && slots(All::open) < m_sums)
+      replace(space, All::reserved, std::min(m_sums, 3 * usage.favoured));
     const std::uint64_t wanted =
         m_sums <= small ? m_sums : std::min(m_sums, 3 * (usage.losers + 4096));
-    if (!has_refused || (wanted <= m_wide_sums && !is_in_common())) return;
-    m_wide_sums = std::max(m_wide_sums, replace(space, &Levels<T>::open, wanted));
+    if (!has_refused || (wanted <= m_wide_sums && slots(All::open) != 0)) return;
+    m_wide_sums = std::max(m_wide_sums, replace(space, All::open, wanted));
     const std::lock_guard lock(shared().mutex);
     shared().lessons[m_label].wide_sums = m_wide_sums;
   }
@@ -116,14 +116,12 @@ class LevelStore {
     std::atomic<std::uint64_t> lent = 0;
   };
   static Shared& shared() {
-    static auto* const all =
-        new Shared;  // Never destroyed: a static destructor may free a scatter.
+    // Never destroyed: a static destructor may free a scatter.
+    static auto* const all = new Shared;
     return *all;
   }
 
-  bool is_in_common() const {
-    return m_common && m_cells.open.cells == pool_at(m_common->data(), 0).cells;
-  }
+  std::uint64_t slots(unsigned pool) const { return m_cells.pools[pool].slots; }
   std::uint64_t slots_for(std::uint64_t wide_sums) const {
     return std::min(m_sums, (wide_sums + 1) * 3 / 2);
   }
@@ -149,14 +147,12 @@ class LevelStore {
 
   /// Returns for how many sums there was memory, or 0 if not for more than before.
   template <class Instance>
-  std::uint64_t replace(const Instance& space, Pool<T> Levels<T>::* which, std::uint64_t wanted) {
-    const std::uint64_t before =
-        which == &Levels<T>::open && is_in_common() ? 0 : (m_cells.*which).slots;
-    for (; wanted != 0 && slots_for(wanted) > before; wanted /= 2) {
+  std::uint64_t replace(const Instance& space, unsigned pool, std::uint64_t wanted) {
+    for (; wanted != 0 && slots_for(wanted) > slots(pool); wanted /= 2) {
       try {
-        m_cells.*which =
+        m_cells.pools[pool] =
             pool_at(allocate(space, slots_for(wanted) * words_a_slot), slots_for(wanted));
-        return Unseen::put(space, &(cells()->*which), m_cells.*which), wanted;
+        return Unseen::put(space, cells()->pools + pool, m_cells.pools[pool]), wanted;
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a smaller one may yet do.
       }
     }

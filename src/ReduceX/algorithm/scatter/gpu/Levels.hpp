@@ -26,28 +26,37 @@ struct Levels : CellsBase {
   static constexpr unsigned grain = 1, last = Contents<T>::levels - 1;
   /// A sum's mark says whether its last level or tag is in use, and for how many more steps it is
   /// favoured.
-  static constexpr unsigned is_deep = 0x80, favoured_steps = 16;
+  static constexpr unsigned is_deep = 0x80, favoured_steps = 15;
 
   alignas(128) Layout layout;
   Numbering numbering;
   std::uint64_t* words;
   std::uint8_t* marks;
-  Pool<T> open, reserved;  ///< The second is only for favoured sums.
+  /// They are tried in this order. Only favoured sums use the first, and other scatters use the
+  /// last.
+  enum Which : unsigned { reserved, open, common, pool_count };
+  Pool<T> pools[pool_count];
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t offset(std::uint64_t sum) const {
     return numbering.offset(sum, layout.row_step, layout.column_step);
   }
 
-  /// A user's kernel needs the registers of this function on top of its own, so it is one flat
-  /// routine.
-  REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t term,
-                                           unsigned first_level = 0) {
-    std::uint64_t* const first = words + offset(sum);
+  /// Adds `term` from a level on, and then a much smaller one. In a user's kernel, a call of this
+  /// would take about 20 more registers than its code does.
+  KOKKOS_FORCEINLINE_FUNCTION void add_from(unsigned level, std::uint64_t sum, std::uint64_t term,
+                                            std::uint64_t small = 0) {
     REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = first_level; k <= last && !Binary64::is_zero(term); ++k) {
-      if (add_to(first + layout.offset[k], term) && k == last) mark(sum) |= is_deep;
+    for (; !Binary64::is_zero(term | small); term = small, small = 0, level = 1) {
+      REDUCEX_IMPL_NO_UNROLL
+      for (; level <= last && !Binary64::is_zero(term); ++level) {
+        if (add_to(words + offset(sum) + layout.offset[level], term) && level == last)
+          mark(sum) |= is_deep;
+      }
+      if (!Binary64::is_zero(term)) spill(sum, piece_of<Fixed>(term), Bound::of(term));
     }
-    if (!Binary64::is_zero(term)) spill(sum, piece_of<Fixed>(term), Bound::of(term));
+  }
+  REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t term) {
+    add_from(0, sum, term);
   }
   REDUCEX_IMPL_OUT_OF_LINE void add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) {
     spill(sum, piece, bound);
@@ -117,9 +126,12 @@ struct Levels : CellsBase {
     return first[layout.offset[last + 1]];
   }
 
+  /// Several threads may read one sum, and only the first counts it.
   KOKKOS_FORCEINLINE_FUNCTION void favour(std::uint64_t sum) {
-    if ((mark(sum) & ~is_deep) == 0) Kokkos::atomic_add(&notes.usage.favoured, std::uint64_t{1});
-    mark(sum) = is_deep | favoured_steps;
+    const unsigned shift = number(sum) % 4 * 8;
+    auto* const four = reinterpret_cast<unsigned*>(marks) + number(sum) / 4;
+    if ((Kokkos::atomic_fetch_or(four, favoured_steps << shift) >> shift & favoured_steps) == 0)
+      Kokkos::atomic_add(&notes.usage.favoured, std::uint64_t{1});
   }
 
   /// Leaves what was lost in `term`, which is all of it if the level would overflow. Returns
@@ -161,18 +173,17 @@ struct Levels : CellsBase {
     const std::uint64_t key = reinterpret_cast<std::uintptr_t>(marks + number(sum));
     const unsigned marked = mark(sum);
     if ((marked & is_deep) == 0) mark(sum) |= is_deep;
-    bool is_new = false, is_open = false;
+    bool is_new = false;
     WideCell<T>* cell = nullptr;
+    unsigned next = (marked & ~is_deep) != 0 ? reserved : open;
     REDUCEX_IMPL_NO_UNROLL
-    for (bool first = (marked & ~is_deep) != 0; cell == nullptr && !is_open; first = false) {
-      is_open = !first;
-      cell = (is_open ? open : reserved)
-                 .claim(number(sum), key, is_open ? &usage.flags : nullptr, is_new);
-    }
+    for (; cell == nullptr && next != pool_count; ++next)
+      cell = pools[next].claim(number(sum), key, next == reserved ? nullptr : &usage.flags, is_new);
     // The last slots of a table would take many tries.
+    const std::uint64_t slots = pools[open].slots;
     if (cell == nullptr ||
-        (is_new && is_open && open.slots < numbering.rows * numbering.columns &&
-         Kokkos::atomic_fetch_add(&usage.claims, std::uint64_t{1}) >= open.slots - open.slots / 8))
+        (is_new && next == open + 1 && slots < numbering.rows * numbering.columns &&
+         Kokkos::atomic_fetch_add(&usage.claims, std::uint64_t{1}) >= slots - slots / 8))
       usage.raise(Usage::is_crowded);
 
     const std::uint64_t own =

@@ -42,8 +42,8 @@ struct Pool {
   /// Returns null if it finds no room, or once `stop` has the flag `is_crowded`.
   KOKKOS_FORCEINLINE_FUNCTION WideCell<T>* claim(std::uint64_t number, std::uint64_t key,
                                                  const std::uint64_t* stop, bool& is_new) const {
-    const std::uint32_t count =
-        Impl::peek(slots);  // First, as a pool may be replaced by a larger one.
+    // This is read first, as a pool may be replaced by a larger one.
+    const std::uint32_t count = Impl::peek(slots);
     std::uint32_t slot = count == 0 ? 0 : static_cast<std::uint32_t>(number) % count;
     std::uint64_t hash = key;
     REDUCEX_IMPL_NO_UNROLL

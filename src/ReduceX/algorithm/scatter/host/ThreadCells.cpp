@@ -70,6 +70,8 @@ struct Kept {
     list.emplace_back(i, piece);
   }
   void settle() {
+    const DefaultArithmetic arithmetic;
+
     for (const auto [i, piece] : list) {
       Rest& own = rest(i);
       own.kept += std::fabs(piece);
@@ -201,6 +203,11 @@ void ThreadCells<T>::for_each_page(std::uint64_t sum, unsigned count, const Visi
 }
 
 template <class T>
+void ThreadCells<T>::flush() {
+  for_each_page(0, grain, [](const auto&... /*page*/) {});
+}
+
+template <class T>
 void ThreadCells<T>::add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) {
   auto* const own = static_cast<Own*>(empty_queue());
   if (own == nullptr) return;
@@ -262,6 +269,7 @@ void ThreadCells<T>::round(std::uint64_t first, unsigned count, T* target, std::
       Contents<T> contents;
       read(first + k, contents, false);
       if (!contents.round(adds ? *target : 0, result)) notes.faults.note(Fault::in_doubt);
+      stores &= !notes.faults.has_any();
     }
     if (stores) *target = result;
   }

@@ -26,7 +26,7 @@ class ThreadCells : public CellsBase {
 
   template <unsigned Count>
   REDUCEX_IMPL_INLINED void add_terms(std::uint64_t sum, std::uint64_t step,
-                                      const std::uint64_t (&terms)[Count]) {
+                                      const Strict (&terms)[Count]) {
     Queue* queue = m_queues[thread_number];
     std::size_t written = queue->written.load(std::memory_order_relaxed);
     if (REDUCEX_IMPL_UNLIKELY(written > Queue::capacity - Count)) {
@@ -34,11 +34,13 @@ class ThreadCells : public CellsBase {
       if (queue == nullptr) return;
     }
     for (unsigned k = 0; k < Count; ++k)
-      queue->entry[written + k] = {sum + k * step, bit_cast<double>(terms[k])};
+      queue->entry[written + k] = {sum + k * step, terms[k].value};
     queue->written.store(written + Count, std::memory_order_release);
   }
 
-  void add_double(std::uint64_t sum, std::uint64_t term) { add_terms(sum, 0, {term}); }
+  void add_double(std::uint64_t sum, std::uint64_t term) {
+    add_terms(sum, 0, {bit_cast<Strict>(term)});
+  }
   void add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound);
   void read(std::uint64_t sum, Contents<T>& contents, bool exports);
   /// The sums of these two lie in one page.
@@ -46,6 +48,8 @@ class ThreadCells : public CellsBase {
              bool stores);
   void clear(std::uint64_t first, unsigned count, bool ends_step);
 
+  /// Adds all that is queued, so that a want of memory is known before a View is written.
+  void flush();
   std::size_t bytes() const;
 
  private:
