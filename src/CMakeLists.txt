@@ -12,13 +12,11 @@ add_library(reducex_plain OBJECT
   ReduceX/backend/host/Processor.cpp
   ReduceX/backend/host/Scratch.cpp
   ReduceX/linalg/Vectors.cpp
-  ReduceX/linalg/sums/Arguments.cpp
   ReduceX/reducer/Checkpoint.cpp
   ReduceX/tuning/Defaults.cpp
   ReduceX/tuning/Files.cpp
   ReduceX/tuning/Hints.cpp
   ReduceX/tuning/JsonReader.cpp
-  ReduceX/tuning/LastLaunch.cpp
   ReduceX/tuning/Occupancy.cpp
   ReduceX/tuning/Search.cpp
   ReduceX/tuning/TuningFile.cpp

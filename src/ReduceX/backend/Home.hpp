@@ -46,8 +46,7 @@ struct Home<Gpu::Vendor::Space::memory_space> {
 };
 #endif
 
-/// A zero T that the host reads without waiting for the kernels that write it, which run on a GPU
-/// if `ForDevice`.
+/// A zero T that the host reads while kernels write it, which run on a GPU if `ForDevice`.
 template <class T, bool ForDevice>
 std::shared_ptr<T> make_beacon() {
 #if defined(REDUCEX_IMPL_HAS_GPU)

@@ -3,8 +3,7 @@
 // Tells whether a functor takes a result by value or by const reference, so that what it adds is
 // lost. `takes_a_copy` asks `loses` of each result in turn, and that has two tests:
 // - A functor with one call operator loses a result if it accepts `{}` in that place.
-// - Templates and overloads tell nothing that way, so their overload resolution is raced with a
-// Rival.
+// - That tells nothing of templates and overloads, so those are raced with a Rival.
 
 #include <ReduceX/Meta.hpp>
 

@@ -9,8 +9,7 @@
 namespace ReduceX::Impl {
 
 /// The argument types that a result offers, of which the functor gets the first that it takes.
-/// While one result is being decided, each other is passed as `Either`, which fits any of its
-/// types.
+/// While one result is being decided, each other is passed as `Either`, which fits all its types.
 template <class FirstType, class SecondType = FirstType, class ThirdType = FirstType>
 struct Offer {
   using First = FirstType;
@@ -49,8 +48,7 @@ struct Signature<F, List<Leading...>, std::index_sequence<I...>, Offers...> {
       is_valid<FunctorCall, F, Leading...,
                std::conditional_t<I == Result, Argument, typename Offers::Either>...>;
 
-  /// The uniform cases come first, because a generic lambda does not survive being tried with
-  /// `Either`.
+  /// The uniform cases come first, as a generic lambda does not survive a try with `Either`.
   template <std::size_t Result, class Offered>
   static constexpr auto choose() {
     if constexpr (is_valid<FunctorCall, F, Leading..., typename Offers::First...>) {

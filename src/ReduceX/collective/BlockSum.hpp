@@ -8,8 +8,7 @@ inline constexpr unsigned max_banks = 32;  // Of shared memory, on both vendors.
 
 /// A block's exact sums, at the start of its shared memory: for each digit and sign, 32 bits in
 /// each bank. A thread's bank is its lane's, so with all 32 no two lanes meet. The signs are apart
-/// because a sum that crossed zero would borrow through every digit. `KnownBanks` is their number,
-/// or 0.
+/// because a sum that crossed zero would borrow through every digit. `KnownBanks` may be 0.
 template <class Device, unsigned KnownBanks>
 class BlockSum {
  public:

@@ -52,8 +52,7 @@ REDUCEX_IMPL_DEVICE T shuffled(const T& value, unsigned from, typename Device::M
 }
 
 /// A group, as Groups.hpp describes it, of `count` neighbouring lanes of a warp, from number
-/// `first`. The warp's others may be anywhere. With a `step`, only lanes that are so far apart
-/// meet.
+/// `first`. The warp's others may be anywhere. With a `step`, only lanes so far apart meet.
 template <class Device>
 struct Lanes {
   static constexpr int size_bits = 6;  ///< There are at most 2^size_bits members.

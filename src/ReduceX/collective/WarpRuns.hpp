@@ -1,7 +1,6 @@
 #pragma once
 
-// How the lanes of a warp make fewer atomics of their terms. Any lanes may call these: they wait
-// for no other.
+// How the lanes of a warp make fewer atomics of their terms. Any may call: they wait for no other.
 
 #include <ReduceX/collective/Lanes.hpp>
 #include <ReduceX/number/FewDoubles.hpp>
@@ -9,8 +8,7 @@
 namespace ReduceX::Impl::Gpu {
 
 /// A run is a row of neighbouring lanes that have the same `target`, and a lane leads if the next
-/// has its target. Returns the leaders if the whole warp is here and most lanes lead, and otherwise
-/// none.
+/// has its target. Returns the leaders if the whole warp is here and most lanes lead, or else none.
 template <class Device>
 REDUCEX_IMPL_DEVICE typename Device::Mask find_runs(const void* target) {
   if (!Device::is_whole_warp()) return 0;
@@ -46,8 +44,7 @@ REDUCEX_IMPL_DEVICE FewDoubles<Levels> sum_runs(typename Device::Mask leaders,
 
 /// Each lane has a row of terms for neighbouring `places`. If all have one `owner`, this deals them
 /// out anew, so that neighbouring lanes have a row under one index. Its atomics are then one
-/// instruction, which costs about the same for each 32 bytes that it touches, whatever it does
-/// there.
+/// instruction, which costs about the same for each 32 bytes that it touches at all.
 template <class Device, unsigned Count>
 REDUCEX_IMPL_DEVICE void trade_rows(const void* owner, std::uint64_t (&places)[Count],
                                     Strict (&terms)[Count]) {

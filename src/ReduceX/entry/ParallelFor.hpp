@@ -21,13 +21,9 @@ class Loop {
     using Space = typename Policy::execution_space;
     const Hints hints = Impl::hints_of(m_policy);
     const auto domain = PolicyTraits<Policy>::template domain<F>(m_policy, List<>{});
-    const Request request{{"ReduceX: parallel_for"},
-                          defaults_of<Space>(),
-                          hints,
-                          Kind::loop,
-                          domain.rank,
-                          domain.length,
-                          0};
+    const Caller caller{"ReduceX: parallel_for"};
+    const SpaceDefaults& defaults = defaults_of<Space>();
+    const Request request{caller, defaults, hints, Kind::loop, domain.rank, domain.length, 0};
     if constexpr (SpaceTraits<Space>::is_gpu && !PolicyTraits<Policy>::is_team) {
       Gpu::loop<DeviceOf<Space>, typename Policy::launch_bounds>(
           DeviceOf<Space>::launcher(m_policy.space(), request), domain, m_functor);

@@ -15,7 +15,7 @@ struct Column {
       : first(reinterpret_cast<std::uintptr_t>(all.column<char>(number))),
         bytes(all.element_bytes),
         count(all.rows),
-        step(all.row_stride * all.element_bytes) {}
+        step((all.rows > 1 ? all.row_stride : 1) * all.element_bytes) {}  // A lone one may be 0.
 
   std::uintptr_t end() const { return first + (count - 1) * step + bytes; }
 
@@ -37,6 +37,13 @@ bool overlap(Column a, Column b) {
     if (a.meets(b.first + i * b.step, b.first + i * b.step + b.bytes)) return true;
   }
   return false;
+}
+
+void check_line(const char* function, const char* name, const Vectors& line) {
+  if (line.rows != 0 && line.data == nullptr)
+    refuse(function, std::string("the View of the ") + name + " is not allocated");
+  if (line.rows > 1 && line.row_stride == 0)
+    refuse(function, std::string("the View of the ") + name + " has a stride of 0");
 }
 
 }  // namespace
@@ -74,6 +81,32 @@ void check_arguments(const char* function, const Vectors& result, const Vectors&
   // One result is written after all is read; several are not.
   if (results > 1 && (overlap(result, x) || overlap(result, y)))
     refuse(function, "the result View overlaps the input");
+}
+
+void check_prefix_views(const char* function, const Vectors& in, const Vectors& out) {
+  if (in.rows != out.rows) {
+    refuse(function, "the lengths differ: the input has " + std::to_string(in.rows) +
+                         " elements, and the output " + std::to_string(out.rows));
+  }
+  check_line(function, "input", in);
+  check_line(function, "output", out);
+  const bool same = in.data == out.data && (in.row_stride == out.row_stride || in.rows == 1);
+  if (!same && overlap(in, out))
+    refuse(function, "the input and the output partly overlap; they must be the same or apart");
+}
+
+void check_segment_views(const char* function, const Vectors& offsets, const Vectors& terms,
+                         const Vectors& sums) {
+  if (offsets.rows != sums.rows + 1 && offsets.rows + sums.rows != 0) {
+    refuse(function, "the lengths do not match: " + std::to_string(sums.rows) + " sums need " +
+                         std::to_string(sums.rows + 1) + " offsets, and there are " +
+                         std::to_string(offsets.rows));
+  }
+  check_line(function, "offsets", offsets);
+  check_line(function, "terms", terms);
+  check_line(function, "sums", sums);
+  if (overlap(sums, terms)) refuse(function, "the sums overlap the terms");
+  if (overlap(sums, offsets)) refuse(function, "the sums overlap the offsets");
 }
 
 }  // namespace ReduceX::Impl

@@ -37,8 +37,7 @@ struct DeviceForm {
     if (lost.is_zero()) return sum.set_doubles({{top, middle, bottom}});
     std::uint64_t first = term.bits(), second = 0;
     if (!Binary64::is_special(lost.bits())) {
-      // Listing only what was lost would leave the levels full, and so lose some of each later
-      // term.
+      // Listing only what was lost would leave the levels full, so each later term would lose some.
       first = before.level[1].bits(), second = before.level[2].bits();
       sum.set_doubles({{top, rest, {}}});
     }
@@ -90,8 +89,7 @@ struct DeviceForm {
   template <class Term>
   static constexpr bool has_error = std::is_same_v<Term, Factors<std::uint64_t>>;
 
-  /// A product fills two levels, so a small one is listed whole. A large one displaces the lower
-  /// two.
+  /// A product fills two levels, so a small one is listed whole. A large one displaces two levels.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static void add_product(Sum& sum, Factors<std::uint64_t> term,
                                                    Strict value, Strict error) {

@@ -93,10 +93,8 @@ struct AddEstimates {
 };
 
 /// Whether the estimate proves what the exact sum rounds to; if so, `result` is that.
-/// Rounding is monotonic, so it does if both ends of a margin round alike. The margin has three
-/// parts:
-/// - 4 * `lost`, since the additions that made `lost` may have rounded it down, by far less than
-/// half;
+/// Rounding is monotonic, so it does if both ends of a margin round alike. That is the sum of:
+/// - 4 * `lost`, since the additions that made `lost` may have rounded it down, by far under half;
 /// - 8 ulps of the number that the margin is added to, since each end is itself rounded;
 /// - 2^-1019, in case a GPU flushes those two products to zero.
 /// With nothing lost there is no margin, so ties and zeros pass.

@@ -97,8 +97,7 @@ struct Decoded {
 };
 
 /// Carries up through a number in radix 2^Bits: `carry(word)` gives each word's digit in turn, and
-/// leaves the rest for the next. A digit is from 0 up, or if `Balanced`, of either sign and half
-/// the size.
+/// leaves the rest for the next. A digit is from 0 up, or if `Balanced`, lies around zero.
 template <int Bits, bool Balanced = false>
 struct Carry {
   std::int64_t rest = 0;

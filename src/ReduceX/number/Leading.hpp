@@ -10,8 +10,7 @@ namespace ReduceX::Impl {
 ///
 /// The words are carried into digits of either sign, so the last that is not zero has the sum's
 /// sign and about its size. All below that digit is kept as a fraction of one, of 62 bits. The
-/// fraction is rounded to odd: if a bit was cut off, its last bit is set, so no tie is hidden or
-/// made.
+/// fraction is rounded to odd: if a bit was cut off, its last is set, so no tie is hidden or made.
 template <class Fixed>
 class Leading {
   using Format = typename Fixed::Format;

@@ -6,8 +6,7 @@
 namespace ReduceX {
 
 /// Specialise this to say that struct S is nothing but so many floats or doubles:
-/// `template <> struct ReduceX::Components<S> { using scalar = double; static constexpr int count =
-/// 7; };`
+/// `template <> struct ReduceX::Components<S>` has the two members that these have.
 template <class S>
 struct Components {};
 
@@ -50,10 +49,11 @@ struct RepeatedComponents<T, N, true> {
 /// Converts to `Only`, or with void, to any number.
 template <class Only>
 struct Probe {
-  template <class U, class = std::enable_if_t < std::is_void_v<Only>
-                                 ? std::is_arithmetic_v<U>
-                                 : std::is_same_v<U, Only> >> operator U()
-                                                                  const;  // NOLINT(*-explicit-*)
+  template <class U>
+  static constexpr bool fits =
+      std::is_void_v<Only> ? std::is_arithmetic_v<U> : std::is_same_v<U, Only>;
+  template <class U, class = std::enable_if_t<fits<U>>>
+  operator U() const;  // NOLINT(*-explicit-*)
 };
 
 template <class T, class Only, class Indices, class = void>

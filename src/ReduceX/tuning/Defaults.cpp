@@ -8,8 +8,7 @@ namespace ReduceX::Impl {
 namespace {
 
 // The CUDA values are the best all-rounders of sweeps on an H100; docs/performance.md compares them
-// with each case's best. Fence::block is level with Fence::device, or just ahead. Four replicas are
-// not tuned.
+// with each case's best. Fence::block is level with Fence::device. Four replicas are not tuned.
 VendorTraits cuda(int block_size, Finish finish, double max_blocks = 0, int waves = 1) {
   return {block_size, waves, 1, finish, Fence::block, 4, max_blocks};
 }

@@ -17,12 +17,6 @@ const char* checked_name(Enum value, const char* type) {
   return names[index];
 }
 
-template <class Enum>
-Enum checked(Enum value) {
-  name(value);
-  return value;
-}
-
 }  // namespace
 
 const char* name(Finish value) { return checked_name(value, "Finish"); }
@@ -38,11 +32,6 @@ void Hints::set(BlockSize hint) {
   }
   block_size = hint.threads;
 }
-
-void Hints::set(Finish hint) { finish = checked(hint); }
-void Hints::set(Fence hint) { fence = checked(hint); }
-void Hints::set(ResultMemory hint) { result_memory = checked(hint); }
-void Hints::set(Wait hint) { wait = checked(hint); }
 
 void Hints::set(const Hints& hints) {
   if (hints.occupancy) set(*hints.occupancy);

@@ -55,6 +55,13 @@ enum class Kind {
   scan       ///< An exact scan.
 };
 
+/// The enumerator's name.
+const char* name(Finish value);
+const char* name(Fence value);
+const char* name(ResultMemory value);
+const char* name(Wait value);
+const char* name(Kind value);
+
 /// A set of hints. One that is absent is left to the next source of defaults.
 struct Hints {
   std::optional<Occupancy> occupancy;
@@ -68,21 +75,14 @@ struct Hints {
   /// Each replaces the hint of its kind, or throws std::invalid_argument.
   void set(const Occupancy& hint) { occupancy = hint; }
   void set(BlockSize hint);
-  void set(Finish hint);
-  void set(Fence hint);
-  void set(ResultMemory hint);
-  void set(Wait hint);
+  void set(Finish hint) { name(hint), finish = hint; }
+  void set(Fence hint) { name(hint), fence = hint; }
+  void set(ResultMemory hint) { name(hint), result_memory = hint; }
+  void set(Wait hint) { name(hint), wait = hint; }
   void set(Autotune /*hint*/) { autotune = true; }
   /// Sets every hint that `hints` has.
   void set(const Hints& hints);
 };
-
-/// The enumerator's name.
-const char* name(Finish value);
-const char* name(Fence value);
-const char* name(ResultMemory value);
-const char* name(Wait value);
-const char* name(Kind value);
 
 namespace Impl {
 

@@ -28,14 +28,17 @@ struct Launch {
   bool trial = false;         ///< Autotuning has not settled, and timed this call.
 };
 
+namespace Impl {
+inline thread_local Launch last_reduction, last_loop;
+inline void record_launch(Kind kind, const Launch& launch) {
+  (kind == Kind::loop ? last_loop : last_reduction) = launch;
+}
+}  // namespace Impl
+
 /// What the calling thread's last ReduceX reduction used.
-Launch last_launch();
+inline Launch last_launch() { return Impl::last_reduction; }
 
 /// The same for its last `parallel_for` over a tuned policy.
-Launch last_loop_launch();
-
-namespace Impl {
-void record_launch(Kind kind, const Launch& launch);
-}
+inline Launch last_loop_launch() { return Impl::last_loop; }
 
 }  // namespace ReduceX

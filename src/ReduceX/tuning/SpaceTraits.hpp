@@ -48,8 +48,7 @@ struct SpaceTraits {
   static constexpr bool is_gpu =
       has_engine && Impl::backend_of<ExecutionSpace> != Impl::Backend::host;
 
-  /// Every hint, as a kernel of this kind over a range of doubles gets it when nothing else sets
-  /// it.
+  /// Every hint, as a kernel of this kind over a range of doubles gets it if nothing else sets it.
   static Hints defaults(Kind kind = Kind::scalar, std::uint64_t length = std::uint64_t{1} << 30) {
     return Impl::defaults_of<ExecutionSpace>().get({kind, length});
   }

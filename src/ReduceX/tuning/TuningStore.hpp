@@ -39,8 +39,7 @@ class Trial {
 };
 
 /// Sets every hint in `hints`, from the first that has it: the code, autotuning, the file, the
-/// space's defaults. A file's entries for `short_name`, if there is one, apply before those for
-/// `device`.
+/// space's defaults. A file's entries for `short_name`, if any, apply before those for `device`.
 Trial resolve_hints(const Request& request, const std::string& device,
                     const std::string& short_name, Hints& hints);
 

@@ -1,8 +1,7 @@
 #pragma once
 
 // The arithmetic of a fingerprint. People store its values, so it never changes:
-// docs/file-formats.md states it as a format. This header needs no Kokkos, as the trace tool uses
-// it.
+// docs/file-formats.md states it. The trace tool uses this header, so it includes no Kokkos.
 
 #include <ReduceX/algorithm/fingerprint/Padding.hpp>
 #include <ReduceX/reducer/Superaccumulator.hpp>
@@ -13,8 +12,7 @@ namespace ReduceX {
 
 namespace Impl::Fingerprint {
 
-// The constants are the first 64 bits of the fractions of the square roots of 2, 3, 5, 7 and 11,
-// made odd.
+// The constants are the first 64 fraction bits of the roots of 2, 3, 5, 7 and 11, made odd.
 inline constexpr std::uint64_t key_factor = 0x6a09e667f3bcc909;
 inline constexpr std::uint64_t key_offset = 0xbb67ae8584caa73b;
 

@@ -12,8 +12,7 @@
 
 namespace ReduceX::Impl {
 
-// Calls that pass a user's types are qualified throughout, or argument-dependent lookup would find
-// a user's functions of the same names.
+// Calls that pass a user's types are qualified throughout, or they could find a user's functions.
 
 template <class Policy>
 inline constexpr bool runs_in_kokkos =
@@ -104,8 +103,7 @@ void with_parts(const F& functor, std::index_sequence<I...> /*each*/, const Use&
   }
 }
 
-/// Where every entry point arrives. One result may be anything that Kokkos takes; several are all
-/// reducers.
+/// Where every entry point arrives. A lone result is any that Kokkos takes; several are reducers.
 template <class Policy, class F, class... Results>
 void reduce(std::string_view label, const Policy& policy, const F& functor, Results&... results) {
   const auto run = [&](const auto&... parts) {

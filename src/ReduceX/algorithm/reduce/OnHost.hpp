@@ -20,8 +20,7 @@ constexpr std::size_t batch_length(int components) {
   return std::clamp(share / batch_granule * batch_granule, batch_granule, max_batch);
 }
 
-/// From one component's batch to the next. A cache line between them keeps their terms in different
-/// sets of the cache.
+/// From one component's batch to the next. The gap keeps them in different sets of the cache.
 template <class Part>
 constexpr std::size_t batch_step(int components) {
   return batch_length(components) + 64 / sizeof(typename Part::Fixed::Scalar);

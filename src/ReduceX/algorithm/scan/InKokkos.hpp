@@ -52,17 +52,11 @@ void in_kokkos(const Space& space, const Domain& domain, const F& functor, bool 
     job.step = step;
     Unseen::loop(space, step == Job::Step::carry ? 1 : count, job);
   }
-  space.fence();
+  const auto sum = Unseen::fetch(space, before.data() + count);
   if (total.data() == nullptr) return;
-
   const auto copy = [](auto* to, const auto& value) {
-    using Value = Plain<decltype(value)>;
-    Kokkos::deep_copy(Kokkos::View<Value, typename Total::Space>(to),
-                      Kokkos::View<const Value, Kokkos::HostSpace>(&value));
+    Kokkos::deep_copy(Kokkos::View<Plain<decltype(value)>, typename Total::Space>(to), value);
   };
-  ThreadSum<FixedFormat<T>> sum;
-  Kokkos::deep_copy(Kokkos::View<ThreadSum<FixedFormat<T>>, Kokkos::HostSpace>(&sum),
-                    Kokkos::subview(before, count));
   total.is_rounded() ? copy(static_cast<T*>(total.data()), sum.round())
                      : copy(static_cast<ThreadSum<FixedFormat<T>>*>(total.data()), sum);
 }

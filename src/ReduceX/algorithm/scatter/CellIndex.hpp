@@ -1,7 +1,6 @@
 #pragma once
 
-// Which types may number a cell or a bin, and their conversion. A negative index becomes a large
-// one, which is out of range.
+// Which types may number a cell or a bin. A negative index becomes large, and so out of range.
 
 #include <ReduceX/algorithm/scatter/Faults.hpp>
 #include <ReduceX/number/Exactly.hpp>

@@ -35,8 +35,7 @@ struct Cells {
     return base->notes.faults;
   }
 
-  /// Whether the caller can reach the cells, as the host cannot a GPU's, nor the reverse. If not,
-  /// that is noted.
+  /// Whether the caller can reach the cells, as a host cannot a GPU's. If not, that is noted.
   KOKKOS_FORCEINLINE_FUNCTION bool admits() const {
     using Here =
         std::conditional_t<in_device_code, Kokkos::DefaultExecutionSpace, Kokkos::HostSpace>;
@@ -96,8 +95,7 @@ struct Cells {
     all().add_rest(sum, Piece{}, is_vast ? Binary64::quiet_nan : more.dropped);
   }
 
-  /// Adds a cell that nobody is changing, which may be the same one. With `moves`, it leaves that
-  /// zero.
+  /// Adds a cell that nobody is changing, which may be the same one. With `moves`, it clears that.
   KOKKOS_FUNCTION void add_cell(std::uint64_t to, const Cells& source, std::uint64_t from,
                                 bool moves = false) const {
     if (from >= source.size) return faults().note(Fault::cell_out_of_range, from);

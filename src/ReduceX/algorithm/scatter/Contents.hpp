@@ -1,7 +1,6 @@
 #pragma once
 
-// What a host's cells and a GPU's have in common. A *cell* is a user's row-major number, and has a
-// *sum* for each component.
+// What a host's cells and a GPU's have in common. A *cell* has a *sum* for each component.
 
 #include <ReduceX/algorithm/scatter/Faults.hpp>
 #include <ReduceX/algorithm/scatter/Shape.hpp>
@@ -104,8 +103,8 @@ struct Notes {
 ///   add_double(sum, bits)            adds any double that is a whole number of T's units
 ///   add_rest(sum, piece, bound)      adds a piece that no double holds, or else a Bound
 ///   read(sum, contents, exports)     gives what a sum holds, to round it or for another scatter
-///   round(first, count, target, step, adds, stores)   notes a doubt, or rounds to `target[k *
-///   step]` clear(first, count, ends_step)
+///   round(first, count, target, step, adds, stores)   notes a doubt, or fills `target[k * step]`
+///   clear(first, count, ends_step)
 ///
 /// Any thread may add at any time. The others need sums that nobody is changing.
 struct CellsBase {
@@ -117,8 +116,7 @@ struct CellsBase {
   }
 };
 
-/// Sum number `row << bits | column`. A GPU's columns are a short last dimension, or the
-/// components.
+/// Sum number `row << bits | column`. A GPU's columns are a short last dimension or the components.
 struct Numbering {
   std::uint64_t rows = 0;
   unsigned columns = 1, bits = 0;

@@ -9,8 +9,7 @@
 namespace ReduceX {
 
 /// One exact sum for each cell, to which any thread of any kernel may add. Like a View, it is
-/// copied into kernels, and copies share their cells. T is float, double, or a type with
-/// `Components`.
+/// copied into kernels, and copies share their cells. T is any type that an ExactSum takes.
 template <class T, class Space = Kokkos::DefaultExecutionSpace::memory_space>
 class ExactScatter {
   using Scalar = typename Impl::ComponentsOf<T>::Scalar;
@@ -88,8 +87,7 @@ class ExactScatter {
     m_access.impl_at(Impl::as_index(cell)) += term;
   }
 
-  /// As for a ScatterView: `access()(i, j, k) += x`. Any thread may add, whatever the
-  /// `Contribution`.
+  /// As for a ScatterView: `access()(i, j, k) += x`. Any thread may add, under any `Contribution`.
   template <class Contribution = void>
   KOKKOS_FORCEINLINE_FUNCTION Access access() const {
     return m_access;
@@ -348,8 +346,7 @@ class ExactScatter {
     return function;
   }
 
-  /// It waits. The second check lets `other` make room for the small terms that it has passed on as
-  /// bounds.
+  /// It waits. The second check lets `other` make room for what it has passed on only as bounds.
   template <class Instance>
   void add_overlap(const Instance& space, const char* function, const ExactScatter& other) const {
     serve(space, function, [&](const auto& reaching) {

@@ -37,8 +37,7 @@ struct Target {
   T* values;
   bool adds;
   Numbering numbering;
-  std::uint64_t row_step,
-      column_step;  ///< Those of the View, if it `is_linear` in a sum's row and column.
+  std::uint64_t row_step, column_step;  ///< Those of the View, if it `is_linear` in both.
   bool is_linear;
   Shape view;
 
@@ -63,8 +62,7 @@ struct Target {
   }
 };
 
-/// Each index takes a `grain` of sums, or one if the View is in another order. It writes nothing to
-/// the View after a fault.
+/// An index takes a `grain` of sums, or one if the View's order differs. A fault stops all stores.
 template <class T, class Memory, Sweep What>
 struct SweepSums {
   using Own = Cells<T, Memory>;
@@ -101,8 +99,7 @@ struct SweepSums {
   }
 };
 
-/// Adds each cell of `from` to the one with the same indices, if `to` has that. With another rank,
-/// the two have as many cells.
+/// Adds each cell of `from` to that of `to` with its indices or, at another rank, with its number.
 template <class T, class Memory>
 struct MergeCells {
   Cells<T, Memory> to, from;

@@ -8,8 +8,7 @@
 namespace ReduceX::Impl {
 
 /// A packet is a header, then for each sum its levels and where its record is, and then the
-/// records. A sum has one only if there is more to it: an outline of its rest, its Bound, and the
-/// rest's words.
+/// records. A sum has one only if there is more to it: an outline, its Bound, and its rest's words.
 template <class T>
 struct Packet {
   static constexpr std::uint64_t version = 2, front = Contents<T>::levels + 1;

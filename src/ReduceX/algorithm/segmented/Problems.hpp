@@ -41,8 +41,7 @@ struct ArrayProblem : SegmentSums<T> {
         [&](auto& each, const auto& gather) { each.add(gather([&](auto i) { return term(i); })); });
   }
 
-  /// For a GPU. Adds `Count` terms that are `step` apart, or those among the `left` from `first`
-  /// on.
+  /// For a GPU. Adds `Count` terms that are `step` apart, as far as `left` past `first`.
   template <unsigned Count>
   REDUCEX_IMPL_FORCEINLINE void estimate(std::uint64_t first, unsigned step, unsigned left,
                                          Estimate<Arithmetic>& sum) const {

@@ -8,8 +8,7 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// All that the engine keeps for one device: answers about kernels, and a pool of workspaces.
-/// Thread-safe.
+/// All that is kept for one device: answers about kernels, and a pool of workspaces. Thread-safe.
 class Context {
  public:
   /// `last_stamp` is where workspaces start to count launches.

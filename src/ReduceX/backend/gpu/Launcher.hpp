@@ -118,8 +118,7 @@ class Launcher {
   const Request* m_request = nullptr;
   std::unique_ptr<Workspace> m_workspace;
   std::uint32_t m_stamp = 0;
-  std::uint64_t *m_outbox = nullptr,
-                *m_inbox = nullptr;  ///< The second is where the host reads it.
+  std::uint64_t *m_outbox = nullptr, *m_inbox = nullptr;  ///< The host reads the second.
   std::size_t m_words = 0, m_received = 0;
   bool m_uploaded = false, m_started = false;
   Trial m_trial;

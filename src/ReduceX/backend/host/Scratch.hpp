@@ -9,8 +9,7 @@ namespace ReduceX::Impl::Host {
 /// Keeps threads' slots apart, also on processors that fetch cache lines in pairs.
 inline constexpr std::size_t slot_alignment = 128;
 
-/// Aligned host memory for the length of one call, leased from a pool that Kokkos::finalize
-/// empties.
+/// Aligned host memory for the length of one call, from a pool that Kokkos::finalize empties.
 class Scratch {
  public:
   struct alignas(slot_alignment) Line {

@@ -5,8 +5,7 @@
 
 namespace ReduceX::Impl::Host {
 
-/// Calls `body(k, domain.arguments(...))` for `count` points in order, with k from 0, and moves
-/// `point` on.
+/// Calls `body(k, domain.arguments(...))` for `count` points, with k from 0, and moves `point` on.
 template <class Domain, class Body>
 REDUCEX_IMPL_INLINED inline void walk(const Domain& domain, typename Domain::Point& point,
                                       std::size_t count, const Body& body) {

@@ -84,8 +84,7 @@ struct ColumnTerms {
   }
 };
 
-/// Sums the columns from `first`, `Width` at a time, while there are so many. Returns where it
-/// stopped.
+/// Sums the columns from `first`, `Width` at a time while there are so many. Returns the next.
 template <class Recipe, int Width, class X, class Y, class Space, class Output>
 std::size_t sum_columns(const char* label, const Space& space, const Vectors& x, const Vectors& y,
                         const Output& output, std::size_t first, std::size_t end) {

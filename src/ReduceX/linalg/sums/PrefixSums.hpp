@@ -2,7 +2,7 @@
 
 #include <ReduceX/algorithm/scan/Dispatch.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
-#include <ReduceX/linalg/sums/Arguments.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
 #include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {

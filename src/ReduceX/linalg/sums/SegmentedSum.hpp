@@ -3,7 +3,7 @@
 #include <ReduceX/algorithm/segmented/Dispatch.hpp>
 #include <ReduceX/call/Signature.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
-#include <ReduceX/linalg/sums/Arguments.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
 #include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {

@@ -66,8 +66,7 @@ class Planner {
 
   /// Takes the addresses of the kernel's other arguments, and of the reduction's initial values.
   void run(const void* functor, const void* reduction, const void* walk, const void* identity);
-  /// Waits for the records. Copies each one's values to `values`, in whole 32-bit words, and adds
-  /// their digits to `totals`.
+  /// Waits for the records. Copies their values, in whole words, and adds their digits to `totals`.
   void receive(std::byte* values, std::int64_t* totals);
 
   Grid grid{};

@@ -10,14 +10,12 @@
 namespace ReduceX::Impl::Scan {
 
 /// Stores the rounded sum through each term of a batch, after `sum`. If it `carries`, it adds the
-/// batch to `sum`, and otherwise spoils that. Both arrays need room up to a multiple of
-/// `batch_granule`.
+/// batch to `sum`, and otherwise spoils that. Both arrays need room for whole `batch_granule`s.
 template <class T>
 void scan_batch(Exact<T>& sum, T* terms, std::size_t count, T* prefixes, bool carries,
                 Host::InstructionSet set = Host::best_instruction_set());
 
-/// Calls `use(terms, count, point)` for each batch of a stretch of a range, which begins at
-/// `point`.
+/// Calls `use(terms, count, point)` for each batch of a stretch of a range, with its first point.
 template <class T, class Domain, class F, class Use>
 REDUCEX_IMPL_INLINED inline void for_each_batch(const Domain domain, const F& functor,
                                                 std::uint64_t first, std::uint64_t end,

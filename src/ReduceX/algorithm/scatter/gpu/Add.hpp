@@ -7,8 +7,7 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// Adds each term to a level of its sum, and leaves what that has lost. All atomics are under way
-/// before an answer is needed.
+/// Adds each term to a level of its sum, and leaves what that has lost. The atomics overlap.
 template <class Device, unsigned Count>
 REDUCEX_IMPL_DEVICE void add_to_level(std::uint64_t* level, const std::uint64_t (&offsets)[Count],
                                       Strict (&terms)[Count]) {
@@ -27,8 +26,7 @@ REDUCEX_IMPL_DEVICE void add_to_level(std::uint64_t* level, const std::uint64_t 
 }
 
 /// Adds terms to `Count` neighbouring sums. All levels but the last are added here, and the rest
-/// waits behind one branch. `words` is that of `cells`, as a pointer that the compiler knows to be
-/// global.
+/// waits behind one branch. `words` is that of `cells`, which the compiler then knows to be global.
 template <class Device, class T, unsigned Count>
 REDUCEX_IMPL_DEVICE void add_terms(Levels<T>& cells, std::uint64_t* words, std::uint64_t sum,
                                    Strict (&terms)[Count]) {

@@ -16,13 +16,11 @@ class LevelStore {
 
  public:
   /// Unless a count is asked for, a scatter of up to so many sums gets a slot for each: in a pool
-  /// of its own while all those together have up to twice as many, and after that in one that the
-  /// rest share.
+  /// of its own while all those together have up to twice as many, and else in a common one.
   static constexpr std::uint64_t small = 1 << 17;
   static constexpr std::size_t bytes_a_sum = 8 * words_a_sum + 1, bytes_a_slot = 8 * words_a_slot;
 
-  /// `wide_sums` is what the user has asked for, and `least` what the scatter that this replaces
-  /// had. It waits.
+  /// `wide_sums` is what the user has asked for, and `least` what a replaced scatter had. It waits.
   template <class Instance>
   LevelStore(const Instance& space, const std::string& label, const Shape& shape,
              Numbering numbering, bool has_rows, std::optional<std::uint64_t> wide_sums,

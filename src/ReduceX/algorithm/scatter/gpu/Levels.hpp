@@ -24,16 +24,14 @@ template <class T>
 struct Levels : CellsBase {
   using Fixed = FixedFormat<T>;
   static constexpr unsigned grain = 1, last = Contents<T>::levels - 1;
-  /// A sum's mark says whether its last level or tag is in use, and for how many more steps it is
-  /// favoured.
+  /// A sum's mark says whether its last level or tag is in use, and how long it stays favoured.
   static constexpr unsigned is_deep = 0x80, favoured_steps = 15;
 
   alignas(128) Layout layout;
   Numbering numbering;
   std::uint64_t* words;
   std::uint8_t* marks;
-  /// They are tried in this order. Only favoured sums use the first, and other scatters use the
-  /// last.
+  /// They are tried in this order. The first is for favoured sums, and scatters share the last.
   enum Which : unsigned { reserved, open, common, pool_count };
   Pool<T> pools[pool_count];
 
@@ -62,8 +60,7 @@ struct Levels : CellsBase {
     spill(sum, piece, bound);
   }
 
-  /// Another scatter cannot tell whether what was dropped will matter, so an export favours that
-  /// sum.
+  /// Another scatter cannot tell whether what was dropped will matter, so an export favours a sum.
   KOKKOS_FUNCTION void read(std::uint64_t sum, Contents<T>& contents, bool exports) {
     const std::uint64_t tag = load(sum, contents.front);
     const WideCell<T>* const cell = wide_cell(tag);
@@ -134,14 +131,12 @@ struct Levels : CellsBase {
       Kokkos::atomic_add(&notes.usage.favoured, std::uint64_t{1});
   }
 
-  /// Leaves what was lost in `term`, which is all of it if the level would overflow. Returns
-  /// whether the level was zero.
+  /// Leaves what was lost in `term`: all of it at an overflow. Returns whether the level was zero.
   KOKKOS_FORCEINLINE_FUNCTION static bool add_to(std::uint64_t* level, std::uint64_t& term) {
     [[maybe_unused]] const OwnArithmetic arithmetic{};
     const Strict added = Strict::from_bits(term);
 #if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
-    // Where doubles are flushed, the compiler may make the atomic a loop around an addition that
-    // flushes.
+    // Where doubles are flushed, the compiler may make the atomic a loop that flushes too.
     if (Binary64::exponent(term) < Bound::huge && !gpu_flushes_doubles()) {
       const Strict old =
           Strict::of(Gpu::VendorDevice::add(reinterpret_cast<double*>(level), added.value));

@@ -12,12 +12,10 @@ namespace {
 
 __thread unsigned full_number = 0;
 
-/// Unlike a `thread_local` object's destructor, a key's also runs if a later destructor adds a
-/// term.
+/// Unlike a `thread_local`'s destructor, a key's runs again if a later destructor adds a term.
 unsigned own_number() {
   static std::mutex mutex;
-  static auto* const is_taken =
-      new std::vector<bool>{true};  // Never destroyed: threads may outlive it.
+  static auto* const is_taken = new std::vector<bool>{true};  // Threads may outlive statics.
   static const pthread_key_t key = [] {
     pthread_key_t made{};
     const auto release = [](void* /*value*/) {
@@ -95,8 +93,7 @@ struct Page {
 
 }  // namespace
 
-/// Whoever changes more than a pair that nobody is adding to, or uses what is kept, holds the
-/// mutex.
+/// Whoever uses what is kept, or changes more than a pair that nobody adds to, holds the mutex.
 template <class T>
 struct alignas(128) ThreadCells<T>::Own : Queue {
   unsigned number;
@@ -183,8 +180,7 @@ auto ThreadCells<T>::empty_queue() -> Queue* try {
 }
 
 /// The entries that a reader must see lie below the `written` that it loads. If `taken` then equals
-/// that, either they are in the pages, or the queue has since been emptied, which has put them
-/// there.
+/// that, they are in the pages, even if the queue has since been emptied and refilled.
 template <class T>
 template <class Visit>
 void ThreadCells<T>::for_each_page(std::uint64_t sum, unsigned count, const Visit& visit) {

@@ -12,8 +12,7 @@ inline constexpr unsigned quick_threads = 1024;
 
 /// A host's cells. Each thread has its own, in pages that are allocated as it touches them, and so
 /// needs no atomics. It only queues a term, and compiled code adds a full queue, so that neither a
-/// user's flags nor the rounding mode can matter. A reader first adds all that any thread has
-/// queued.
+/// user's flags nor the rounding mode can matter. A reader first adds what is in any queue.
 template <class T>
 class ThreadCells : public CellsBase {
  public:
@@ -70,8 +69,7 @@ class ThreadCells : public CellsBase {
   void for_each_page(std::uint64_t sum, unsigned count, const Visit& visit);
 
   std::uint64_t m_pages;
-  Queue*
-      m_queues[quick_threads];  ///< Until a thread has its own, it finds one that is always full.
+  Queue* m_queues[quick_threads];  ///< A thread that has none finds one that is always full.
   std::atomic<Own*> m_first = nullptr;
 };
 

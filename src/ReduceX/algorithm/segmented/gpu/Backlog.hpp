@@ -64,8 +64,7 @@ struct Backlog {
   /// Whether a short segment is in the backlog, which it then leaves.
   template <class Device>
   REDUCEX_IMPL_DEVICE bool take_short(std::uint64_t segment) const {
-    const std::uint32_t bit = Device::load(short_bits + segment / 32) & std::uint32_t{1}
-                                                                            << segment % 32;
+    const std::uint32_t bit = Device::load(short_bits + segment / 32) & (1U << segment % 32);
     if (bit != 0) Device::add(short_bits + segment / 32, 0 - bit);
     return bit != 0;
   }

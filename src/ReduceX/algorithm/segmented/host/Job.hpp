@@ -18,8 +18,7 @@ class HostWork {
  public:
   virtual ~HostWork() = default;
 
-  /// Stores those of `count` segments that it can settle quickly. Lists the rest in `left`, and
-  /// returns their number.
+  /// Stores those of `count` segments that it can settle quickly. Returns how many it has `left`.
   virtual std::size_t settle(std::uint64_t first, std::size_t count, std::uint64_t* left) const = 0;
   /// Adds the terms from `from` up to `to`.
   virtual void add(std::uint64_t from, std::uint64_t to, ThreadSum<Fixed>& sum) const = 0;
