@@ -9,6 +9,18 @@ using Testing::term_at;
 using Space = Kokkos::DefaultExecutionSpace;
 constexpr int n = 3000;
 
+void add_rows() {
+  const Kokkos::View<double* [3]> force("force", 2);
+  const auto scatter = ReduceX::create_scatter_view(force);
+  Kokkos::parallel_for(
+      2, KOKKOS_LAMBDA(int j) {
+        const double fx = j, fy = 2, fz = 3;
+        scatter.access()(j) -= Kokkos::Array<double, 3>{fx, fy, fz};
+      });
+  scatter.drain_into(force);
+  EXPECT_EQ(Testing::value_of(Kokkos::subview(force, 1, 2)), -3);
+}
+
 void run_scatter_recipes() {
   const Kokkos::View<double**> mesh("mesh", 2, 1);
   const Kokkos::View<double*> rows("rows", 2);
@@ -91,6 +103,7 @@ std::vector<double> draw(const std::vector<int>& numbers, int step) {
 }
 
 TEST(Cookbook, ScatterRecipesGiveExactResults) { run_scatter_recipes(); }
+TEST(Cookbook, ARowIsAddedAtOnce) { add_rows(); }
 TEST(Cookbook, GhostCellsAreFoldedUnrounded) { fold_ghost_cells(); }
 TEST(Cookbook, TheOrderOfNeighboursDoesNotMatter) { sum_over_neighbours(); }
 

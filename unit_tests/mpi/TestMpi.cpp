@@ -229,6 +229,15 @@ TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
   EXPECT_GE(failures, 5);
 }
 
+TEST(Mpi, AHostThatLacksMemoryLeavesTheViewAlone) {
+  const Kokkos::View<double*, Kokkos::HostSpace> mesh("mesh", 1);
+  const ExactScatter scatter(mesh);
+  scatter.add(0, 1.0), mesh(0) = 7;
+  allocations_until_failure = 1;
+  EXPECT_TRUE(refuses<std::runtime_error>([&] { scatter.round_into(mesh); }, {"not allocate"}));
+  EXPECT_EQ(mesh(0), 7);
+}
+
 TEST(Mpi, EveryRankHearsOfABadScatter) {
   ExactScatter<double> scatter("cells", 3);
   const auto merge = [&] { Mpi::allreduce(scatter, MPI_COMM_WORLD); };

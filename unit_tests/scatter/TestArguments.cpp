@@ -99,6 +99,8 @@ void check_confusions() {
   EXPECT_TRUE(
       refuses<std::runtime_error>([&] { scatter.round_into(sums); }, {"code that cannot access"}));
   scatter.reset(Other());
+  add_ones<Other>(scatter);
+  EXPECT_TRUE(refuses<std::runtime_error>([&] { scatter.reset(); }, {"code that cannot access"}));
   add_ones<Own>(scatter);
   scatter.round_into(sums);
   EXPECT_EQ(to_vector(sums)[0], 9);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <thread>
 
+#include "support/FloatingPointModes.hpp"
 #include "support/Scatters.hpp"
 
 namespace {
@@ -57,6 +58,14 @@ TEST(ScatterThreads, ReadWhatWasAddedBeforeABarrier) {
   std::vector<double> expected(threads * phases, 0);
   expected.push_back(27 * threads * threads * phases);
   EXPECT_EQ(drained<Host>(scatter), expected);
+}
+
+TEST(ScatterThreads, ASubnormalBreaksATieUnderFlushToZero) {
+  const ScatterOn<Host> scatter("tie", 2);
+  const FloatingPointMode mode(FE_TONEAREST, true);
+  scatter.add(0, 1.0), scatter.add(0, 0x1p-53), scatter.add(1, 0x1p-1074);
+  scatter.move_cell(0, 1);
+  EXPECT_EQ(drained<Host>(scatter)[0], 1 + 0x1p-52);
 }
 
 TEST(ScatterThreads, TakeMemoryOnlyForTheirOwnPart) {
