@@ -39,22 +39,15 @@ struct Levels : CellsBase {
     return numbering.offset(sum, layout.row_step, layout.column_step);
   }
 
-  /// Adds `term` from a level on, and then a much smaller one. In a user's kernel, a call of this
-  /// would take about 20 more registers than its code does.
-  KOKKOS_FORCEINLINE_FUNCTION void add_from(unsigned level, std::uint64_t sum, std::uint64_t term,
-                                            std::uint64_t small = 0) {
+  /// In line, this would take fewer registers, but keep the compiler from unrolling a user's loops.
+  REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t term,
+                                           unsigned level = 0) {
     REDUCEX_IMPL_NO_UNROLL
-    for (; !Binary64::is_zero(term | small); term = small, small = 0, level = 1) {
-      REDUCEX_IMPL_NO_UNROLL
-      for (; level <= last && !Binary64::is_zero(term); ++level) {
-        if (add_to(words + offset(sum) + layout.offset[level], term) && level == last)
-          mark(sum) |= is_deep;
-      }
-      if (!Binary64::is_zero(term)) spill(sum, piece_of<Fixed>(term), Bound::of(term));
+    for (; level <= last && !Binary64::is_zero(term); ++level) {
+      if (add_to(words + offset(sum) + layout.offset[level], term) && level == last)
+        mark(sum) |= is_deep;
     }
-  }
-  REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t term) {
-    add_from(0, sum, term);
+    if (!Binary64::is_zero(term)) spill(sum, piece_of<Fixed>(term), Bound::of(term));
   }
   REDUCEX_IMPL_OUT_OF_LINE void add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) {
     spill(sum, piece, bound);
@@ -172,7 +165,8 @@ struct Levels : CellsBase {
     WideCell<T>* cell = nullptr;
     unsigned next = (marked & ~is_deep) != 0 ? reserved : open;
     REDUCEX_IMPL_NO_UNROLL
-    for (; cell == nullptr && next != pool_count; ++next)
+    for (const unsigned end = (usage.flags & Usage::is_crowded) != 0 ? open : pool_count;
+         cell == nullptr && next != end; ++next)
       cell = pools[next].claim(number(sum), key, next == reserved ? nullptr : &usage.flags, is_new);
     // The last slots of a table would take many tries.
     const std::uint64_t slots = pools[open].slots;
