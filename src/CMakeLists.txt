@@ -18,6 +18,8 @@ add_library(reducex_plain OBJECT
   ReduceX/tuning/Hints.cpp
   ReduceX/tuning/JsonReader.cpp
   ReduceX/tuning/Occupancy.cpp
+  ReduceX/tuning/Page.cpp
+  ReduceX/tuning/Progress.cpp
   ReduceX/tuning/Search.cpp
   ReduceX/tuning/TuningFile.cpp
   ReduceX/tuning/TuningStore.cpp)

@@ -109,7 +109,7 @@ add_subdirectory(compile_errors)
 add_subdirectory(trace)
 
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-  target_sources(unit_tests PRIVATE collective/TestCollectives.cpp)
+  target_sources(unit_tests PRIVATE collective/TestCollectives.cpp engine/TestVisibility.cpp)
 elseif(NOT Kokkos_ENABLE_SYCL)
   # The cookbook's code without ReduceX, which is worth no GPU compiler's time.
   target_sources(unit_tests PRIVATE docs/Before.cpp)

@@ -48,7 +48,7 @@ class Runner {
                         Finish::atomic_host_init});
     perhaps_set(hints, {Fence::device, Fence::block});
     perhaps_set(hints, {ResultMemory::automatic, ResultMemory::pinned, ResultMemory::device_copy});
-    perhaps_set(hints, {Wait::stream, Wait::poll});
+    perhaps_set(hints, {Wait::stream, Wait::poll, Wait::visible});
     if (below(20) == 0) hints.set(Autotune{});
     return hints;
   }

@@ -46,7 +46,12 @@ Json begin_sweep(const Options& options, const std::string& path) {
   if (old["settings"]["kernel"] == Json(all_before) &&
       options.settings.kernels == Settings().kernels)
     old["settings"]["kernel"] = options.settings.kernels;
+  // So does one from before there was Wait::visible.
+  if (old["version"] == 1 && old["settings"]["wait"] == Json(Names{"stream", "poll"}) &&
+      options.settings.waits == Settings().waits)
+    old["settings"]["wait"] = options.settings.waits;
   // A later release goes on with an earlier one's sweep.
+  old["version"] = format_version;
   old["machine"]["reducex_version"] = REDUCEX_VERSION;
   for (const char* part : {"machine", "settings"}) {
     for (const auto& item : fresh[part].items()) {

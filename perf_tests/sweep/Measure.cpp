@@ -40,8 +40,7 @@ std::vector<Json> candidates(const Settings& settings) {
   }
   const auto repeats = [&](const Json& hints) {
     return (hints["finish"] == "host" && hints["fence"] != settings.fences[0]) ||
-           (hints["result_memory"] == "device_copy" && hints["wait"] == "poll" &&
-            settings.waits.size() > 1);
+           (hints["result_memory"] == "device_copy" && hints["wait"] != settings.waits[0]);
   };
   all.erase(std::remove_if(all.begin(), all.end(), repeats), all.end());
   return all;

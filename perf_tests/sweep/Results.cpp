@@ -1,6 +1,6 @@
 #include "Results.hpp"
 
-#include <ReduceX/tuning/Occupancy.hpp>
+#include <ReduceX/tuning/Page.hpp>
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -30,15 +30,17 @@ ReduceX::Hints hints_at(const JsonPlace& place) {
           enum_at<Wait>(place["wait"])};
 }
 
-const Json& winner_of(const Json& one_case) {
-  return one_case.at("points").at(one_case.at("winner").get<std::size_t>());
+void check_launch(const JsonPlace& place) {
+  using namespace ReduceX;
+  place.expect_keys({"grid", "block_size", "blocks_per_multiprocessor", "finish", "fence",
+                     "result_memory", "wait"});
+  for (const char* key : {"grid", "block_size"}) place[key].integer(1, std::int64_t{1} << 40);
+  enum_at<Finish>(place["finish"]), enum_at<Fence>(place["fence"]);
+  enum_at<ResultMemory>(place["result_memory"]), enum_at<Wait>(place["wait"]);
 }
 
-std::string occupancy_code(std::string text) {
-  if (std::isdigit(static_cast<unsigned char>(text.at(0))) == 0) return text + "()";
-  const std::size_t slash = text.find('/');
-  return slash == std::string::npos ? "blocks(" + text + ")"
-                                    : "fraction(" + text.replace(slash, 1, ", ") + ")";
+const Json& winner_of(const Json& one_case) {
+  return one_case.at("points").at(one_case.at("winner").get<std::size_t>());
 }
 
 /// The winner as code, with only the hints that change what the defaults would run.
@@ -50,18 +52,16 @@ std::string code_for(const Json& one_case) {
   const auto differs = [&](const char* key) {
     return !usual.contains(key) || !ran.contains(key) || usual[key] != ran[key];
   };
-  std::string code = "ReduceX::tune(policy";
-  if (hints["occupancy"] != "automatic" && (differs("grid") || differs("block_size")))
-    code += ", ReduceX::Occupancy::" + occupancy_code(hints["occupancy"]);
-  if (differs("block_size")) code += ", ReduceX::BlockSize{" + hints["block_size"].dump() + "}";
-  for (const auto& [key, type] : {std::pair{"finish", "Finish"},
-                                  {"fence", "Fence"},
-                                  {"result_memory", "ResultMemory"},
-                                  {"wait", "Wait"}}) {
-    if (differs(key))
-      code += std::string(", ReduceX::") + type + "::" + hints[key].get<std::string>();
-  }
-  return code + ")";
+  ReduceX::Hints own = to_hints(hints);
+  if (hints["occupancy"] == "automatic" || !(differs("grid") || differs("block_size")))
+    own.occupancy.reset();
+  if (!differs("block_size")) own.block_size.reset();
+  if (!differs("finish")) own.finish.reset();
+  if (!differs("result_memory")) own.result_memory.reset();
+  if (!differs("fence")) own.fence.reset();
+  // Fence::block by itself would change the wait.
+  if (!differs("wait") && own.fence != ReduceX::Fence::block) own.wait.reset();
+  return ReduceX::Impl::code_for(own);
 }
 
 /// The numbers of the tuned points that the winner does not beat by more than noise.
@@ -96,23 +96,27 @@ Json read_sweep(const std::string& path) {
   Json sweep = ReduceX::Impl::read_json(path, max_sweep_bytes, path);
   const JsonPlace top(sweep, path);
   top.expect_format(format_name, format_version);
-  top["machine"]["device"].text();
-  top["settings"]["allow"].items();
+  for (const char* key : {"device", "space"}) top["machine"][key].text();
+  for (const char* key : {"read_gb_per_s", "empty_launch_us"}) top["limits"][key].number();
+  for (const JsonPlace& each : top["settings"]["allow"].items())
+    each.one_of(Names{"atomic_finishes", "polling"});
+  for (const JsonPlace& each : top["settings"]["size"].items())
+    each.integer(1, std::int64_t{1} << 40);
   const Settings known;
   for (const JsonPlace& one_case : top["cases"].items()) {
     one_case["kernel"].one_of(known.kernels);
     one_case["type"].one_of(known.types);
     one_case["size"].integer(1, std::int64_t{1} << 40);
+    one_case["bytes"].number();
     const auto points = one_case["points"].items();
     if (points.size() < 2) one_case["points"].refuse("the default's and Kokkos's are missing");
     one_case["winner"].integer(0, static_cast<std::int64_t>(points.size()) - 1);
     for (const JsonPlace& point : points) {
       point["name"].one_of(
           Names{"default", "autotuned", "tuned", "Kokkos", "CUB", "CUB gpu_to_gpu", "rocPRIM"});
-      for (const char* key : {"median_us", "spread_us", "samples"}) {
-        if (!point[key].is_number()) point[key].refuse("expected a number");
-      }
+      for (const char* key : {"median_us", "spread_us", "samples"}) point[key].number();
       if (point.has("hints")) hints_at(point["hints"]);
+      if (point.has("launch")) check_launch(point["launch"]);
     }
   }
   return sweep;

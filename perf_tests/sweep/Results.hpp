@@ -9,7 +9,7 @@
 namespace Sweep {
 
 inline constexpr const char* format_name = "reducex-sweep";
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr const char* hint_axes[] = {"occupancy", "block_size",    "finish",
                                             "fence",     "result_memory", "wait"};
 

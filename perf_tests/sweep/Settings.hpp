@@ -19,7 +19,7 @@ struct Settings {
   Names finishes{"last_block", "host", "atomic_device_init", "atomic_host_init"};
   Names fences{"block", "device"};
   Names result_memories{"pinned", "device_copy"};
-  Names waits{"stream", "poll"};
+  Names waits{"visible", "stream", "poll"};
   Names allow;  ///< The weaker promises that a winner may have.
 
   bool allows(const std::string& what) const;

@@ -109,7 +109,7 @@ function plotHeatMap(chosen) {
 function plotFinishes(chosen) {
   const launches = chosen.points.filter((point) => point.hints);
   const finishes = distinct(launches.map((point) => point.launch.finish));
-  const shades = [colours.best, colours.default, '#2e9160', '#8fd1ac'];
+  const shades = [colours.best, colours.default, '#2e9160', '#8fd1ac', '#9467bd', '#c9b3dd'];
   const way = ({launch}) => `Fence::${launch.fence}, Wait::${launch.wait}`;
   const datasets = distinct(launches.map(way)).map((label, i) => ({
     label,
@@ -140,7 +140,7 @@ function draw() {
     plotHeatMap(chosen);
     plotFinishes(chosen);
   }
-  [...element('winners').rows].forEach((row, i) => row.classList.toggle('chosen', sweep.cases[i] === chosen));
+  [...element('rows').rows].forEach((row, i) => row.classList.toggle('chosen', sweep.cases[i] === chosen));
 }
 
 const {machine} = sweep;
@@ -160,15 +160,8 @@ for (const axis of axes) {
   element(axis).onchange = draw;
 }
 element('size').selectedIndex = Math.floor(element('size').length / 2);
-for (const winner of winners) {
-  const row = element('winners').insertRow();
-  const texts = [
-    winner.kernel, winner.type, winner.size, winner.median_us.toFixed(1),
-    `${winner.over_kokkos.toFixed(2)}×`, `${winner.over_default.toFixed(2)}×`,
-    `${(100 * winner.share_of_limit).toFixed(0)}%`, winner.code,
-  ];
-  for (const text of texts) row.insertCell().textContent = text;
-  row.onclick = () => {
+for (const [i, winner] of winners.entries()) {
+  element('rows').rows[i].onclick = () => {
     for (const axis of axes) element(axis).value = winner[axis];
     draw();
   };

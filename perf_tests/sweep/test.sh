@@ -30,7 +30,7 @@ grep -v '^exact' "$out/sweep.csv" | cmp - "$out/before.csv"
 refused 'holds another sweep: its size' --out "$out" --size 2^12 "${kernels[@]}"
 refused 'no occupancy' --out "$out" --occupancy half
 refused '--size' --out "$out" --size 2^40
-sed -i 's/"version":1/"version":2/' "$out/sweep.json"
+sed -i 's/"version":2/"version":3/' "$out/sweep.json"
 refused 'newer' --out "$out" --report-only
 
 # A sweep of format version 1 from a GPU, whose device's name must stay text.

@@ -167,7 +167,9 @@ struct AcrossGrid {
     }
     auto* const flag =
         reinterpret_cast<unsigned*>(Device::shared() + std::size_t{Fixed::digits} * 8 * max_banks);
-    if (!arrives_last<Device, fence>(ticket, std::uint64_t{Device::blocks()}, *flag)) return;
+    if (!arrives_last<Device>(reinterpret_cast<unsigned*>(ticket), Device::blocks(), *flag,
+                              fence == Fence::device ? Order::for_last_block : Order::nothing))
+      return;
     sum.fold(Fixed::digits);
     send_totals(outbox, sum);
   }

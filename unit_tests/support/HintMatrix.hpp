@@ -23,7 +23,7 @@ inline std::vector<ReduceX::Hints> hint_combinations(bool all_waits, bool integr
     for (const auto fence : {Fence::device, Fence::block}) {
       std::vector<Hints> waits;
       for (const auto memory : memories) {
-        for (const auto wait : {Wait::stream, Wait::poll})
+        for (const auto wait : {Wait::stream, Wait::poll, Wait::visible})
           waits.push_back({{}, {}, finish, fence, memory, wait});
       }
       if (!all_waits) waits = {waits[all.size() % waits.size()]};

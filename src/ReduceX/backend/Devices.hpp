@@ -34,10 +34,19 @@ template <class Space>
 using DeviceOf = typename Space::no_gpu;
 #endif
 
-/// For a kernel that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
-inline void check_unused_hints(const Request& request, int concurrency) {
+/// Calls `run()` for a kernel that no hint steers, and times it if all kernels are being tuned.
+/// First it throws for a hint or a tuning file that is invalid anywhere.
+template <class Space, class Run>
+void run_unsteered(const Request& request, const Space& space, const Run& run) {
   constexpr bool has_gpu = SpaceTraits<Kokkos::DefaultExecutionSpace>::is_gpu;
-  check_unused_hints(request, concurrency, has_gpu ? nullptr : &Host::processor_name());
+  const Trial trial =
+      check_unused_hints(request, space.concurrency(), has_gpu ? nullptr : &Host::processor_name());
+  const bool fences = trial && backend_of<Space> != Backend::host;
+  if (fences) space.fence();
+  const auto start = trial ? Trial::Clock::now() : Trial::Clock::time_point();
+  run();
+  if (fences) space.fence();
+  if (trial) trial.report_since(start);
 }
 
 }  // namespace Impl

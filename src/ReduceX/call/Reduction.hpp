@@ -37,6 +37,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   static constexpr bool has_values = (!Parts::exact || ...);
   static constexpr bool has_final = (Parts::has_final || ...);
   static constexpr bool has_atomics = (Parts::has_atomic && ...);
+  static constexpr bool order_matters = (Parts::order_matters || ...);
   static constexpr bool only_extremes = (Parts::is_extreme && ...);
   /// Bounds on the exact parts, which `digits()` meets unless a count is known only at run time.
   static constexpr std::size_t max_digits = (Parts::max_digits + ...);
@@ -72,7 +73,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
             rank,
             length,
             (Parts::element_bytes + ...),
-            (Parts::order_matters || ...),
+            order_matters,
             (Parts::joins_anywhere && ...)};
   }
 

@@ -55,9 +55,7 @@ class GridSum {
 
   REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit) const {
     if (m_memory.replicas == 1) return take(0, digit);
-    const std::uint64_t word = Device::load(m_memory.folded + digit);
-    Device::store(m_memory.folded + digit, std::uint64_t{0});
-    return static_cast<std::int64_t>(word);
+    return static_cast<std::int64_t>(Device::exchange(m_memory.folded + digit, std::uint64_t{0}));
   }
 
  private:
@@ -79,13 +77,12 @@ class GridSum {
 
   /// Waits until a word is complete, and leaves zero there for the next call.
   REDUCEX_IMPL_DEVICE std::int64_t take(unsigned replica, unsigned digit) const {
-    std::uint64_t word = Device::load(place(replica, digit));
+    std::uint64_t word = Device::exchange(place(replica, digit), std::uint64_t{0});
     if (m_counted) {
       const unsigned arrivals = (Device::blocks() - 1 - replica) / m_memory.replicas + 1;
-      for (; word % (1U << count_bits) != arrivals; word = Device::load(place(replica, digit)))
-        Device::pause();
+      for (; word % (1U << count_bits) != arrivals; Device::pause())
+        word += Device::exchange(place(replica, digit), std::uint64_t{0});
     }
-    if (word != 0) Device::store(place(replica, digit), std::uint64_t{0});
     return static_cast<std::int64_t>(word) >> (m_counted ? count_bits : 0);
   }
 

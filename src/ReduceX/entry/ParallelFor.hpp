@@ -5,31 +5,33 @@
 #include <ReduceX/algorithm/Loop.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/call/PolicyTraits.hpp>
+#include <ReduceX/kokkos/Lifetime.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/kokkos/Unseen.hpp>
 
 namespace ReduceX::Impl {
 
 /// parallel_for on the GPU engine, or else in Kokkos's kernel, where the hints are only checked.
-/// Kokkos calls the Tools hooks around it.
 template <class F, class Policy>
 class Loop {
  public:
-  // Both outlive this, which is a temporary of Kokkos::parallel_for.
-  Loop(const F& functor, const TunedPolicy<Policy>& policy)
-      : m_functor(functor), m_policy(policy) {}
+  // All outlive this, which is a temporary of Kokkos::parallel_for.
+  Loop(const F& functor, const TunedPolicy<Policy>& policy, std::string_view label = {})
+      : m_functor(functor), m_policy(policy), m_label(label) {}
 
   void execute() const {
     using Space = typename Policy::execution_space;
     const Hints hints = Impl::hints_of(m_policy);
     const auto domain = PolicyTraits<Policy>::template domain<F>(m_policy, List<>{});
-    const Caller caller{"ReduceX: parallel_for"};
+    const Caller caller{"ReduceX: parallel_for", m_label};
     const SpaceDefaults& defaults = defaults_of<Space>();
     const Request request{caller, defaults, hints, Kind::loop, domain.rank, domain.length, 0};
     if constexpr (SpaceTraits<Space>::is_gpu && !PolicyTraits<Policy>::is_team) {
       Gpu::loop<DeviceOf<Space>, typename Policy::launch_bounds>(
           DeviceOf<Space>::launcher(m_policy.space(), request), domain, m_functor);
     } else {
-      check_unused_hints(request, m_policy.space().concurrency());
-      Kokkos::Impl::ParallelFor<F, Policy, Space>(m_functor, m_policy).execute();
+      Impl::run_unsteered(request, m_policy.space(),
+                          [&] { Unseen::loop(Impl::untuned(m_policy), m_functor); });
       record_launch(Kind::loop, {Engine::kokkos});
     }
   }
@@ -37,9 +39,25 @@ class Loop {
  private:
   const F& m_functor;
   const TunedPolicy<Policy>& m_policy;
+  std::string_view m_label;
 };
 
 }  // namespace ReduceX::Impl
+
+namespace Kokkos {
+
+/// Kokkos would not pass the label on. A template that was defined before this header passes it
+/// over.
+template <class Policy, class F>
+void parallel_for(const std::string& label, const ReduceX::TunedPolicy<Policy>& policy,
+                  const F& functor) {
+  namespace Own = ReduceX::Impl;
+  Own::require_kokkos("Kokkos::parallel_for");
+  const Own::ToolsScope tools(Own::Seen::loop, policy.space(), label, typeid(F).name());
+  Own::Loop<F, Policy>(functor, policy, label).execute();
+}
+
+}  // namespace Kokkos
 
 namespace Kokkos::Impl {
 

@@ -13,37 +13,24 @@ VendorTraits cuda(int block_size, Finish finish, double max_blocks = 0, int wave
   return {block_size, waves, 1, finish, Fence::block, 4, max_blocks};
 }
 
-// Every block clears and sums a table, so few large ones are best until that no longer counts.
-// Then many small ones, queued, even out the multiprocessors' unequal shares of the bandwidth.
-VendorTraits cuda_exact(const Workload& work) {
-  if (work.value_bytes > sizeof(double) || work.rank > 1) return cuda(512, Finish::last_block);
-  if (work.length > 1 << 19 && work.length <= 1 << 21) return cuda(512, Finish::last_block, 1);
-  if (work.length <= 1 << 23) return cuda(1024, Finish::last_block);
-  return cuda(256, Finish::last_block, 0, work.length < 1 << 27 ? 1 : 12);
-}
-
-// The host joins up to about a hundred partials sooner than a last block does. Fewer blocks than
-// these save a cheap functor half a microsecond more, and would slow a costly one severalfold.
-// A box gets no queued blocks, because a stencil's neighbouring planes would leave the cache.
-VendorTraits cuda_ordinary(const Workload& work) {
-  const bool flat = work.rank == 1;
-  if (work.length <= 1 << 13) return cuda(256, Finish::host);
-  if (work.length <= (flat ? 1 << 19 : 1 << 17)) return cuda(flat ? 512 : 1024, Finish::host, 0.48);
-  if (work.length > 1 << 19 && work.length <= 1 << 21) {
-    return cuda(512, work.value_bytes > 16 ? Finish::last_block : Finish::host, 1);
-  }
-  if (work.length <= 1 << 23) return cuda(1024, Finish::host, 1);
-  if (!flat && work.length > 1 << 27 && work.value_bytes <= sizeof(float))
-    return cuda(512, Finish::last_block, 3);
+// Nothing tells what a functor costs, so from where that can matter, every multiprocessor is used.
+// Every block has to hand over, so few large ones are best until that no longer counts. Then queued
+// ones even out the multiprocessors' unequal shares of the bandwidth. A box gets none of those,
+// because a stencil's neighbouring planes would leave the cache.
+VendorTraits cuda_traits(const Workload& work) {
+  const bool exact = work.kind == Kind::exact, flat = work.rank == 1;
+  if (work.length <= 1 << 17 && !exact) return cuda(flat ? 512 : 1024, Finish::host, 0.48);
+  if (exact && (work.value_bytes > sizeof(double) || !flat)) return cuda(512, Finish::last_block);
+  if (work.length <= 1 << 17)
+    return cuda(work.length <= 1 << 10 ? 1024 : 512, Finish::last_block, 1);
+  if (work.length <= 1 << 20) return cuda(1024, Finish::last_block, 1);
   if (!flat)
-    return cuda(work.length <= 1 << 25 && work.value_bytes > sizeof(float) ? 512 : 1024,
-                Finish::last_block);
-  return cuda(1024, Finish::last_block, 0, work.length < 1 << 27 ? 1 : 8);
+    return cuda(work.length > 1 << 23 && work.length <= 1 << 25 ? 512 : 1024, Finish::last_block);
+  if (!exact && work.length > 1 << 22 && work.length < 1 << 26)
+    return cuda(512, Finish::last_block, 0, work.length <= 1 << 24 ? 2 : 4);
+  if (work.length < 1 << 26) return cuda(1024, Finish::last_block);
+  return exact ? cuda(256, Finish::last_block, 0, 6) : cuda(1024, Finish::last_block, 0, 8);
 }
-
-// A costly functor needs every multiprocessor and all its threads, and hides what a block costs.
-// Queued blocks give each thread one index for as long as they can, which evens out their times.
-VendorTraits cuda_costly() { return cuda(256, Finish::last_block, 0, 12); }
 
 // Not tuned: enough blocks for about one index a thread, as in Kokkos's own parallel_for.
 constexpr VendorTraits gpu_loop{256, 64, 1, Finish::last_block, Fence::block, 1};
@@ -65,20 +52,27 @@ VendorTraits VendorTraits::of(Backend backend, const Workload& work) {
     return {1, 1, 1, Finish::host, Fence::block, 1};
   if (work.kind == Kind::loop) return gpu_loop;
   if (work.kind == Kind::scan) return gpu_scan;
-  if (backend == Backend::hip) return hip_traits(work.kind);
-  if (work.is_costly) return cuda_costly();
-  return work.kind == Kind::exact ? cuda_exact(work) : cuda_ordinary(work);
+  return backend == Backend::hip ? hip_traits(work.kind) : cuda_traits(work);
 }
 
-Hints VendorTraits::hints() const {
-  return {Occupancy::automatic(), block_size, finish, fence, ResultMemory::automatic, Wait::stream};
-}
-
-Hints SpaceDefaults::get(const Workload& work) const {
-  name(work.kind);  // Throws if it is no kind.
-  Hints hints = VendorTraits::of(m_backend, work).hints();
+Hints SpaceDefaults::changes(Kind kind) const {
+  name(kind);  // Throws if it is no kind.
   const std::lock_guard lock(m_mutex);
-  hints.set(m_changes[static_cast<int>(work.kind)]);
+  return m_changes[static_cast<int>(kind)];
+}
+
+// Whoever asks for Fence::block wants no fence, and a visible result needs one. HIP waits for its
+// stream, as no AMD GPU has tried the other way.
+Hints SpaceDefaults::complete(const Workload& work, const Hints& given) const {
+  const VendorTraits own = VendorTraits::of(m_backend, work);
+  const bool polls = m_backend == Backend::cuda && given.fence != Fence::block;
+  Hints hints{Occupancy::automatic(),
+              own.block_size,
+              own.finish,
+              own.fence,
+              ResultMemory::automatic,
+              polls ? Wait::visible : Wait::stream};
+  hints.set(given);
   return hints;
 }
 
@@ -86,8 +80,7 @@ void SpaceDefaults::set(std::optional<Kind> kind, const Hints& hints) {
   if (kind) name(*kind);
   if (hints.autotune) {
     Impl::refuse("ReduceX::SpaceTraits::set_defaults",
-                 "Autotune is no default; put it on a labelled "
-                 "reduction's policy");
+                 "Autotune is no default; put it on a labelled kernel's policy");
   }
   const std::lock_guard lock(m_mutex);
   for (int k = 0; k < kind_count; ++k) {

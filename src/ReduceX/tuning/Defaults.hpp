@@ -15,7 +15,6 @@ struct Workload {
   std::uint64_t length;
   int rank = 1;
   std::size_t value_bytes = sizeof(double);
-  bool is_costly = false;  ///< The functor does much more than read a few numbers.
 };
 
 /// A back end's tuning for one workload.
@@ -31,7 +30,6 @@ struct VendorTraits {
   double max_blocks_per_multiprocessor = 0;
 
   static VendorTraits of(Backend backend, const Workload& work);
-  Hints hints() const;
 };
 
 /// One execution space's defaults: its vendor's, under whatever the user has set. Thread-safe.
@@ -40,8 +38,11 @@ class SpaceDefaults {
   explicit SpaceDefaults(Backend backend) : m_backend(backend) {}
 
   Backend backend() const { return m_backend; }
-  /// Has every hint.
-  Hints get(const Workload& work) const;
+  /// What the user has set.
+  Hints changes(Kind kind) const;
+  /// `given`, with the vendor's choice for every hint that it lacks.
+  Hints complete(const Workload& work, const Hints& given) const;
+  Hints get(const Workload& work) const { return complete(work, changes(work.kind)); }
   /// With no kind, for every kind of reduction.
   void set(std::optional<Kind> kind, const Hints& hints);
   void reset();
@@ -63,9 +64,9 @@ struct Request {
   std::size_t value_bytes;
   bool order_matters = false;  ///< Some result is rounded at each join.
   bool host_may_join = false;  ///< No join is a user's, which might read device memory.
-  bool is_costly = false;
+  bool may_search = true;      ///< Hints would steer the kernel that takes the time.
 
-  Workload workload() const { return {kind, length, rank, value_bytes, is_costly}; }
+  Workload workload() const { return {kind, length, rank, value_bytes}; }
   VendorTraits traits() const { return VendorTraits::of(defaults.backend(), workload()); }
 };
 

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <ReduceX/Errors.hpp>
@@ -61,5 +62,19 @@ void write_atomically(const std::string& path, const std::string& text, const st
     fail(where + ": cannot write it", error);
   }
 }
+
+FolderLock::FolderLock(const std::string& folder, const std::string& where)
+    : m_descriptor(open((folder + "/.lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
+  if (m_descriptor < 0) fail(where + ": cannot write to this folder", errno);
+  int status = access(folder.c_str(), W_OK);
+  while (status == 0 && (status = lockf(m_descriptor, F_LOCK, 0)) != 0 && errno == EINTR)
+    status = 0;
+  if (status == 0) return;
+  const int error = errno;
+  close(m_descriptor);
+  fail(where + ": cannot write to this folder, or lock a file there", error);
+}
+
+FolderLock::~FolderLock() { close(m_descriptor); }
 
 }  // namespace ReduceX::Impl

@@ -12,4 +12,17 @@ std::string read_file(const std::string& path, std::size_t max_bytes, const std:
 /// A reader, or a crash, sees the whole old file or the whole new one.
 void write_atomically(const std::string& path, const std::string& text, const std::string& where);
 
+/// Keeps other processes that ask for it out of a folder, while it lives. It proves that files can
+/// be made there.
+class FolderLock {
+ public:
+  FolderLock(const std::string& folder, const std::string& where);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int m_descriptor;
+};
+
 }  // namespace ReduceX::Impl

@@ -24,7 +24,7 @@ enum class Finish {
 /// A hint: how a block makes its partial result visible to the last one.
 enum class Fence {
   device,  ///< With a device-scope fence.
-  block    ///< With none: each word carries the call's number, or a count of arrivals.
+  block    ///< With none of its own: each word carries the call's number, or a count of arrivals.
 };
 
 /// A hint: how a result reaches the host.
@@ -38,10 +38,11 @@ enum class ResultMemory {
 /// A hint: how the host waits for a result.
 enum class Wait {
   stream,  ///< Until the instance's stream is idle.
-  poll     ///< Until the result arrives. The functor's other writes may not be visible yet.
+  poll,    ///< Until the result arrives. The functor's other writes may not be visible yet.
+  visible  ///< Until the result arrives, and with it all that the kernel has written.
 };
 
-/// A hint: learn the best hints for this reduction's label while the program runs.
+/// A hint: learn the best hints for this kernel's label while the program runs.
 struct Autotune {};
 
 /// The kinds of kernel that have defaults of their own.
@@ -115,7 +116,7 @@ constexpr auto names(Fence /*type*/) { return std::array{"device", "block"}; }
 constexpr auto names(ResultMemory /*type*/) {
   return std::array{"automatic", "pinned", "device_copy", "unified"};
 }
-constexpr auto names(Wait /*type*/) { return std::array{"stream", "poll"}; }
+constexpr auto names(Wait /*type*/) { return std::array{"stream", "poll", "visible"}; }
 constexpr auto names(Kind /*type*/) {
   return std::array{"scalar", "location", "several", "custom", "exact", "loop", "scan"};
 }

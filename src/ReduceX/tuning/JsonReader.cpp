@@ -120,6 +120,12 @@ std::string JsonPlace::text() const {
   return m_value->get<std::string>();
 }
 
+double JsonPlace::number() const {
+  if (!m_value->is_number() || m_value->get<double>() < 0)
+    expected("a number that is not negative");
+  return m_value->get<double>();
+}
+
 std::int64_t JsonPlace::integer(std::int64_t least, std::int64_t most) const {
   if (m_value->is_number()) {
     // People write 1e6 and 512.0 too.

@@ -29,6 +29,8 @@ class JsonPlace {
   JsonPlace operator[](const std::string& key) const;
   std::vector<JsonPlace> items() const;
   std::string text() const;
+  /// One that is not negative.
+  double number() const;
   std::int64_t integer(std::int64_t least, std::int64_t most) const;
 
   /// The index of this string among `names`.
@@ -47,5 +49,9 @@ class JsonPlace {
   std::string m_where;
   std::string m_path;
 };
+
+// Hints as a tuning file spells them.
+Hints read_hints(const JsonPlace& place);
+Json hints_json(const Hints& hints);
 
 }  // namespace ReduceX::Impl

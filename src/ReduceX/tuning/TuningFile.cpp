@@ -26,37 +26,13 @@ Occupancy read_occupancy(const JsonPlace& place) {
   }
 }
 
-Hints read_hints(const JsonPlace& place) {
-  place.expect_keys(
-      {"occupancy", "occupancy_offset", "block_size", "finish", "fence", "result_memory", "wait"});
-  Hints hints;
-  if (place.has("occupancy")) hints.set(read_occupancy(place["occupancy"]));
-  if (place.has("occupancy_offset")) {
-    const auto offset = static_cast<int>(place["occupancy_offset"].integer(-1024, 1024));
-    hints.set(hints.occupancy.value_or(Occupancy::automatic()).offset(offset));
-  }
-  if (place.has("block_size"))
-    hints.block_size = static_cast<int>(place["block_size"].integer(1, 1024));
-  read_enum(place, "finish", hints.finish);
-  read_enum(place, "fence", hints.fence);
-  read_enum(place, "result_memory", hints.result_memory);
-  read_enum(place, "wait", hints.wait);
-  return hints;
-}
-
 TuningEntry read_entry(const JsonPlace& place, const TuningFile& file) {
   place.expect_keys(
       {"device", "label", "kind", "rank", "value_bytes", "min_size", "max_size", "hints"});
   TuningEntry entry;
   entry.device = place["device"].text();
   read_enum(place, "kind", entry.kind);
-  if (place.has("label")) {
-    entry.label = place["label"].text();
-    if (entry.kind == Kind::loop)
-      place["label"].refuse(
-          "Kokkos does not pass on a parallel_for's label, so an entry of kind loop cannot have "
-          "one");
-  }
+  if (place.has("label")) entry.label = place["label"].text();
   if (place.has("rank")) entry.rank = static_cast<int>(place["rank"].integer(1, 6));
   if (place.has("value_bytes"))
     entry.value_bytes = static_cast<std::size_t>(place["value_bytes"].integer(1, largest));
@@ -79,7 +55,39 @@ TuningEntry read_entry(const JsonPlace& place, const TuningFile& file) {
   return entry;
 }
 
-Json to_json(const Hints& hints) {
+Json to_json(const TuningEntry& entry) {
+  Json json{{"device", entry.device}};
+  if (entry.label) json["label"] = *entry.label;
+  if (entry.kind) json["kind"] = name(*entry.kind);
+  if (entry.rank) json["rank"] = *entry.rank;
+  if (entry.value_bytes) json["value_bytes"] = *entry.value_bytes;
+  if (entry.min_size != 0) json["min_size"] = entry.min_size;
+  if (entry.max_size != max_length) json["max_size"] = entry.max_size;
+  json["hints"] = hints_json(entry.hints);
+  return json;
+}
+
+}  // namespace
+
+Hints read_hints(const JsonPlace& place) {
+  place.expect_keys(
+      {"occupancy", "occupancy_offset", "block_size", "finish", "fence", "result_memory", "wait"});
+  Hints hints;
+  if (place.has("occupancy")) hints.set(read_occupancy(place["occupancy"]));
+  if (place.has("occupancy_offset")) {
+    const auto offset = static_cast<int>(place["occupancy_offset"].integer(-1024, 1024));
+    hints.set(hints.occupancy.value_or(Occupancy::automatic()).offset(offset));
+  }
+  if (place.has("block_size"))
+    hints.block_size = static_cast<int>(place["block_size"].integer(1, 1024));
+  read_enum(place, "finish", hints.finish);
+  read_enum(place, "fence", hints.fence);
+  read_enum(place, "result_memory", hints.result_memory);
+  read_enum(place, "wait", hints.wait);
+  return hints;
+}
+
+Json hints_json(const Hints& hints) {
   Json json = Json::object();
   if (hints.occupancy) {
     const OccupancyRule& rule = hints.occupancy->impl_rule();
@@ -94,20 +102,6 @@ Json to_json(const Hints& hints) {
   if (hints.wait) json["wait"] = name(*hints.wait);
   return json;
 }
-
-Json to_json(const TuningEntry& entry) {
-  Json json{{"device", entry.device}};
-  if (entry.label) json["label"] = *entry.label;
-  if (entry.kind) json["kind"] = name(*entry.kind);
-  if (entry.rank) json["rank"] = *entry.rank;
-  if (entry.value_bytes) json["value_bytes"] = *entry.value_bytes;
-  if (entry.min_size != 0) json["min_size"] = entry.min_size;
-  if (entry.max_size != max_length) json["max_size"] = entry.max_size;
-  json["hints"] = to_json(entry.hints);
-  return json;
-}
-
-}  // namespace
 
 TuningFile read_tuning_file(const std::string& path, const std::string& caller) {
   const std::string where = caller + ": " + path;

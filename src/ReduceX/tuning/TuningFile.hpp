@@ -8,7 +8,7 @@
 
 namespace ReduceX::Impl {
 
-inline constexpr int tuning_format_version = 1;
+inline constexpr int tuning_format_version = 2;
 inline constexpr std::size_t max_tuning_file_bytes = std::size_t{4} << 20;
 inline constexpr std::uint64_t max_length = (std::uint64_t{1} << 63) - 1;
 

@@ -1,14 +1,14 @@
 #include <ReduceX/number/FloatFormat.hpp>
-#include <ReduceX/tuning/TuningFile.hpp>
+#include <ReduceX/tuning/Page.hpp>
+#include <ReduceX/tuning/Progress.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
-#include <set>
-#include <tuple>
 
 namespace ReduceX {
 
@@ -18,24 +18,26 @@ namespace {
 
 constexpr std::size_t max_searches = 10000;
 
-/// A size class is the sizes that have the same number of bits.
-int size_class(std::uint64_t length) { return length == 0 ? 0 : bit_width(length); }
-
 bool matches(const TuningEntry& entry, const Request& request) {
   return request.length >= entry.min_size && request.length <= entry.max_size &&
          entry.rank.value_or(request.rank) == request.rank &&
          entry.value_bytes.value_or(request.value_bytes) == request.value_bytes;
 }
 
-auto conditions(const TuningEntry& e) {
-  return std::tie(e.device, e.label, e.kind, e.rank, e.value_bytes, e.min_size, e.max_size);
+bool have_same_hints(const Search::Candidate& a, const Search::Candidate& b) {
+  return code_for(a.hints) == code_for(b.hints);
 }
+
+class Store;
+Store& store();
 
 class Store {
  public:
   std::mutex mutex;
   /// There is a file to load or to warn of. Host reductions take no lock unless this is set.
   std::atomic<bool> has_news = true;
+  std::atomic<bool> tunes_all = false;
+  std::map<std::pair<const void*, int>, std::shared_ptr<Search>> ways;  ///< By call site and size.
 
   void set_file(TuningFile file, std::string path) {
     m_file = std::move(file);
@@ -54,8 +56,16 @@ class Store {
 
   void forget_searches() { m_searches.clear(); }
 
-  /// A faulty file throws once, so that a program that catches the error goes on without it.
+  /// A faulty file or folder throws once, so that a program that catches the error goes on without.
   void read_environment() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe)
+    const char* const folder =
+        std::exchange(m_folder_read, true) ? nullptr : std::getenv("REDUCEX_AUTOTUNE");
+    if (folder != nullptr && *folder != '\0') {
+      m_folder = std::filesystem::absolute(folder);
+      m_searches = open_progress(m_folder);
+      tunes_all = std::atexit([] { store().save(); }) == 0;
+    }
     if (std::exchange(m_environment_read, true)) return;
     const char* const path = std::getenv("REDUCEX_TUNING_FILE");  // NOLINT(concurrency-mt-unsafe)
     if (path != nullptr && *path != '\0')
@@ -100,47 +110,52 @@ class Store {
     return any;
   }
 
-  const std::shared_ptr<Search>& search(const std::string& device, const Request& request) {
+  /// Sets the hints that the search for this call wants next. Without `hints`, it is only timed.
+  Trial search(const std::string& device, const Request& request, Hints* hints) {
     const std::tuple key(request.kind, request.rank, request.value_bytes,
-                         size_class(request.length), request.caller.label,
+                         request.length == 0 ? 0 : bit_width(request.length), request.caller.label,
                          std::string_view(device));
-    if (const auto found = m_searches.find(key); found != m_searches.end()) return found->second;
-    if (m_searches.size() == max_searches) {
+    auto found = m_searches.find(key);
+    if (found == m_searches.end() && m_searches.size() >= max_searches) {
+      if (!request.hints.autotune || hints == nullptr) return {};
       refuse(request.caller.name(),
              "Autotune is already tuning " + std::to_string(max_searches) +
                  " labels and size classes, which is all that is allowed; a label "
                  "should not change from call to call");
     }
-    return m_searches
-        .emplace(Key(key), std::make_shared<Search>(request.hints, request.host_may_join))
-        .first->second;
+    if (found == m_searches.end()) found = m_searches.emplace(SearchKey(key), nullptr).first;
+    std::shared_ptr<Search>& own = found->second;
+    if (!own || own->calls == 0) {
+      // An earlier run's search serves only if the code still sets the same hints.
+      auto wanted =
+          hints != nullptr ? Search::candidates_for(request) : std::vector<Search::Candidate>(1);
+      if (!own || !std::equal(wanted.begin(), wanted.end(), own->candidates().begin(),
+                              own->candidates().end(), have_same_hints))
+        own = std::make_shared<Search>(std::move(wanted));
+    }
+    const int next = own->next_trial();
+    if (hints != nullptr) hints->set((next == Search::no_trial ? own->best() : (*own)[next]).hints);
+    return next == Search::no_trial ? Trial() : Trial(own, next);
   }
 
-  TuningFile with_settled_searches() const {
-    TuningFile file = m_file;
-    std::set<decltype(conditions(TuningEntry{}))> loaded;
-    for (const TuningEntry& entry : m_file.entries) loaded.insert(conditions(entry));
-    for (const auto& [key, search] : m_searches) {
-      if (!search->is_settled()) continue;
-      const auto& [kind, rank, value_bytes, bits, label, device] = key;
-      const std::uint64_t end = std::uint64_t{1} << bits;
-      const TuningEntry entry{device,      label,   kind,    rank,
-                              value_bytes, end / 2, end - 1, search->best()};
-      if (loaded.count(conditions(entry)) == 0) file.entries.push_back(entry);
-    }
-    return file;
-  }
+  TuningFile with_settled_searches() const { return with_settled(m_file, m_searches); }
 
  private:
-  using Key = std::tuple<Kind, int, std::size_t, int, std::string, std::string>;
+  void save() try {
+    const std::lock_guard lock(mutex);
+    save_progress(m_folder, m_searches, m_file);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  }
+
   using ByKind = std::array<std::vector<const TuningEntry*>, kind_count>;
   using ByLabel = std::map<std::string, ByKind, std::less<>>;
 
-  bool m_environment_read = false;
+  bool m_environment_read = false, m_folder_read = false;
   TuningFile m_file;
-  std::string m_path;
+  std::string m_path, m_folder;
   std::map<std::string, ByLabel> m_index;  // By device. Entries with no label are under "".
-  std::map<Key, std::shared_ptr<Search>, std::less<>> m_searches;
+  Searches m_searches;
 };
 
 Store& store() {
@@ -165,7 +180,7 @@ void Trial::report(double microseconds) const {
 Trial resolve_hints(const Request& request, const std::string& device,
                     const std::string& short_name, Hints& hints) {
   check_label(request);
-  hints = request.defaults.get(request.workload());
+  hints = request.defaults.changes(request.kind);
   Trial trial;
   Store& all = store();
   const std::lock_guard lock(all.mutex);
@@ -179,29 +194,39 @@ Trial resolve_hints(const Request& request, const std::string& device,
   };
   apply("");
   // What an earlier run has saved for this label is not searched for again.
-  if (!request.caller.label.empty() && !apply(request.caller.label) && request.hints.autotune) {
-    const auto& search = all.search(device, request);
-    const int candidate = search->next_trial();
-    hints.set(candidate == Search::no_trial ? search->best() : search->hints(candidate));
-    if (candidate != Search::no_trial) trial = Trial(search, candidate);
-  }
+  if (!request.caller.label.empty() && !apply(request.caller.label) && request.may_search &&
+      (request.hints.autotune || all.tunes_all))
+    trial = all.search(device, request, &hints);
   hints.set(request.hints);
+  hints = request.defaults.complete(request.workload(), hints);
   return trial;
 }
 
+int choose_way(const void* call_site, std::uint64_t length, Trial& trial) {
+  constexpr std::size_t calls = 8;
+  const std::lock_guard lock(store().mutex);
+  std::shared_ptr<Search>& search = store().ways[{call_site, bit_width(length)}];
+  if (!search) search = std::make_shared<Search>(std::vector<Search::Candidate>(2));
+  if (trial || search->trials() == calls) return search->best_number();
+  const int next = search->next_trial();
+  return trial = Trial(search, next), next;
+}
+
 // All other hints were checked when they were set.
-void check_unused_hints(const Request& request, int concurrency, const std::string* device) {
+Trial check_unused_hints(const Request& request, int concurrency, const std::string* device) {
   check_label(request);
   if (request.hints.occupancy) {
     const int block_size = request.hints.block_size.value_or(1);
     request.hints.occupancy->impl_rule().grid(
         {concurrency, 1, block_size, block_size, request.length});
   }
-  if (Store& all = store(); all.has_news) {
-    const std::lock_guard lock(all.mutex);
-    all.read_environment();
-    if (device != nullptr) all.warn_of_other_devices(*device);
-  }
+  Store& all = store();
+  if (!all.has_news && !all.tunes_all) return {};
+  const std::lock_guard lock(all.mutex);
+  all.read_environment();
+  if (device != nullptr) all.warn_of_other_devices(*device);
+  if (!all.tunes_all || request.caller.label.empty()) return {};
+  return all.search(device != nullptr ? *device : "", request, nullptr);
 }
 
 }  // namespace Impl

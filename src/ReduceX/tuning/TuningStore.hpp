@@ -4,6 +4,7 @@
 
 #include <ReduceX/tuning/Defaults.hpp>
 #include <ReduceX/tuning/Search.hpp>
+#include <chrono>
 #include <memory>
 
 namespace ReduceX {
@@ -26,12 +27,17 @@ namespace ReduceX::Impl {
 /// A call that autotuning wants timed.
 class Trial {
  public:
+  using Clock = std::chrono::steady_clock;
+
   Trial() = default;
   Trial(std::shared_ptr<Search> search, int candidate)
       : m_search(std::move(search)), m_candidate(candidate) {}
 
   explicit operator bool() const { return m_search != nullptr; }
   void report(double microseconds) const;
+  void report_since(Clock::time_point start) const {
+    report(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+  }
 
  private:
   std::shared_ptr<Search> m_search;
@@ -43,8 +49,12 @@ class Trial {
 Trial resolve_hints(const Request& request, const std::string& device,
                     const std::string& short_name, Hints& hints);
 
+/// Which of two ways a call site should take for so many indices. It sets `trial` if that is free,
+/// and the call is to be timed.
+int choose_way(const void* call_site, std::uint64_t length, Trial& trial);
+
 /// For kernels that no hint steers: throws for a hint or a tuning file that is invalid anywhere.
 /// `device` is the host's name if the program has no other device, else null.
-void check_unused_hints(const Request& request, int concurrency, const std::string* device);
+Trial check_unused_hints(const Request& request, int concurrency, const std::string* device);
 
 }  // namespace ReduceX::Impl

@@ -27,7 +27,7 @@ class StandInRuntime final : public Gpu::Runtime {
 
   bool runs_kernels = true;
   bool has_failed = false;
-  bool capturing = false;
+  bool capturing = false, yields = false;
   /// How far a launch moves the events' clock.
   std::function<double(unsigned grid, unsigned block)> cost;
   std::atomic<int> launches = 0, allocations = 0, queries = 0, copies = 0, stream_waits = 0,
@@ -59,6 +59,7 @@ class StandInRuntime final : public Gpu::Runtime {
     return true;
   }
   bool is_capturing(Gpu::Stream /*stream*/) override { return capturing; }
+  bool allows_early_return() override { return !yields; }
   Gpu::Event create_event(bool /*timed*/) override { return new double; }
   void destroy_event(Gpu::Event event) override { delete static_cast<double*>(event); }
   double microseconds_between(Gpu::Event start, Gpu::Event stop) override {
@@ -90,6 +91,8 @@ void shuffle_in_lanes(std::uint32_t* words, std::size_t count, unsigned from, un
                       unsigned lanes);
 bool any_in_lanes(bool yes, unsigned first, unsigned lanes);
 
+inline std::atomic<int> fences = 0, system_fences = 0;
+
 /// With `HoldsResults`, every result counts as being in device memory.
 template <bool HoldsResults>
 struct StandInDevice {
@@ -112,8 +115,7 @@ struct StandInDevice {
   static unsigned blocks() { return place().blocks; }
   static unsigned warp_size() { return place().warp_size; }
   static char* shared() { return place().shared; }
-  static constexpr bool barrier_awaits_writes = true, defaults_see_cost = false,
-                        has_large_shared = false;
+  static constexpr bool barrier_awaits_writes = true, has_large_shared = false;
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
   using Mask = std::uint64_t;
@@ -121,10 +123,8 @@ struct StandInDevice {
   static std::uint64_t vote(bool yes) { return vote_in_warp(yes); }
   static void lane_barrier() { vote_in_warp(false); }
   // ThreadSanitizer does not model fences. Updates of one variable order as much, and it sees them.
-  static void device_fence() {
-    static std::atomic<unsigned> order;
-    ++order;
-  }
+  static void device_fence() { ++fences; }
+  static void system_fence() { ++fences, ++system_fences; }
 
   template <std::size_t Count>
   static void shuffle(std::uint32_t (&words)[Count], unsigned from, Mask callers) {
@@ -152,6 +152,16 @@ struct StandInDevice {
     store(to, a), store(to + 1, b);
   }
   static void store_for_host(std::uint64_t* to, std::uint64_t word) { store(to, word); }
+  template <class T>
+  static T exchange(T* to, T value) {
+    return __atomic_exchange_n(to, value, __ATOMIC_RELAXED);
+  }
+  static unsigned count_up(unsigned* to, unsigned last) {
+    for (unsigned seen = load(to);;) {
+      const unsigned found = compare_exchange(to, seen, seen == last ? 0 : seen + 1);
+      if (std::exchange(seen, found) == found) return seen;
+    }
+  }
   template <class T>
   static T compare_exchange(T* to, T expected, T value) {
     __atomic_compare_exchange(to, &expected, &value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);

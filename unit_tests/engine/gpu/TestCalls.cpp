@@ -130,9 +130,26 @@ TEST(Calls, PollingDoesNotWaitForTheStream) {
   EXPECT_EQ(gpu.runtime().syncs, 1);
 }
 
+TEST(Calls, OnlyTheHintsThatNeedFencesRunAny) {
+  const StandInGpu gpu(h100);
+  const auto fences_and_waits = [&](const auto&... hints) {
+    fences = system_fences = gpu.runtime().syncs = 0;
+    EXPECT_EQ(count_to(5, gpu, hints...), 5);
+    return std::tuple(fences - system_fences, +system_fences, +gpu.runtime().syncs);
+  };
+  EXPECT_EQ(fences_and_waits(), std::tuple(2, 1, 0));
+  EXPECT_EQ(fences_and_waits(Finish::host), std::tuple(0, 2, 0));
+  EXPECT_EQ(fences_and_waits(Fence::block), std::tuple(0, 0, 1));
+  EXPECT_EQ(fences_and_waits(Wait::poll), std::tuple(0, 0, 0));
+  EXPECT_EQ(fences_and_waits(Fence::device, Wait::stream), std::tuple(3, 0, 1));
+  gpu.runtime().yields = true;
+  EXPECT_EQ(fences_and_waits(), std::tuple(0, 0, 1));
+  EXPECT_EQ(gpu.runtime().stream_waits, 0);
+}
+
 TEST(Calls, AFailedKernelEndsTheWaitWithAnError) {
   const StandInGpu gpu(mi250x);
-  for (const Wait wait : {Wait::poll, Wait::stream}) {
+  for (const Wait wait : {Wait::poll, Wait::stream, Wait::visible}) {
     gpu.runtime().runs_kernels = false;
     EXPECT_TRUE(refuses<std::runtime_error>([&] { count_to(5, gpu, wait); }, {"without a result"}));
     gpu.runtime().has_failed = true;

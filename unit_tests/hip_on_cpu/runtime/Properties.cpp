@@ -23,12 +23,17 @@ hipError_t hipSetDevice(int device) {
   return hipSuccess;
 }
 
+static unsigned device_flags = 0;
+hipError_t hipSetDeviceFlags(unsigned flags) { return device_flags = flags, hipSuccess; }
+hipError_t hipGetDeviceFlags(unsigned* flags) { return *flags = device_flags, hipSuccess; }
+
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* p, int device) {
   *p = {};
   std::strcpy(p->name, "HIP on CPU (" HIP_ON_CPU_ARCHITECTURE ")");
   std::strcpy(p->gcnArchName, HIP_ON_CPU_ARCHITECTURE);
   p->multiProcessorCount = compute_units;
   p->integrated = settings().integrated;
+  p->concurrentManagedAccess = 1;
   p->warpSize = wave_size;
   p->maxThreadsPerBlock = max_block_size;
   p->maxThreadsPerMultiProcessor = threads_per_unit;

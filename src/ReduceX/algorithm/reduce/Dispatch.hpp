@@ -4,7 +4,6 @@
 
 #include <ReduceX/algorithm/reduce/OnGpu.hpp>
 #include <ReduceX/algorithm/reduce/OnHost.hpp>
-#include <ReduceX/algorithm/reduce/gpu/Cost.hpp>
 #include <ReduceX/backend/Devices.hpp>
 #include <ReduceX/call/MakePart.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
@@ -27,27 +26,26 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
 
   const auto domain =
       PolicyTraits<Policy>::template domain<F>(policy, typename Reduction::Arguments{});
-  Request request =
+  const Request request =
       reduction.request(name, defaults_of<Space>(), hints, domain.rank, domain.length);
-  if constexpr (runs_in_kokkos<Policy> || !is_gpu)
-    check_unused_hints(request, policy.space().concurrency());
 
   if constexpr (runs_in_kokkos<Policy>) {
-    if constexpr (is_gpu && !Reduction::is_array &&
-                  (Reduction::has_exact || !Reduction::template any_result<ValueSink, false>)) {
-      Gpu::reduce_teams<DeviceOf<Space>>(request, policy, functor, reduction);
-    } else if constexpr (!Reduction::is_array) {
-      Impl::reduce_in_kokkos(policy, functor, reduction);
-    }
+    Impl::run_unsteered(request, policy.space(), [&] {
+      if constexpr (is_gpu && !Reduction::is_array &&
+                    (Reduction::has_exact || !Reduction::template any_result<ValueSink, false>)) {
+        Gpu::reduce_teams<DeviceOf<Space>>(request, policy, functor, reduction);
+      } else if constexpr (!Reduction::is_array) {
+        Impl::reduce_in_kokkos(policy, functor, reduction);
+      }
+    });
     record_launch(Reduction::kind(), {Engine::kokkos});
   } else if constexpr (is_gpu) {
-    request.is_costly =
-        Gpu::is_costly<DeviceOf<Space>, Plain<decltype(domain)>, F, Reduction>(policy.space());
     Gpu::reduce<DeviceOf<Space>, typename Policy::launch_bounds>(
         DeviceOf<Space>::launcher(policy.space(), request), domain, functor, reduction);
   } else {
     constexpr bool dynamic = std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
-    Host::reduce(policy.space(), dynamic, domain, functor, reduction);
+    Impl::run_unsteered(request, policy.space(),
+                        [&] { Host::reduce(policy.space(), dynamic, domain, functor, reduction); });
   }
 }
 

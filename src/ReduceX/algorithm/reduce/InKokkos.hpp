@@ -22,7 +22,7 @@ template <bool InKernel, class Reduction, class Value>
 KOKKOS_FUNCTION void store_results(const Reduction& reduction, const Value& value) {
   reduction.template store_values<ValueSink, InKernel>(value.values);
   reduction.template store_sums<ValueSink, InKernel>(
-      [&](auto i, const auto& /*part*/, int c) -> auto& { return value.totals[i].sum[c]; });
+      [&](auto i, const auto& /*part*/, int c) -> auto& { return value.totals()[i].sum[c]; });
 }
 
 /// The reducer that Kokkos is given. With any other sink than ValueSink, the caller finishes.
@@ -30,11 +30,14 @@ template <class Space, class F, class Reduction, class Sink>
 struct KokkosReducer {
   static constexpr bool has_totals = std::is_same_v<Sink, ValueSink>;
   using reducer = KokkosReducer;
-  struct value_type {
+  // Kokkos's GPU kernels move a value as ints, or as a double if it has that size. That takes most
+  // of their time, so nothing else may lengthen it.
+  using Totals =
+      std::conditional_t<has_totals && Reduction::has_exact, typename Reduction::Totals, Nothing>;
+  struct alignas(double) alignas(typename Reduction::Values) value_type : Leaf<0, Totals> {
     typename Reduction::Values values;
-    std::conditional_t<has_totals, typename Reduction::Totals, Nothing> totals;
-    // Kokkos's GPU kernels move a value as ints, or as a double if it has that size.
-    alignas(double) int whole_words;
+    KOKKOS_FORCEINLINE_FUNCTION auto& totals() { return (*this)[At<0>{}]; }
+    KOKKOS_FORCEINLINE_FUNCTION auto& totals() const { return (*this)[At<0>{}]; }
   };
   using result_view_type = Kokkos::View<value_type, Space, Kokkos::MemoryUnmanaged>;
 
@@ -43,11 +46,10 @@ struct KokkosReducer {
   value_type* result;
 
   KOKKOS_FUNCTION void init(value_type& value) const {
-    value.whole_words = 0;
     reduction.init(functor, value.values);
     if constexpr (has_totals) {
       reduction.for_exact([&](auto i, const auto& part) {
-        for (int c = 0; c < part.components(); ++c) value.totals[i].sum[c].clear();
+        for (int c = 0; c < part.components(); ++c) value.totals()[i].sum[c].clear();
       });
     }
   }
@@ -58,7 +60,7 @@ struct KokkosReducer {
     if constexpr (has_totals) {
       reduction.for_exact([&](auto i, const auto& part) {
         for (int c = 0; c < part.components(); ++c)
-          value.totals[i].sum[c].add(other.totals[i].sum[c]);
+          value.totals()[i].sum[c].add(other.totals()[i].sum[c]);
       });
     }
   }
@@ -105,7 +107,7 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
   Sink sink;
 
   KOKKOS_FUNCTION void operator()(Passed<Leading>... leading, Value& value) const {
-    require_stack_room<Tuple<typename Reduction::Kept, decltype(value.totals)>>();
+    require_stack_room<Tuple<typename Reduction::Kept, Plain<decltype(value.totals())>>>();
     typename Reduction::Kept kept;
     typename Reduction::Terms terms[1];
     REDUCEX_IMPL_MAY_NARROW
@@ -117,11 +119,11 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
       sink.add(reduction, kept, terms, leading...);
     } else if constexpr (is_team && Reduction::has_exact) {
       // Kokkos's SYCL kernel joins a value from each vector lane.
-      Kokkos::single(Kokkos::PerThread((static_cast<void>(0), ..., leading)),
-                     [&]()
-                         REDUCEX_IMPL_INLINED { reduction.add_to(value.totals, kept, terms[0]); });
-    } else {
-      reduction.add_to(value.totals, kept, terms[0]);
+      Kokkos::single(
+          Kokkos::PerThread((static_cast<void>(0), ..., leading)),
+          [&]() REDUCEX_IMPL_INLINED { reduction.add_to(value.totals(), kept, terms[0]); });
+    } else if constexpr (Reduction::has_exact) {
+      reduction.add_to(value.totals(), kept, terms[0]);
     }
   }
 

@@ -46,13 +46,14 @@ void dispatch(const Caller& caller, const Policy& policy, const Hints& hints, co
     Scan::on_gpu<DeviceOf<Space>, BoundsFor<typename Policy::launch_bounds>, T>(
         DeviceOf<Space>::launcher(policy.space(), request), domain, functor, inclusive, total);
   } else {
-    check_unused_hints(request, policy.space().concurrency());
-    if constexpr (SpaceTraits<Space>::has_engine) {
-      Scan::on_host<T>(policy.space(), domain, functor, inclusive, total);
-    } else {
-      Scan::in_kokkos<T>(policy.space(), domain, functor, inclusive, total);
-      record_launch(Kind::scan, {Engine::kokkos});
-    }
+    Impl::run_unsteered(request, policy.space(), [&] {
+      if constexpr (SpaceTraits<Space>::has_engine) {
+        Scan::on_host<T>(policy.space(), domain, functor, inclusive, total);
+      } else {
+        Scan::in_kokkos<T>(policy.space(), domain, functor, inclusive, total);
+        record_launch(Kind::scan, {Engine::kokkos});
+      }
+    });
   }
 }
 

@@ -80,11 +80,11 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
         static_cast<std::int64_t>(grid.blocks = std::min(grid.blocks, board.tiles));
 
   const bool waits = !Device::template holds<typename Total::Space> && total.data() != nullptr;
-  TotalPlace place{total.data(), nullptr, !total.is_rounded()};
-  if (waits)
-    place.outbox =
-        launcher.open_outbox(place.unrounded ? FixedFormat<T>::digits : Gpu::Packed<T>::count);
-  board.tickets = launcher.buffer<std::uint64_t>(Gpu::Workspace::zeroed, sizeof(std::uint64_t));
+  TotalPlace place{total.data(), nullptr, !total.is_rounded(), nullptr};
+  const unsigned words = place.unrounded ? FixedFormat<T>::digits : Gpu::Packed<T>::count;
+  if (waits) place.outbox = launcher.open_outbox(words);
+  if (launcher.needs_receipts()) place.receipt = place.outbox + words;
+  board.tickets = launcher.buffer<std::uint64_t>(Gpu::Workspace::zeroed, 2 * sizeof(std::uint64_t));
   board.pairs = launcher.buffer<std::uint64_t>(
       Gpu::Workspace::stamped, board.tiles * 2 * Board::pair_words * sizeof(std::uint64_t));
   board.digits = launcher.buffer<std::uint32_t>(
@@ -96,6 +96,7 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
   launcher.run(grid, {&argument, &domain, &board, &place, &inclusive});
   launcher.submit();
   if (waits) Scan::receive_total<T>(launcher, total);
+  if (launcher.needs_receipts()) launcher.receive();
   launcher.end();
 }
 

@@ -101,7 +101,7 @@ Ends ends_on_gpu(Gpu::Launcher launcher, const Segments& segments) {
                                             std::uint32_t>(),
                 1, 1},
                {&segments, static_cast<const void*>(&outbox), &stamp});
-  launcher.submit(/*only_outbox=*/true);
+  launcher.submit(/*ends_with_outbox=*/true);
   const auto ends = Gpu::receive<Ends>(launcher);
   launcher.end();
   return ends;

@@ -81,6 +81,7 @@ void Context::drop_first_trial() {
 }
 
 void Context::close() {
+  report_ended_trials();
   const std::lock_guard lock(m_mutex);
   m_closed = true;
   m_pool.clear();

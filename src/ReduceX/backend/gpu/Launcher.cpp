@@ -18,13 +18,23 @@ Launcher::Launcher(Context& context, Stream stream, const Request& request)
     : Launcher(context, stream, request.caller) {
   const DeviceProperties& device = context.properties();
   m_request = &request;
-  if (request.hints.autotune) context.report_ended_trials();
+  context.report_ended_trials();
   m_trial = resolve_hints(request, device.name, device.short_name, hints);
   launch.trial = static_cast<bool>(m_trial);
   if (hints.result_memory == ResultMemory::unified && !device.integrated) {
     refuse("ResultMemory is unified, but the host cannot read the memory of this device (" +
            device.name + "); allowed are automatic, pinned and device_copy");
   }
+}
+
+bool Launcher::tries_another_way(const void* call_site) {
+  // A block size or an occupancy that anyone has chosen is for the first.
+  const OccupancyRule& rule = hints.occupancy.value().impl_rule();
+  if (request().length < 1 << 14 || request().hints.block_size ||
+      hints.block_size != request().traits().block_size ||
+      rule.form != OccupancyRule::Form::automatic || rule.offset != 0)
+    return false;
+  return choose_way(call_site, request().length, m_trial) != 0;
 }
 
 int Launcher::block_size(int largest) const {
@@ -66,7 +76,7 @@ Grid Launcher::choose_grid(Kernel kernel, int threads, std::size_t shared_bytes)
           shared_bytes};
 }
 
-std::uint64_t* Launcher::open_outbox(std::size_t words) {
+std::uint64_t* Launcher::open_outbox(std::size_t words, std::size_t records) {
   ResultMemory memory = hints.result_memory.value();
   if (memory == ResultMemory::automatic)
     memory = m_context.properties().integrated ? ResultMemory::unified : ResultMemory::pinned;
@@ -74,7 +84,8 @@ std::uint64_t* Launcher::open_outbox(std::size_t words) {
   launch.asynchronous = false;
   launch.result_memory = memory;
   if (!copies) launch.wait = hints.wait.value();  // A copy promises nothing until it has ended.
-  m_words = words;
+  if (needs_receipts() && !m_context.runtime().allows_early_return()) launch.wait = Wait::stream;
+  m_words = words = records * (words + (needs_receipts() ? 1 : 0));
   m_inbox = buffer<std::uint64_t>(
       memory == ResultMemory::unified ? Workspace::unified_outbox : Workspace::pinned_outbox,
       words * 8);
@@ -109,48 +120,51 @@ void Launcher::run(const Grid& grid, std::initializer_list<const void*> argument
   if (m_trial && !std::exchange(m_started, true)) {
     if (launch.asynchronous) m_first_event = m_context.mark_time(m_stream);
     if (!launch.asynchronous) m_context.runtime().synchronize(m_stream);
-    m_start = std::chrono::steady_clock::now();
+    m_start = Trial::Clock::now();
   }
   m_context.runtime().launch(grid.kernel, static_cast<unsigned>(grid.blocks),
                              static_cast<unsigned>(grid.threads), grid.shared_bytes, m_stream,
                              const_cast<void**>(arguments.begin()));
 }
 
-void Launcher::submit(bool only_outbox) {
+void Launcher::submit(bool ends_with_outbox) {
   if (m_outbox != m_inbox) m_context.runtime().copy(m_inbox, m_outbox, m_words * 8, m_stream);
   if (m_first_event != nullptr)
     m_context.time_later(std::exchange(m_trial, {}), m_first_event, m_context.mark_time(m_stream));
-  // Kernels that write nothing but the outbox are done with the workspace once its words arrive.
-  const bool outlasts_wait = launch.wait == Wait::poll && (!only_outbox || m_uploaded);
+  const bool outlasts_wait = launch.wait == Wait::poll && (!ends_with_outbox || m_uploaded);
   if (m_workspace && (launch.asynchronous || outlasts_wait)) m_workspace->mark_busy(m_stream);
 }
 
 void Launcher::wait() {
-  if (launch.wait != Wait::stream) return;
-  m_context.runtime().synchronize(m_stream);
-  m_workspace->mark_idle();
+  if (launch.wait == Wait::stream) m_context.runtime().synchronize(m_stream);
+  if (launch.wait != Wait::stream) poll(m_inbox);
+  if (launch.wait != Wait::poll) m_workspace->mark_idle();
   // The device's stores have evicted these lines. Fetched together, they cost one miss.
   for (std::size_t word = 0; word < std::min<std::size_t>(m_words, 1024); word += 8)
     __builtin_prefetch(m_inbox + word);
 }
 
 std::uint64_t Launcher::poll(const std::uint64_t* place) {
-  // About 50 microseconds of polling. Asking the stream takes one, in which a result goes unseen.
-  constexpr unsigned polls_per_query = 1U << 16;
+  // About 50 microseconds, and a millisecond. Asking the stream takes one, in which a result goes
+  // unseen. Beyond the second, waiting for it costs nothing much, and the driver may spare the
+  // core.
+  constexpr unsigned polls_per_query = 1U << 16, most_polls = 1U << 20;
   bool ended = launch.wait == Wait::stream;
   for (unsigned polls = 1;; ++polls) {
-    const std::uint64_t word = __atomic_load_n(place, __ATOMIC_RELAXED);
+    const std::uint64_t word = __atomic_load_n(place, __ATOMIC_ACQUIRE);
     if (has_stamp(word, m_stamp)) return word;
     if (ended)
       Impl::refuse<std::runtime_error>(m_caller.name(), "the kernel ended without a result");
-    // This throws if the kernel has failed.
-    if (polls % polls_per_query == 0) ended = m_context.runtime().is_idle(m_stream);
+    // These throw if the kernel has failed.
+    if (needs_receipts() && polls == most_polls)
+      m_context.runtime().synchronize(m_stream), ended = true;
+    if (!needs_receipts() && polls % polls_per_query == 0)
+      ended = m_context.runtime().is_idle(m_stream);
   }
 }
 
 void Launcher::end() {
-  using Microseconds = std::chrono::duration<double, std::micro>;
-  if (m_trial) m_trial.report(Microseconds(std::chrono::steady_clock::now() - m_start).count());
+  if (m_trial) m_trial.report_since(m_start);
   if (m_workspace) m_context.give_back(std::move(m_workspace));
   if (m_request != nullptr) record_launch(m_request->kind, launch);
 }

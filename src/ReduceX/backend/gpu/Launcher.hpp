@@ -2,7 +2,6 @@
 
 #include <ReduceX/backend/gpu/Context.hpp>
 #include <ReduceX/tuning/LastLaunch.hpp>
-#include <chrono>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -54,13 +53,18 @@ class Launcher {
   /// Throws std::invalid_argument.
   [[noreturn]] void refuse(const std::string& cause) const { Impl::refuse(m_caller.name(), cause); }
 
+  /// For a call site with two kernels: whether to take the second. Its first calls of each size
+  /// time both.
+  bool tries_another_way(const void* call_site);
   /// A block size from the code must be met. A default is cut to what the kernel can have.
   int block_size(int largest) const;
   /// As many blocks as the Occupancy asks for.
   Grid choose_grid(Kernel kernel, int threads, std::size_t shared_bytes);
 
-  /// Makes this a call that waits, for so many stamped words. Returns where kernels store them.
-  std::uint64_t* open_outbox(std::size_t words);
+  /// Makes this a call that waits, for records of so many stamped words, each of which is followed
+  /// by a receipt if it `needs_receipts`. Returns where kernels store them.
+  std::uint64_t* open_outbox(std::size_t words, std::size_t records = 1);
+  bool needs_receipts() const { return launch.wait == Wait::visible; }
   /// The number under which this call's words go.
   std::uint32_t stamp();
 
@@ -86,13 +90,15 @@ class Launcher {
 
   /// Launches a kernel, given its arguments' addresses.
   void run(const Grid& grid, std::initializer_list<const void*> arguments);
-  /// Follows the last `run`. `only_outbox` says that the kernels write no other buffer.
-  void submit(bool only_outbox = false);
+  /// Follows the last `run`. `ends_with_outbox` says that the outbox's words, even without
+  /// receipts,
+  /// prove the kernels to be done with all other buffers.
+  void submit(bool ends_with_outbox = false);
 
   /// The outbox's next word, once it is there. Throws std::runtime_error if it never will be.
   std::uint32_t receive() {
     if (m_received == 0) wait();
-    const std::uint64_t word = __atomic_load_n(m_inbox + m_received++, __ATOMIC_RELAXED);
+    const std::uint64_t word = __atomic_load_n(m_inbox + m_received++, __ATOMIC_ACQUIRE);
     return static_cast<std::uint32_t>(has_stamp(word, m_stamp) ? word
                                                                : poll(m_inbox + m_received - 1));
   }
@@ -123,7 +129,7 @@ class Launcher {
   bool m_uploaded = false, m_started = false;
   Trial m_trial;
   Event m_first_event = nullptr;
-  std::chrono::steady_clock::time_point m_start;
+  Trial::Clock::time_point m_start;
 };
 
 }  // namespace ReduceX::Impl::Gpu

@@ -24,7 +24,6 @@ struct DeviceProperties {
 struct KernelProperties {
   int max_block_size;
   std::size_t max_dynamic_shared;
-  int registers = 0;
 };
 
 enum class Memory { device, pinned, unified };
@@ -55,6 +54,8 @@ class Runtime {
   virtual void synchronize(Stream stream) = 0;
   virtual bool is_idle(Stream stream) = 0;
   virtual bool is_capturing(Stream stream) = 0;
+  /// Whether the host may now go on before a kernel has ended, and may spin until then.
+  virtual bool allows_early_return() = 0;
 
   virtual Event create_event(bool timed) = 0;
   virtual void destroy_event(Event event) = 0;

@@ -14,6 +14,8 @@ struct Walk {
   using Domain = DomainType;
   static constexpr int unroll = Unroll;
   static constexpr bool may_have_slabs = Slabs;
+  /// A range's tiles are taken from its end, which the kernel before has left in the cache.
+  static constexpr bool goes_back = Domain::rank == 1;
 
   Domain domain;
   typename Domain::Point next_stripe{}, next_tile{}, next_round{};
@@ -21,13 +23,11 @@ struct Walk {
   unsigned first_free_block = 0;           ///< Whose turn it is after the last tile.
   std::uint64_t tiles = 0;
 
-  /// Tiles would only share out the work of a functor that `is_costly` less evenly.
-  Walk(const Domain& box, std::uint64_t blocks, std::uint64_t threads, bool is_costly = false)
-      : domain(box) {
+  Walk(const Domain& box, std::uint64_t blocks, std::uint64_t threads) : domain(box) {
     if (box.length == 0) return;
-    // A short range is spread by stripes over all blocks, in case the functor is slow.
-    if (Unroll > 1 && !is_costly && box.length > 2 * blocks * threads)
-      tiles = box.length / (Unroll * threads);
+    // A range with too few tiles for the blocks is spread by stripes, in case the functor is slow.
+    tiles = box.length / (Unroll * threads);
+    if (Unroll == 1 || 4 * tiles < 3 * blocks) tiles = 0;
     if constexpr (Slabs) {
       const std::uint64_t depth = box.extent[Domain::rank - 1];
       const std::uint64_t slab_length = box.length / depth * (depth / Unroll);
@@ -38,7 +38,7 @@ struct Walk {
     }
     first_free_block = static_cast<unsigned>(tiles % blocks);
     next_stripe = box.point(threads);
-    next_tile = box.point((blocks - 1) * Unroll * threads);
+    next_tile = box.point(((goes_back ? 0 - blocks : blocks) - 1) * Unroll * threads);
     next_round = box.point(blocks * threads);
   }
 };
@@ -59,9 +59,9 @@ class Cursor {
     const unsigned block = Device::block();
     const unsigned turn =
         block - walk.first_free_block + (block < walk.first_free_block ? Device::blocks() : 0);
-    const std::uint64_t stripe =
-        by_stripes ? walk.tiles * WalkType::unroll + turn
-                   : std::uint64_t{block} * (stretch == Stretch::tiles ? unroll : 1);
+    const std::uint64_t tile = WalkType::goes_back ? walk.tiles - 1 - block : block;
+    const std::uint64_t stripe = by_stripes ? walk.tiles * WalkType::unroll + turn
+                                            : tile * (stretch == Stretch::tiles ? unroll : 1);
     const std::uint64_t first = stripe * width + Device::thread();
     m_round = by_stripes ? first : block;
     if (has_round()) m_point = m_first = walk.domain.point(first);

@@ -37,8 +37,9 @@ REDUCEX_IMPL_DEVICE void atomic_join([[maybe_unused]] const F& functor,
 }
 
 /// One block's share of a reduction's results, and the steps by which all shares become one. All
-/// the block's threads take each step together.
-template <class Device, Fence fence, class F, class Reduction>
+/// the block's threads take each step together. Kokkos's kernel leaves a partial that has no
+/// stamps.
+template <class Device, class F, class Reduction, bool FollowsKokkos = false>
 class Partial {
   using Values = typename Reduction::Values;
   static constexpr bool has_replicas = Reduction::has_values && Reduction::has_atomics;
@@ -50,7 +51,7 @@ class Partial {
         m_reduction(reduction),
         m_join(make_join()),
         m_block_sum(plan.banks),
-        m_grid_sum(plan.sums, fence == Fence::block && plan.route == Route::last_block,
+        m_grid_sum(plan.sums, plan.route == Route::last_block && !plan.atomic_values,
                    Device::block()) {}
 
   /// This thread's ordinary values.
@@ -104,12 +105,25 @@ class Partial {
   }
 
   REDUCEX_IMPL_DEVICE bool is_last_block() const {
-    return arrives_last<Device, fence>(
-        m_plan.ticket, Device::blocks(),
-        *reinterpret_cast<unsigned*>(Device::shared() + m_plan.flag_offset));
+    return arrives_last<Device>(m_plan.ticket, Device::blocks(),
+                                *reinterpret_cast<unsigned*>(Device::shared() + m_plan.flag_offset),
+                                m_plan.order);
   }
 
-  /// Replaces the block's share by all that was published.
+  /// Collects all that was published, if anything was, and delivers it.
+  REDUCEX_IMPL_DEVICE void finish() {
+    const unsigned words = value_words() + 2 * m_reduction.digits();
+    const std::size_t number = m_plan.route == Route::host ? Device::block() : 0;
+    std::uint64_t* const record =
+        m_plan.outbox + number * (words + (m_plan.receipt == Receipt::none ? 0 : 1));
+    if (m_plan.receipt == Receipt::early) send_receipt<Device>(record + words, m_plan.stamp);
+    if (m_plan.hands_over()) collect();
+    deliver({record, m_plan.stamp});
+    if (m_plan.receipt == Receipt::late)
+      Device::barrier(), send_receipt<Device>(record + words, m_plan.stamp);
+  }
+
+ private:
   REDUCEX_IMPL_DEVICE void collect() {
     if (has_replicas && m_plan.atomic_values) {
       m_join.gather(PlainWords<Device>{m_plan.replica_values}, m_plan.sums.replicas,
@@ -122,22 +136,20 @@ class Partial {
   }
 
   /// Writes a record for the host, and stores the results that are on the device.
-  REDUCEX_IMPL_DEVICE void deliver() {
+  REDUCEX_IMPL_DEVICE void deliver(const StampedWords<Device, true>& outbox) {
     constexpr bool to_host = Reduction::template any_result<Device, false>;
     constexpr bool to_device = Reduction::template any_result<Device, true>;
     if (Device::thread() == 0) {
       m_reduction.final(m_functor, values());
       m_reduction.template store_values<Device, true>(values());
     }
-    const std::size_t record = m_plan.route == Route::host ? Device::block() : 0;
-    const StampedWords<Device, true> outbox{
-        m_plan.outbox + record * (value_words() + 2 * m_reduction.digits()), m_plan.stamp};
     if constexpr (to_host && Reduction::has_values) m_join.store(outbox, 0);
     for_each_digit([&](unsigned d) {
       const std::int64_t total = m_plan.hands_over() ? m_grid_sum.total(d) : m_block_sum.total(d);
       if constexpr (to_host) {
-        outbox.store(value_words() + 2 * d, static_cast<std::uint32_t>(total));
-        outbox.store(value_words() + 2 * d + 1, static_cast<std::uint32_t>(total >> 32));
+        outbox.store(value_words() + d, static_cast<std::uint32_t>(total));
+        outbox.store(value_words() + m_reduction.digits() + d,
+                     static_cast<std::uint32_t>(total >> 32));
       }
       if constexpr (to_device) m_plan.totals[d] = total;
     });
@@ -148,7 +160,6 @@ class Partial {
     }
   }
 
- private:
   struct Join {
     const F& functor;
     const Reduction& reduction;
@@ -171,7 +182,7 @@ class Partial {
   }
 
   REDUCEX_IMPL_DEVICE auto partials() const {
-    if constexpr (fence == Fence::device) {
+    if constexpr (FollowsKokkos) {
       return PlainWords<Device>{m_plan.partials};
     } else {
       return StampedWords<Device>{m_plan.partials, m_plan.stamp};

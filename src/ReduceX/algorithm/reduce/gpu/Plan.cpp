@@ -21,7 +21,7 @@ Planner::Planner(Launcher& launcher, const KernelShape& shape)
       !shape.only_collects && (is_atomic(wanted) ? shape.has_atomics : host_can_join);
   launch.finish = possible ? wanted : Finish::last_block;
   launch.fence = launch.finish == Finish::host ? Fence::block : launcher.hints.fence.value();
-  grid.kernel = launch.fence == Fence::device ? shape.with_fence : shape.without_fence;
+  grid.kernel = shape.kernel;
   if (shape.only_collects) launcher.hints.block_size = request.traits().block_size;
 
   if (shape.kept_bytes != 0 && !request.hints.block_size)
@@ -106,8 +106,10 @@ void Planner::choose_route() {
     // Terms go straight to the replicas, of which each gets fewer than it can take.
     launch.finish = Finish::atomic_device_init;
     plan.route = Route::next_pass;
+    const std::uint64_t length = m_launcher.request().length;
     plan.sums.replicas = static_cast<unsigned>(std::max<std::uint64_t>(
-        {(m_launcher.request().length >> 28) + 1, 2, 48 * 1024 / (plan.sums.stride * 8)}));
+        {(length >> 28) + 1, 2,
+         std::min<std::uint64_t>(length >> 14, 48 * 1024 / (plan.sums.stride * 8))}));
   } else if (is_atomic(launch.finish)) {
     // Without a fence, only the kernel's end shows that every atomic has landed.
     plan.route = launch.fence == Fence::device ? Route::last_block : Route::next_pass;
@@ -117,15 +119,24 @@ void Planner::choose_route() {
     plan.route = Route::host;
   } else {
     plan.route = grid.blocks == 1 ? Route::alone : Route::last_block;
-    if (launch.fence == Fence::block)
-      plan.sums.replicas = (plan.partial_count - 1) / max_counted_blocks + 1;
+    plan.sums.replicas = (plan.partial_count - 1) / max_counted_blocks + 1;
   }
+}
+
+bool Planner::writes_to_deliver() const {
+  return m_shape.results_on_device || plan.atomic_values || plan.sums.replicas != 1;
 }
 
 void Planner::bind_buffers() {
   const std::size_t value_words = words_in(m_shape.value_bytes);
   if (m_shape.results_on_host)
-    plan.outbox = m_launcher.open_outbox(plan.records() * (value_words + 2 * m_shape.digits));
+    plan.outbox =
+        m_launcher.open_outbox(value_words + std::size_t{2} * m_shape.digits, plan.records());
+  if (m_launcher.needs_receipts()) {
+    plan.receipt = writes_to_deliver() || m_shape.has_final ? Receipt::late : Receipt::early;
+    plan.order = Order::for_receipt;
+  }
+  if (m_launcher.launch.fence == Fence::device) plan.order = Order::for_last_block;
   plan.stamp = m_launcher.stamp();
 
   if (m_shape.kept_bytes != 0)
@@ -134,7 +145,7 @@ void Planner::bind_buffers() {
   const std::size_t replica_bytes = std::size_t{plan.sums.stride} * 8;
   const std::size_t partial_words =
       plan.hands_over() && !plan.atomic_values ? plan.partial_count * value_words : 0;
-  const bool stamped = m_launcher.launch.fence == Fence::block && !m_shape.only_collects;
+  const bool stamped = !m_shape.only_collects;
   // Where Kokkos's kernel writes the one partial, its value type is a little longer than ours.
   plan.totals = m_launcher.buffer<std::int64_t>(
       Workspace::plain, replica_bytes + (stamped ? 0 : partial_words * 4) + cache_line);
@@ -183,8 +194,7 @@ void Planner::run(const void* functor, const void* reduction, const void* walk,
   if (plan.atomic_values && lacks_replicas(identity)) run_pass(Pass::prepare);
   if (!m_shape.only_collects) run_pass(Pass::reduce);
   if (plan.route == Route::next_pass) run_pass(Pass::collect);
-  m_launcher.submit(/*only_outbox=*/!plan.hands_over() && !m_shape.results_on_device &&
-                    m_shape.kept_bytes == 0);
+  m_launcher.submit(/*ends_with_outbox=*/!writes_to_deliver() && m_shape.kept_bytes == 0);
 }
 
 void Planner::receive(std::byte* values, std::int64_t* totals) {
@@ -193,10 +203,11 @@ void Planner::receive(std::byte* values, std::int64_t* totals) {
       const std::uint32_t word = m_launcher.receive();
       std::memcpy(values, &word, 4);
     }
-    for (unsigned digit = 0; digit < m_shape.digits; ++digit) {
-      const std::uint64_t low = m_launcher.receive();
-      totals[digit] += static_cast<std::int64_t>(std::uint64_t{m_launcher.receive()} << 32 | low);
+    for (const unsigned shift : {0U, 32U}) {
+      for (unsigned digit = 0; digit < m_shape.digits; ++digit)
+        totals[digit] += static_cast<std::int64_t>(std::uint64_t{m_launcher.receive()} << shift);
     }
+    if (plan.receipt != Receipt::none) m_launcher.receive();
   }
 }
 

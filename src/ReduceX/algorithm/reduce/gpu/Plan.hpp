@@ -1,8 +1,7 @@
 #pragma once
 
-#include <ReduceX/backend/gpu/Launcher.hpp>
 #include <ReduceX/collective/GridSum.hpp>
-#include <ReduceX/collective/Lanes.hpp>
+#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -21,10 +20,15 @@ enum class Route : std::uint8_t {
   next_pass    ///< A `collect` launch.
 };
 
+/// When a block that delivers sends its receipt. A late one covers what delivering has written.
+enum class Receipt : std::uint8_t { none, early, late };
+
 /// A reduction kernel's run-time arguments, other than the user's.
 struct Plan {
   Pass pass;
   Route route;
+  Order order;
+  Receipt receipt;
   bool atomic_values;  ///< Ordinary values go to replicas, not partials.
   std::uint32_t stamp;
   // Shared memory holds the BlockSum, then the last-block flag, then ordinary values.
@@ -38,7 +42,7 @@ struct Plan {
   char* kept;  ///< Each thread's accumulators, if they are too large for local memory.
   GridWords sums;
   std::int64_t* totals;   ///< Exact digits on their way to be rounded on the device.
-  std::uint64_t* outbox;  ///< Records for the host: the values' words, then two for each digit.
+  std::uint64_t* outbox;  ///< Records: the values' words, the digits' halves, and any receipt.
 
   REDUCEX_IMPL_FORCEINLINE bool hands_over() const {
     return route == Route::last_block || route == Route::next_pass;
@@ -48,7 +52,7 @@ struct Plan {
 
 /// What the compiler knows of one call site.
 struct KernelShape {
-  Kernel with_fence, without_fence;
+  Kernel kernel;
   bool only_collects;  ///< Kokkos's kernel reduces, and ours finishes.
   std::size_t value_bytes;
   std::size_t array_element_bytes;  ///< 0 unless the value is an array, kept in shared memory.
@@ -75,6 +79,7 @@ class Planner {
  private:
   void lay_out_block();
   void choose_route();
+  bool writes_to_deliver() const;
   void bind_buffers();
   bool lacks_replicas(const void* identity);
 

@@ -41,7 +41,7 @@ REDUCEX_IMPL_DEVICE void call_functor(const F& functor,
   reduction.close(values, kept, terms);
 }
 
-template <class Device, Fence fence, class F, class Reduction>
+template <class Device, class F, class Reduction>
 class ReduceKernel {
  public:
   template <class WalkType>
@@ -74,7 +74,7 @@ class ReduceKernel {
       }
       evaluate(Cursor<Device, Stretch::stripes, WalkType>(walk), functor, reduction, partial, kept);
 
-      // Combine in the block, and publish. Handover.hpp says why that needs no fence.
+      // Combine in the block, and publish. Handover.hpp says what needs a fence.
       partial.combine();
       if (plan.hands_over()) {
         partial.publish();
@@ -82,13 +82,11 @@ class ReduceKernel {
       }
     }
 
-    // Collect and deliver.
-    if (plan.hands_over()) partial.collect();
-    partial.deliver();
+    partial.finish();
   }
 
  private:
-  using Own = Partial<Device, fence, F, Reduction>;
+  using Own = Partial<Device, F, Reduction>;
   using Kept = typename Reduction::Kept;
   using Terms = typename Reduction::Terms;
 
@@ -122,9 +120,7 @@ struct CollectKernel {
   REDUCEX_IMPL_DEVICE static void run(const Plan& plan,
                                       const FunctorArgument<F, Reduction>& argument,
                                       const Reduction& reduction) {
-    Partial<Device, Fence::device, F, Reduction> partial(plan, Gpu::unstage(argument), reduction);
-    partial.collect();
-    partial.deliver();
+    Partial<Device, F, Reduction, true>(plan, Gpu::unstage(argument), reduction).finish();
   }
 };
 

@@ -24,7 +24,7 @@ struct Board {
   static constexpr unsigned wide_period = 4;
 
   std::uint64_t tiles;
-  std::uint64_t* tickets;  ///< Zero between calls.
+  std::uint64_t* tickets;  ///< For tiles, and for blocks that have ended. Zero between calls.
   std::uint64_t* pairs;    ///< Stamped words. A spoilt pair stands for a wide sum.
   std::uint32_t* digits;   ///< Those of the wide sums.
   std::uint32_t stamp;

@@ -10,6 +10,7 @@ struct TotalPlace {
   void* place;
   std::uint64_t* outbox;
   bool unrounded;
+  std::uint64_t* receipt;  ///< If the host needs one.
 };
 
 /// Blocks are whole warps. Each takes tiles until none is left.
@@ -29,7 +30,7 @@ class ScanKernel {
     if (Device::thread() == 0) Own::shared().failures = 0;
     do {
       const std::uint64_t tile = take_ticket(board);
-      if (tile >= board.tiles) return;
+      if (tile >= board.tiles) break;
       const std::uint64_t first = tile * length;
       const bool is_last = tile + 1 == board.tiles;
       const unsigned count = is_last ? static_cast<unsigned>(domain.length - first) : length;
@@ -45,6 +46,12 @@ class ScanKernel {
       if (is_last && Device::thread() == 0) deliver(total, board.stamp, Own::values()[length - 1]);
       finish(functor, domain, first, count, Own::values() - (inclusive ? 0 : 1));
     } while (Device::blocks() < board.tiles);
+    if (total.receipt == nullptr) return;
+    Device::barrier();
+    if (Device::blocks() == 1 ||
+        Gpu::arrives_last<Device>(reinterpret_cast<unsigned*>(board.tickets + 1), Device::blocks(),
+                                  Own::shared().failures, Gpu::Order::for_receipt))
+      Gpu::send_receipt<Device>(total.receipt, board.stamp);
   }
 
  private:

@@ -70,8 +70,9 @@ class BacklogKernel {
   }
 
   REDUCEX_IMPL_DEVICE static bool arrives_last(std::uint64_t* arrivals, std::uint64_t expected) {
-    return Gpu::arrives_last<Device, Fence::device>(
-        arrivals, expected, *reinterpret_cast<unsigned*>(totals() + Fixed::digits));
+    return Gpu::arrives_last<Device>(reinterpret_cast<unsigned*>(arrivals),
+                                     static_cast<unsigned>(expected),
+                                     *reinterpret_cast<unsigned*>(totals() + Fixed::digits));
   }
 
   REDUCEX_IMPL_DEVICE static void sum_piece(const Problem& problem, const Backlog& backlog,
