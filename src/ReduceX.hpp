@@ -13,7 +13,11 @@
 #include <ReduceX/entry/ParallelScan.hpp>
 #include <ReduceX/entry/TeamReduce.hpp>
 #include <ReduceX/entry/TunedOverloads.hpp>
+#include <ReduceX/linalg/axes/ReduceAxes.hpp>
+#include <ReduceX/linalg/axes/SumAxes.hpp>
 #include <ReduceX/linalg/blas/Blas.hpp>
+#include <ReduceX/linalg/blas/Gemv.hpp>
+#include <ReduceX/linalg/sparse/Spmv.hpp>
 #include <ReduceX/linalg/sums/PrefixSums.hpp>
 #include <ReduceX/linalg/sums/SegmentedSum.hpp>
 #include <ReduceX/reducer/Checkpoint.hpp>

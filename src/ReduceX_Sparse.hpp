@@ -2,7 +2,6 @@
 
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <ReduceX.hpp>
-#include <ReduceX/linalg/sparse/Spmv.hpp>
 
 namespace ReduceX::Impl::Sparse {
 

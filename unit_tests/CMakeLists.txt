@@ -17,6 +17,7 @@ target_compile_options(test_support PRIVATE -fno-fast-math) # Intel's compiler h
 reducex_object_library(test_support)
 
 reducex_program(unit_tests LIBRARIES test_support ReduceX::Sparse Threads::Threads SOURCES
+  axes/TestAxes.cpp
   blas/TestBlas.cpp
   blas/TestOverlap.cpp
   docs/Cookbook.cpp
@@ -86,7 +87,7 @@ set_tests_properties(long_ranges PROPERTIES LABELS long)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS)
   foreach(threads 1 3)
     add_test(NAME threads_${threads}
-             COMMAND unit_tests --gtest_filter=Exact/*:Functors*:TeamValues*:Reducers/*:Reductions/*:Scans/*:Segments/*:Spmv/* --kokkos-num-threads=${threads})
+             COMMAND unit_tests --gtest_filter=AlongAxes/*:Exact/*:Functors*:TeamValues*:Reducers/*:Reductions/*:Scans/*:Segments/*:Spmv/* --kokkos-num-threads=${threads})
   endforeach()
 endif()
 
@@ -96,7 +97,7 @@ reducex_program(late_finalize_test SOURCES engine/LateFinalize.cpp)
 add_test(NAME late_finalize_test COMMAND late_finalize_test)
 
 if(ReduceX_Mpi_FOUND)
-  reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp
+  reducex_program(mpi_tests LIBRARIES test_support ReduceX::Mpi SOURCES mpi/Main.cpp mpi/TestMpi.cpp mpi/TestMpiAxes.cpp
                   trace/TestMpiFingerprint.cpp)
   foreach(ranks RANGE 1 4)
     reducex_mpi_test(mpi_tests_${ranks} ${ranks} mpi_tests --gtest_brief=1)
@@ -116,8 +117,8 @@ elseif(NOT Kokkos_ENABLE_SYCL)
 
   # The GPU engine on host threads. A GPU compiler would make its kernels device-only.
   reducex_program(stand_in_tests LIBRARIES test_support Threads::Threads SOURCES
-    collective/TestCollectives.cpp collective/TestSlices.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp engine/gpu/TestCalls.cpp
-    engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp scatter/TestThreads.cpp sparse/TestGpuRows.cpp support/Main.cpp)
+    axes/TestGpuAxes.cpp collective/TestCollectives.cpp collective/TestSlices.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp
+    engine/gpu/TestCalls.cpp engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp scatter/TestThreads.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
 
   # The files that go without this have other flags, and code that must come

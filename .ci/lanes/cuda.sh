@@ -31,7 +31,8 @@ first=$!
 wait_for_all "$first" $!
 
 for ptx in "$out/Kernels.ptx" "$out/portable.ptx"; do
-  awk -v fence='membar|fence[.]|[.]acq_rel|[.]acquire|[.]release' -f .ci/fences.awk "$ptx"
+  awk -v fence='membar|fence[.]|[.]acq_rel|[.]acquire|[.]release' -v system_fence='(membar|fence)[.a-z_]*[.]sys' \
+    -f .ci/fences.awk "$ptx"
 done
 grep -q 'ld[.]relaxed[.]gpu' "$out/Kernels.ptx" || fail "The inline PTX is missing."
 ! grep -q 'ld[.]relaxed[.]gpu' "$out/portable.ptx" || fail "The inline PTX was not compiled out."

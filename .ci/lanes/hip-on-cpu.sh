@@ -50,7 +50,7 @@ cmake --build "$out/compiler" -- --quiet
 
 # Waves of 64 get every file that has kernels, as a card and as an APU. Seed 0 keeps blocks and waves
 # in order.
-prepare gfx942 '-DReduceX_TEST_FILES=^(blas|collective|engine|kokkos|scatter|support|trace)/[A-Za-z]+[.]|Test(Scans|NestedScans|Segments|Spmv)'
+prepare gfx942 '-DReduceX_TEST_FILES=^(axes|blas|collective|engine|kokkos|scatter|support|trace)/[A-Za-z]+[.]|Test(Scans|NestedScans|Segments|Spmv)'
 
 cmake --build "$out/gfx942" -- --quiet
 emulate 1 1 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error \
@@ -71,7 +71,7 @@ cmake --build "$out/gfx942" --target md -- --quiet
 emulate 2 0 ctest --test-dir "$out/gfx942" --output-on-failure --no-tests=error --tests-regex example_md_threads_1
 
 # Waves of 32 get the files whose kernels shuffle.
-prepare gfx1100 "$(only_files Test{Collectives,Lean,Reducers,Spmv,Scans,NestedScans,Segments})"
+prepare gfx1100 "$(only_files Test{Axes,Collectives,Lean,Reducers,Spmv,Scans,NestedScans,Segments})"
 cmake --build "$out/gfx1100" --target unit_tests -- --quiet
 run_unit_tests gfx1100 3 0 &
 first=$!

@@ -17,12 +17,14 @@ assemble() {
 # check_kernels NAME FLAG...
 check_kernels() {
   assemble "$1" unit_tests/assembly/Kernels.cpp "${@:2}"
-  awk -v fence="$fence" -f .ci/fences.awk "$listing"
-  awk -v fence="$fence" -v expected='ReduceKernel.*5FenceE0E=1' -f .ci/handovers.awk "$listing"
+  awk -v fence="$fence" -v system_fence="$system_fence" -f .ci/fences.awk "$listing"
+  awk -v fence="$fence" -v expected='_kernel.*ReduceKernel=2 _kernel.*LongKernel=1' -f .ci/handovers.awk "$listing"
 }
 
-for target in gfx90a:buffer_wbinvl1 gfx1100:buffer_gl1_inv 'gfx942:buffer_wbl2|buffer_inv'; do
-  architecture=${target%%:*} fence=${target#*:}
+# Each has the words of any fence, and of one for the host. On gfx1100 they are the same.
+for target in gfx90a:buffer_wbinvl1:buffer_wbl2 gfx1100:buffer_gl1_inv:buffer_gl1_inv \
+  'gfx942:buffer_wbl2|buffer_inv:buffer_wbl2 sc0 sc1'; do
+  IFS=: read -r architecture fence system_fence <<< "$target"
   hip_config "$architecture"
   check_kernels builtins &
   first=$!

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../common.sh"
 
 provide git:git gfortran:gfortran ninja-build:ninja "${solver_needs[@]}"
 configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SPARSE=ON
-cmake --build "$build" --target reducex_mpi reducex_sparse reducex_trace reducex-compare > /dev/null
+cmake --build "$build" --target reducex_mpi reducex_trace reducex-compare > /dev/null
 out=$work/install
 rm -rf "$out"
 mkdir -p "$out"/{alone,archive,repository}

@@ -9,7 +9,7 @@ released=unit_tests/released
 
 provide "${solver_needs[@]}" "${benchmark_needs[@]}" ninja-build:ninja
 configure -DReduceX_ENABLE_{MPI,SPARSE,BENCHMARKS}=ON
-cmake --build "$build" --target reducex_mpi reducex_sparse reducex_trace reducex-compare sweep > /dev/null
+cmake --build "$build" --target reducex_mpi reducex_trace reducex-compare sweep > /dev/null
 out=$work/released
 cmake --install "$build" --prefix "$out/prefix" > /dev/null
 cmake -S "$released" -B "$out" -G Ninja -DReduceX_ROOT="$out/prefix" > /dev/null

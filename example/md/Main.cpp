@@ -161,13 +161,4 @@ int run(int argc, char** argv) {
 
 }  // namespace Md
 
-int main(int argc, char** argv) {
-#ifdef MD_HAS_MPI
-  MPI_Init(&argc, &argv);
-#endif
-  const int status = Md::run(argc, argv);
-#ifdef MD_HAS_MPI
-  MPI_Finalize();
-#endif
-  return status;
-}
+int main(int argc, char** argv) { return Example::Ranks::run(Md::run, argc, argv); }

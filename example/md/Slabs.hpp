@@ -2,13 +2,9 @@
 
 // What crosses between the ranks' slabs. Without MPI there is one slab, and nothing does.
 
-#ifdef MD_HAS_MPI
-#include <ReduceX_Mpi.hpp>
-#else
-#include <ReduceX.hpp>
-#endif
 #include <vector>
 
+#include "../Ranks.hpp"
 #include "Crystal.hpp"
 
 namespace Md {
@@ -22,15 +18,10 @@ struct Link {
   Atoms ghosts, lent;
 };
 
-struct Slabs {
-  int rank = 0, ranks = 1;
+struct Slabs : Example::Ranks {
   std::vector<Link> links;
 
   Slabs() {
-#ifdef MD_HAS_MPI
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-#endif
     // A thin slab's pairs reach through several others.
     for (int shift = 1; shift < ranks; ++shift) {
       const int ahead = (rank + shift) % ranks, behind = (rank + ranks - shift) % ranks;
@@ -43,7 +34,7 @@ struct Slabs {
   /// Sends a View to one rank, and returns what another has sent, by way of the host.
   template <class View>
   static View swap(const View& out, [[maybe_unused]] int to, [[maybe_unused]] int from) {
-#ifdef MD_HAS_MPI
+#ifdef EXAMPLE_HAS_MPI
     using Value = typename View::value_type;
     const auto sent = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), out);
     int counts[] = {sent.extent_int(0), 0};
@@ -73,19 +64,6 @@ struct Slabs {
           double& value = rows(in(k / 3), k % 3);
           value = add ? value + received(k) : received(k);
         });
-  }
-
-  /// Replaces a number or an accumulator by its sum over the ranks.
-  template <class Sum>
-  static void add_up([[maybe_unused]] Sum& sum) {
-#ifdef MD_HAS_MPI
-    if constexpr (std::is_arithmetic_v<Sum>) {
-      MPI_Allreduce(MPI_IN_PLACE, &sum, 1, std::is_integral_v<Sum> ? MPI_UINT64_T : MPI_DOUBLE,
-                    MPI_SUM, MPI_COMM_WORLD);
-    } else {
-      ReduceX::Mpi::allreduce(sum, MPI_COMM_WORLD);
-    }
-#endif
   }
 
  private:

@@ -35,6 +35,8 @@ inline std::string two_to_the(int power) { return "2^" + std::to_string(power); 
 void add_exact_sums();
 void add_tuned_reductions();
 void add_composite_sums();
+void add_functors();
+void add_axes();
 void add_applications();
 void add_columns();
 void add_scans();

@@ -68,6 +68,8 @@ int main(int argc, char** argv) {
   Perf::add_exact_sums();
   Perf::add_tuned_reductions();
   Perf::add_composite_sums();
+  Perf::add_functors();
+  Perf::add_axes();
   Perf::add_applications();
   Perf::add_columns();
   Perf::add_scans();

@@ -87,6 +87,18 @@ class Runner {
     });
   }
 
+  /// The results are queued, so that calls of every kind overlap with this one.
+  void sum_rows(const Space& space, const Hints& hints, int first, int length) {
+    const int rows = 1 + below(std::min(40, static_cast<int>(m_queued.size() - m_expected.size()))),
+              width = length / rows;
+    reduce_axes<ExactSum<double>>(
+        "soak", tune(Kokkos::MDRangePolicy<Kokkos::Rank<2>>(space, {0, 0}, {rows, width}), hints),
+        Axes<1>{}, AddBox{m_data.x, first, width},
+        Values(m_queued.data() + m_expected.size(), rows));
+    for (int row = 0; row < rows; ++row)
+      m_expected.emplace_back(m_data.sum(first + row * width, first + (row + 1) * width), m_number);
+  }
+
   void reduce_once() {
     const int length = below(1 << below(size_bits + 1));
     const int first = below((1 << size_bits) - length);
@@ -95,7 +107,7 @@ class Runner {
     const Hints hints = random_hints();
     const auto range = tune(Range(space, first, end), hints);
     const Values& x = m_data.x;
-    switch (below(7)) {
+    switch (below(8)) {
       case 0:
         return exact_sum(range, Add{x}, m_data.sum(first, end));
       case 1:
@@ -118,6 +130,8 @@ class Runner {
           const auto some = Kokkos::subview(x, std::pair(first, end));
           Blas::dot(space, result, some, some);
         });
+      case 6:
+        return sum_rows(space, hints, first, length);
       default: {
         double sum = -0.5;
         int last = 0;

@@ -50,6 +50,15 @@ std::function<void(double&)> vendor_nrm2(const double* x, std::size_t size) {
   };
 }
 
+std::function<void()> vendor_gemv(bool transposed, int rows, int columns, const double* a,
+                                  const double* x, double* y) {
+  return [=, handle = blas_handle()] {
+    const double one = 1, zero = 0;
+    check(cublasDgemv(handle.get(), transposed ? CUBLAS_OP_T : CUBLAS_OP_N, rows, columns, &one, a,
+                      rows, x, 1, &zero, y, 1));
+  };
+}
+
 std::function<void()> vendor_spmv(bool transposed, const SquareCrs& a, const double* x, double* y) {
   cusparseHandle_t handle = nullptr;
   check(cusparseCreate(&handle));
@@ -83,6 +92,9 @@ namespace Perf {
 
 std::function<void(double&)> vendor_dot(const double*, const double*, std::size_t) { return {}; }
 std::function<void(double&)> vendor_nrm2(const double*, std::size_t) { return {}; }
+std::function<void()> vendor_gemv(bool, int, int, const double*, const double*, double*) {
+  return {};
+}
 std::function<void()> vendor_spmv(bool, const SquareCrs&, const double*, double*) { return {}; }
 
 }  // namespace Perf

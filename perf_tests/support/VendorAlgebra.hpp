@@ -11,6 +11,10 @@ namespace Perf {
 std::function<void(double&)> vendor_dot(const double* x, const double* y, std::size_t size);
 std::function<void(double&)> vendor_nrm2(const double* x, std::size_t size);
 
+/// Starts y = op(A) * x, for a matrix in LayoutLeft.
+std::function<void()> vendor_gemv(bool transposed, int rows, int columns, const double* a,
+                                  const double* x, double* y);
+
 struct SquareCrs {
   int rows, entries;
   const int* offsets;

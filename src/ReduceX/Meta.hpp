@@ -38,7 +38,9 @@ REDUCEX_IMPL_FORCEINLINE T shift_out(T (&items)[Count]) {
 }
 
 template <std::size_t I>
-struct At {};
+struct At {
+  static constexpr std::size_t value = I;
+};
 
 /// A member of a Tuple that takes no room.
 struct Nothing {};

@@ -63,6 +63,13 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
 
   *sums = ReduceX::Blas::dot(x, x);
 
+  ReduceX::reduce_axes<ReduceX::Reducers<ExactSum<double>, Kokkos::Max<double>>>(
+      Kokkos::MDRangePolicy<Kokkos::Rank<2>>({0, 0}, {9, 9}), ReduceX::Axes<1>{},
+      KOKKOS_LAMBDA(int i, int j, double& sum, double& most) {
+        sum += x(i + j), most = Kokkos::max(most, x(j));
+      },
+      x, x);
+
   ReduceX::inclusive_sum(x, x);
   ReduceX::segmented_sum(
       Kokkos::View<int*>(), KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, x);

@@ -95,6 +95,10 @@ void misuse(double x, int n, Padded padded, ReduceX::Superaccumulator<float> nar
   ReduceX::ExactScatter<double>{}.access()(0) *= x;      // error: only sums; for products
   ReduceX::create_scatter_view<Padded>(Kokkos::View<double*>());  // error: only sums; for ScatterProd
   reduce_many(team, std::make_index_sequence<24>{});     // error: over 2 MiB of a thread
+  ReduceX::sum_axes(Kokkos::View<double**>(), ReduceX::Axes<1, 1>{}, cell);  // error: an axis is named twice
+  ReduceX::sum_axes(Kokkos::View<double**>(), ReduceX::Axes<0, 2>{}, cell);  // error: an axis does not exist
+  ReduceX::sum_axes(Kokkos::View<double**>(), ReduceX::Axes<0>{}, cell);  // error: the rank of a result must be
+  ReduceX::reduce_axes<Kokkos::Sum<int>>(all, ReduceX::Axes<0>{}, Takes<int&>{}, counts);  // error: must be an MDRangePolicy
   ReduceX::fingerprint_term(0, narrow);                  // error: equal accumulators can differ
   ReduceX::fingerprint_term(0, &x);                      // error: a plain struct of numbers
   ReduceX::fingerprint_term(0, padded);                  // error: this type has padding

@@ -102,8 +102,8 @@ SPACE_TEST(Tools, SeeOneKernelOfEachCallOnViews) {
       length, length, length, {offsets.data(), false}, {columns.data(), false}, x.data()};
   for (const char* mode : {"N", "T"}) {
     EXPECT_EQ(events_of([&] {
-                Impl::Sparse::multiply(space, mode, 1.0, matrix, Impl::Vectors::of(in), 0.0,
-                                       Impl::Vectors::of(out));
+                Impl::Sparse::multiply(Impl::Sparse::spmv_name, space, mode, 1.0, matrix,
+                                       Impl::Vectors::of(in), 0.0, Impl::Vectors::of(out));
               }),
               "F ReduceX::Sparse::spmv {}");
   }

@@ -114,7 +114,7 @@ TEST_F(TuningFiles, AFaultNamesItsPlaceAndChangesNothing) {
       {std::string(99, '['), "nested"},
       {file_of(good) + std::string(Impl::max_tuning_file_bytes, ' '), "too large"},
       {R"({"format": "reducex-sweep", "version": 1})", "format: expected \"reducex-tuning\""},
-      {R"({"format": "reducex-tuning", "version": 2, "new": 1})", "version: 2 is newer"},
+      {R"({"format": "reducex-tuning", "version": 3, "new": 1})", "version: 3 is newer"},
       {R"({"format": "reducex-tuning", "version": 1})", "\"entries\" is missing"},
       {file_of(R"({"hints": {}})"), "entries[0]: the key \"device\" is missing"},
       {second("", R"("blocksize": 1)"), "entries[1].hints.blocksize: unknown key"},
@@ -126,8 +126,7 @@ TEST_F(TuningFiles, AFaultNamesItsPlaceAndChangesNothing) {
       {second("", R"("occupancy": "3/2")"), "entries[1].hints.occupancy"},
       {second("", R"("occupancy": 0.5)"), "entries[1].hints.occupancy"},
       {second(R"("min_size": 9, "max_size": 8, )", ""), "entries[1].max_size"},
-      {second(R"("min_size": 18446744073709551615, )", ""), "entries[1].min_size"},
-      {second(R"("kind": "loop", "label": "a", )", ""), "entries[1].label"}};
+      {second(R"("min_size": 18446744073709551615, )", ""), "entries[1].min_size"}};
   for (const auto& fault : faults) {
     EXPECT_TRUE(refuses([&] { load(fault.first); }, {"load_tuning", path(), fault.second}));
   }

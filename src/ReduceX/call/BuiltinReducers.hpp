@@ -3,6 +3,14 @@
 #include <Kokkos_Core.hpp>
 #include <ReduceX/call/Hooks.hpp>
 
+namespace ReduceX {
+
+/// Names the reducers of a call that has several results.
+template <class... Each>
+struct Reducers {};
+
+}  // namespace ReduceX
+
 namespace ReduceX::Impl {
 
 template <class Reducer, template <class, class> class... Templates>

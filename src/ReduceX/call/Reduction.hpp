@@ -105,6 +105,11 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
     (visit_if<!Parts::exact, I>(visit), ...);
   }
 
+  template <class Visit>
+  void for_all(const Visit& visit) const {
+    (visit(At<I>{}, parts[At<I>{}]), ...);
+  }
+
   /// The functor's argument for one result. `close` follows the call. The call itself stands in
   /// code for a host or for a device, as nvcc would warn of a functor that only one can call.
   template <std::size_t N>

@@ -86,6 +86,34 @@ class BlockSum {
     return sum;
   }
 
+  /// Banks may also stand for sums of their own. This is the total of `count` from `first`.
+  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit, unsigned first, unsigned count) const {
+    const std::uint32_t* const positive = table() + digit * stride() + first;
+    std::int64_t sum = 0;
+    for (unsigned i = 0, bank = digit % count; i < count;
+         ++i, bank = bank + 1 == count ? 0 : bank + 1)
+      sum += std::int64_t{positive[bank]} - positive[banks() + bank];
+    return sum;
+  }
+
+  /// Totals that are kept in place of one bank's digits, from some digit on.
+  struct Totals {
+    std::uint32_t* words;
+    unsigned banks;
+
+    REDUCEX_IMPL_FORCEINLINE std::int64_t operator[](unsigned d) const {
+      return static_cast<std::int64_t>(std::uint64_t{words[(2 * d + 1) * banks]} << 32 |
+                                       words[2 * d * banks]);
+    }
+    REDUCEX_IMPL_FORCEINLINE void set(unsigned d, std::int64_t total) const {
+      words[2 * d * banks] = static_cast<std::uint32_t>(total),
+                    words[(2 * d + 1) * banks] = static_cast<std::uint32_t>(total >> 32);
+    }
+  };
+  REDUCEX_IMPL_DEVICE Totals totals(unsigned bank, unsigned first = 0) const {
+    return {table() + first * stride() + bank, banks()};
+  }
+
  private:
   static constexpr unsigned digit_bytes = sizeof(std::uint32_t);
 

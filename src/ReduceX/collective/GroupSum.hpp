@@ -7,6 +7,14 @@
 
 namespace ReduceX::Impl::Gpu {
 
+/// Adds what a functor has left beside its term. It is a call, since each of the terms in flight
+/// would otherwise have its own copy of all this code.
+template <class Sum, class Rest>
+REDUCEX_IMPL_DEVICE_CALL Sum plus(Sum sum, const Rest& rest) {
+  sum.add(rest);
+  return sum;
+}
+
 /// Stores sum number `c` if the estimate proves its rounding or, for an accumulator, is all of it.
 template <class Fixed, class Output>
 REDUCEX_IMPL_DEVICE bool try_store(const StrictEstimate& sum, const Output& output, int c) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,14 @@ namespace ReduceX::Impl {
 
 /// The kinds of kernel that Kokkos Tools tells apart.
 enum class Seen { loop, reduction, scan };
+
+/// Tells the trace tool of a buffer of unrounded sums, whose bytes may differ between equal runs.
+inline void note_unrounded(const void* data) {
+  if (data == nullptr || !Kokkos::Tools::profileLibraryLoaded()) return;
+  char event[48];
+  std::snprintf(event, sizeof event, "ReduceX::unrounded %p", data);
+  Kokkos::Tools::markEvent(event);
+}
 
 /// Shows Kokkos Tools one kernel, for as long as it lives. Each public call has one, which ends
 /// when the results are stored. Whatever the call launches meanwhile is unseen: see Unseen.hpp.
@@ -30,6 +39,11 @@ class ToolsScope {
   ToolsScope& operator=(const ToolsScope&) = delete;
   ~ToolsScope() {
     if (m_end != nullptr) m_end(m_id);
+  }
+
+  /// Tells the trace tool that this kernel's results do not depend on the order of its terms.
+  void note_exact() const {
+    if (m_end != nullptr) Kokkos::Tools::markEvent("ReduceX::exact");
   }
 
  private:

@@ -48,6 +48,14 @@ void check_line(const char* function, const char* name, const Vectors& line) {
 
 }  // namespace
 
+bool is_transposed(const char* function, const char* mode, bool is_dense) {
+  const std::string text = mode != nullptr ? mode : "";
+  const std::size_t letter = std::string_view(is_dense ? "NnTtCc" : "NCTH").find(text[0]);
+  if (letter != std::string_view::npos) return letter > 1;
+  refuse(function, "the mode is \"" + text + "\"; it must begin with N or T, or " +
+                       (is_dense ? "C for T" : "C or H for the same"));
+}
+
 bool overlap(const Vectors& a, const Vectors& b) {
   if (a.rows == 0 || b.rows == 0 || a.columns == 0 || b.columns == 0) return false;
   if (Column(a, a.columns - 1).end() <= Column(b, 0).first ||
@@ -107,6 +115,24 @@ void check_segment_views(const char* function, const Vectors& offsets, const Vec
   check_line(function, "sums", sums);
   if (overlap(sums, terms)) refuse(function, "the sums overlap the terms");
   if (overlap(sums, offsets)) refuse(function, "the sums overlap the offsets");
+}
+
+void check_sparse_views(const char* function, const Vectors& row_map, const Vectors& columns,
+                        const Vectors& values, const Vectors& y) {
+  if ((row_map.rows != y.rows + 1 && row_map.rows + y.rows != 0) || columns.rows != values.rows) {
+    refuse(function, "the lengths do not match: y has " + std::to_string(y.rows) +
+                         " rows and the row map " + std::to_string(row_map.rows) +
+                         " offsets, which must be one more; there are " +
+                         std::to_string(columns.rows) + " columns for " +
+                         std::to_string(values.rows) + " values");
+  }
+  for (const auto& [name, line] :
+       {std::pair{"row map", row_map}, {"columns", columns}, {"values", values}}) {
+    check_line(function, name, line);
+    if (line.rows > 1 && line.row_stride != 1)
+      refuse(function, std::string("the View of the ") + name + " is not contiguous");
+    if (overlap(line, y)) refuse(function, std::string("y overlaps the ") + name);
+  }
 }
 
 }  // namespace ReduceX::Impl

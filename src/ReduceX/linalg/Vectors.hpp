@@ -29,6 +29,11 @@ struct Vectors {
   }
 };
 
+/// Whether a product's mode asks for the transpose. As in Kokkos Kernels, only its first letter
+/// counts, and C means the conjugate for a sparse matrix, but the conjugate transpose for a dense
+/// one.
+bool is_transposed(const char* function, const char* mode, bool is_dense);
+
 /// Whether the two share a byte. Columns of one row-major View lie between each other, and do not.
 bool overlap(const Vectors& a, const Vectors& b);
 
@@ -43,5 +48,9 @@ void check_prefix_views(const char* function, const Vectors& in, const Vectors& 
 /// the sums lie apart from the rest. `terms` has no rows if they come from a functor.
 void check_segment_views(const char* function, const Vectors& offsets, const Vectors& terms,
                          const Vectors& sums);
+
+/// Throws std::invalid_argument unless these are contiguous, fit each other, and lie apart from y.
+void check_sparse_views(const char* function, const Vectors& row_map, const Vectors& columns,
+                        const Vectors& values, const Vectors& y);
 
 }  // namespace ReduceX::Impl

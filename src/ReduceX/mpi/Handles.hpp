@@ -42,4 +42,10 @@ Handles handles_of(const char* function) {
   return ready_handles(function, kept, sizeof(Item), add);
 }
 
+/// An Item that is set if any rank's is.
+struct Flag {
+  bool is_set;
+  void operator+=(Flag other) { is_set = is_set || other.is_set; }
+};
+
 }  // namespace ReduceX::Impl::Mpi

@@ -1,36 +1,20 @@
 #pragma once
 
 #include <ReduceX/linalg/blas/Arguments.hpp>
-#include <ReduceX/mpi/Accumulators.hpp>
+#include <ReduceX/mpi/Merge.hpp>
 
 namespace ReduceX {
 
 namespace Impl::Mpi {
 
-/// The ranks of a communicator, for an Output.
-struct Ranks {
-  const char* function;
-  MPI_Comm comm;
-
-  template <class Fixed>
-  void operator()(ThreadSum<Fixed>* sums, std::size_t count) const {
-    using Sum = AccumulatorOf<typename Fixed::Scalar, Fixed>;
-    static_assert(sizeof(Sum) == sizeof *sums);
-    Mpi::allreduce(function, sums, count, handles_of<Sum>(function), comm);
-  }
-};
-
-template <Blas::Operation Op, class Arguments, std::size_t... I>
-auto call_with(const char* function, const Arguments& all, std::index_sequence<I...> /*but_last*/) {
-  const auto& comm = std::get<sizeof...(I)>(all);
-  static_assert(std::is_convertible_v<decltype(comm), MPI_Comm>,
-                "ReduceX::Mpi: the last argument is the communicator");
-  return Blas::call<Op>(function, Ranks{function, comm}, std::get<I>(all)...);
-}
-
-template <Blas::Operation Op, class First, class... Rest>
-auto call(const char* function, const First& first, const Rest&... rest) {
-  return Mpi::call_with<Op>(function, std::tie(first, rest...), std::index_sequence_for<Rest...>{});
+template <Blas::Operation Op, class... Arguments>
+auto call(const char* function, const Arguments&... arguments) {
+  return Mpi::with_ranks(
+      function, false,
+      [&](const Ranks& ranks, const auto&... rest) {
+        return Blas::call<Op>(function, ranks, rest...);
+      },
+      arguments...);
 }
 
 }  // namespace Impl::Mpi

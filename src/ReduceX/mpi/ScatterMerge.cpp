@@ -25,11 +25,6 @@ struct Failure {
   void operator+=(Failure other) { rank = std::max(rank, other.rank); }
 };
 
-struct Flag {
-  bool is_set;
-  void operator+=(Flag other) { is_set = is_set || other.is_set; }
-};
-
 /// A sum's levels, which are spoilt if they would not hold it, and its Bound.
 template <class T>
 struct Front {

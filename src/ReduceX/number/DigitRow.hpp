@@ -19,8 +19,8 @@ REDUCEX_IMPL_FORCEINLINE void for_each_special(unsigned kinds, const Visit& visi
 }
 
 /// The reverse.
-template <class Fixed>
-REDUCEX_IMPL_FORCEINLINE unsigned specials_in(const std::int64_t* row) {
+template <class Fixed, class Row>
+REDUCEX_IMPL_FORCEINLINE unsigned specials_in(const Row& row) {
   unsigned kinds = 0;
   for (unsigned k = 0; k < special_kinds; ++k)
     kinds |= row[Fixed::first_special + k] != 0 ? 1U << k : 0;

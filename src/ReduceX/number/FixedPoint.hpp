@@ -78,8 +78,9 @@ class FixedPoint {
     if (value != 0) add(Piece::of(value, position));
   }
 
-  /// Adds a DigitRow.
-  REDUCEX_IMPL_FUNCTION void add_digits(const std::int64_t* row) {
+  /// Adds the words of a DigitRow, which `row[d]` gives.
+  template <class Row>
+  REDUCEX_IMPL_FUNCTION void add_digits(const Row& row) {
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned d = 0; d < Fixed::first_special; ++d) add_scaled(row[d], d * digit_bits);
     add_specials(specials_in<Fixed>(row));

@@ -30,9 +30,6 @@ struct Output {
   void *numbers, *sums;
   Form form;
   Ranks ranks;
-  int group = 1;  ///< Number c is element `c / group * stride + c % group`.
-  std::int64_t stride = 1;
-
   REDUCEX_IMPL_FORCEINLINE Output(void* data = nullptr, Form as = Form::rounded,
                                   Ranks over = {})  // NOLINT(*-explicit-*)
       : numbers(as <= Form::root ? data : nullptr),
@@ -66,7 +63,7 @@ struct Output {
   /// The place of sum number `c`, if it is rounded, and if it is not.
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE auto& number(std::int64_t c) const {
-    return static_cast<typename Fixed::Scalar*>(numbers)[offset(c)];
+    return static_cast<typename Fixed::Scalar*>(numbers)[c];
   }
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE ThreadSum<Fixed>& sum(std::int64_t c) const {
@@ -103,19 +100,7 @@ struct Output {
     }
   }
 
-  /// The same for the sums from number `first`, which begins a group.
-  template <class Fixed>
-  Output from(std::int64_t first) const {
-    Output rest = *this;
-    is_rounded() ? rest.numbers = &number<Fixed>(first) : rest.sums = &sum<Fixed>(first);
-    return rest;
-  }
-
- private:
-  REDUCEX_IMPL_FORCEINLINE std::int64_t offset(std::int64_t c) const {
-    return stride == group ? c : c / group * stride + c % group;
-  }
-
+  /// What is stored of a sum, if that `is_rounded`.
   template <class Fixed>
   REDUCEX_IMPL_FORCEINLINE auto round(const FixedPoint<Fixed>& sum) const {
     if constexpr (Fixed::of_products) {
@@ -129,18 +114,16 @@ struct Output {
     return Fixed::of_products && form == Form::root ? round(sum.words()) : sum.round();
   }
 
+ private:
   template <class Instance, class Item>
   void copy([[maybe_unused]] const Instance& space, const std::vector<Item>& items) const {
-    const std::size_t run = stride == group ? items.size() : static_cast<std::size_t>(group);
-    for (std::size_t c = 0; c < items.size(); c += run) {
-      Item* const to = static_cast<Item*>(data()) + offset(static_cast<std::int64_t>(c));
-      if constexpr (std::is_same_v<Space, Kokkos::HostSpace>) {
-        std::copy_n(&items[c], run, to);
-      } else {
-        Kokkos::deep_copy(space, Kokkos::View<Item*, Space>(to, run),
-                          Kokkos::View<const Item*, Kokkos::HostSpace>(&items[c], run));
-        space.fence();
-      }
+    Item* const to = static_cast<Item*>(data());
+    if constexpr (std::is_same_v<Space, Kokkos::HostSpace>) {
+      std::copy(items.begin(), items.end(), to);
+    } else {
+      Kokkos::deep_copy(space, Kokkos::View<Item*, Space>(to, items.size()),
+                        Kokkos::View<const Item*, Kokkos::HostSpace>(items.data(), items.size()));
+      space.fence();
     }
   }
 };

@@ -35,8 +35,8 @@ VendorTraits cuda_traits(const Workload& work) {
 // Not tuned: enough blocks for about one index a thread, as in Kokkos's own parallel_for.
 constexpr VendorTraits gpu_loop{256, 64, 1, Finish::last_block, Fence::block, 1};
 
-// A scan's blocks take tiles until none is left, so it has as many as fit, and queues none.
-constexpr VendorTraits gpu_scan{256, 1, 1, Finish::last_block, Fence::block, 1};
+// The blocks of a scan, or of sums along axes, take work until none is left, so none is queued.
+constexpr VendorTraits gpu_resident{256, 1, 1, Finish::last_block, Fence::block, 1};
 
 // Not measured: no AMD GPU has run this code. Half occupancy, no device fence and 32 replicas are
 // RAJA 2025.09's defaults for HIP reductions. 256 threads are four wavefronts, one for each SIMD of
@@ -51,7 +51,7 @@ VendorTraits VendorTraits::of(Backend backend, const Workload& work) {
   if (backend != Backend::cuda && backend != Backend::hip)
     return {1, 1, 1, Finish::host, Fence::block, 1};
   if (work.kind == Kind::loop) return gpu_loop;
-  if (work.kind == Kind::scan) return gpu_scan;
+  if (work.kind == Kind::scan || work.along_axes) return gpu_resident;
   return backend == Backend::hip ? hip_traits(work.kind) : cuda_traits(work);
 }
 

@@ -15,6 +15,7 @@ struct Workload {
   std::uint64_t length;
   int rank = 1;
   std::size_t value_bytes = sizeof(double);
+  bool along_axes = false;
 };
 
 /// A back end's tuning for one workload.
@@ -64,9 +65,10 @@ struct Request {
   std::size_t value_bytes;
   bool order_matters = false;  ///< Some result is rounded at each join.
   bool host_may_join = false;  ///< No join is a user's, which might read device memory.
-  bool may_search = true;      ///< Hints would steer the kernel that takes the time.
+  bool along_axes = false;
+  bool may_search = true;  ///< Hints would steer the kernel that takes the time.
 
-  Workload workload() const { return {kind, length, rank, value_bytes}; }
+  Workload workload() const { return {kind, length, rank, value_bytes, along_axes}; }
   VendorTraits traits() const { return VendorTraits::of(defaults.backend(), workload()); }
 };
 

@@ -33,7 +33,7 @@ TuningEntry read_entry(const JsonPlace& place, const TuningFile& file) {
   entry.device = place["device"].text();
   read_enum(place, "kind", entry.kind);
   if (place.has("label")) entry.label = place["label"].text();
-  if (place.has("rank")) entry.rank = static_cast<int>(place["rank"].integer(1, 6));
+  if (place.has("rank")) entry.rank = static_cast<int>(place["rank"].integer(1, 8));
   if (place.has("value_bytes"))
     entry.value_bytes = static_cast<std::size_t>(place["value_bytes"].integer(1, largest));
   const std::int64_t min_size = place.has("min_size") ? place["min_size"].integer(0, largest) : 0;

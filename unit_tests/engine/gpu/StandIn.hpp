@@ -119,6 +119,7 @@ struct StandInDevice {
   static void barrier() { block_barrier(); }
   static void pause() { std::this_thread::yield(); }
   using Mask = std::uint64_t;
+  static Mask active() { return 0; }
   static void reconverge(Mask /*callers*/) {}
   static std::uint64_t vote(bool yes) { return vote_in_warp(yes); }
   static void lane_barrier() { vote_in_warp(false); }

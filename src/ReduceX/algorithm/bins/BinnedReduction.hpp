@@ -7,10 +7,6 @@
 
 namespace ReduceX {
 
-/// Names the reducers of a BinnedReduction with several results.
-template <class... Each>
-struct Reducers {};
-
 namespace Impl {
 
 template <class Reducer>

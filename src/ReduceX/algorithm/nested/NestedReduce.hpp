@@ -3,6 +3,7 @@
 // Reductions over a nested range. Each thread sums its own terms first.
 
 #include <ReduceX/algorithm/nested/Members.hpp>
+#include <ReduceX/algorithm/nested/OwnSums.hpp>
 #include <ReduceX/call/MakePart.hpp>
 #include <ReduceX/call/Reduction.hpp>
 #include <ReduceX/kokkos/NestedBox.hpp>
@@ -31,40 +32,6 @@ KOKKOS_FORCEINLINE_FUNCTION auto nested_part(Result& result) {
   }
 }
 
-/// A thread's sums of an exact part, and their stores, which are a variable apart.
-template <class Part, bool = Part::exact>
-struct OwnSums {
-  using Stores = Nothing;
-  static constexpr std::uint64_t room = ~std::uint64_t{0};
-};
-template <class Part>
-struct OwnSums<Part, true> {
-  using Fixed = typename Part::Fixed;
-  using Store =
-      TermStore<Fixed, OwnForm::long_list / Part::capacity / (Fixed::of_products ? 2 : 1)>;
-  using Sum = ThreadSum<Fixed, Store*>;
-  static constexpr std::uint64_t room = Store::capacity;
-  struct Stores {
-    Store store[Part::capacity];
-  };
-  Sum sum[Part::capacity];
-};
-
-inline constexpr int most_unrolled = 6;
-
-/// Calls `visit(c)` for each component. Few are unrolled, so that their sums stay in registers.
-REDUCEX_IMPL_ANY_VISITOR
-template <int Count, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_components(const Visit& visit) {
-  if constexpr (Count > most_unrolled) {
-    REDUCEX_IMPL_NO_UNROLL
-    for (int c = 0; c < Count; ++c) visit(c);
-  } else if constexpr (Count > 0) {
-    Impl::for_components<Count - 1>(visit);
-    visit(Count - 1);
-  }
-}
-
 template <class Range, class F, std::size_t... R, class... Parts>
 KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor,
                                             std::index_sequence<R...> /*each*/,
@@ -77,14 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   typename All::Kept kept;
   Tuple<OwnSums<Parts>...> sums;
   Tuple<typename OwnSums<Parts>::Stores...> stores;
-  const auto for_each_sum = [&](const auto& visit) REDUCEX_IMPL_INLINED {
-    reduction.for_exact([&](auto i, const auto& part) REDUCEX_IMPL_INLINED {
-      Impl::for_components<Plain<decltype(part)>::capacity>(
-          [&](int c) REDUCEX_IMPL_INLINED { visit(i, part, c, sums[i].sum[c]); });
-    });
-  };
-  for_each_sum([&](auto i, const auto& /*part*/, int c, auto& sum)
-                   REDUCEX_IMPL_INLINED { sum = Plain<decltype(sum)>(&stores[i].store[c]); });
+  Impl::start_own(reduction, sums, stores);
   reduction.init(functor, values);
 
   const auto call = [&](typename All::Terms& terms, auto... indices) REDUCEX_IMPL_INLINED {
@@ -100,13 +60,15 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
     constexpr unsigned batch = is_simple && All::max_term_bytes <= sizeof(double) ? 4 : 1;
     Impl::for_own_terms<typename All::Terms, batch>(
         range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
-          for_each_sum([&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
-            decltype(has_room)::value ? sum.list(part.bits(terms[i], c))
-                                      : sum.add_term(part.bits(terms[i], c));
-            if constexpr (Plain<decltype(part)>::accumulates) {
-              if (!Sums::of(kept[i], c).is_empty()) sum.add(Sums::of(kept[i], c));
-            }
-          });
+          Impl::for_each_own(reduction, sums,
+                             [&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
+                               decltype(has_room)::value ? sum.list(part.bits(terms[i], c))
+                                                         : sum.add_term(part.bits(terms[i], c));
+                               if constexpr (Plain<decltype(part)>::accumulates) {
+                                 if (!Sums::of(kept[i], c).is_empty())
+                                   sum.add(Sums::of(kept[i], c));
+                               }
+                             });
         });
   };
   // With no check for a full list, a host's loop can be vectorised.
@@ -125,8 +87,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
     part.final(functor, values[i]);
     part.store(values[i]);
   });
-  for_each_sum([&](auto /*i*/, const auto& part, int c, const auto& sum)
-                   REDUCEX_IMPL_INLINED { Impl::store_across(flat, sum, part.output, c); });
+  Impl::for_each_own(reduction, sums,
+                     [&](auto /*i*/, const auto& part, int c, const auto& sum)
+                         REDUCEX_IMPL_INLINED { Impl::store_across(flat, sum, part.output, c); });
 }
 
 template <class Range, class F, std::size_t... R, class... Results>

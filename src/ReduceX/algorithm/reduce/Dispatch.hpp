@@ -101,6 +101,11 @@ void with_parts(const F& functor, std::index_sequence<I...> /*each*/, const Use&
   }
 }
 
+template <class Part>
+void note_if_unrounded([[maybe_unused]] const Part& part) {
+  if constexpr (Part::exact) note_unrounded(part.output.sums);
+}
+
 /// Where every entry point arrives. A lone result is any that Kokkos takes; several are reducers.
 template <class Policy, class F, class... Results>
 void reduce(std::string_view label, const Policy& policy, const F& functor, Results&... results) {
@@ -114,6 +119,8 @@ void reduce(std::string_view label, const Policy& policy, const F& functor, Resu
     const int awaited = (0 + ... + int{Impl::is_awaited_on_device(policy.space(), parts, results)});
     std::optional<ToolsScope> tools;
     if (!left_to_kokkos) tools.emplace(Seen::reduction, policy.space(), label, typeid(F).name());
+    if constexpr ((Plain<decltype(parts)>::exact && ...)) tools->note_exact();
+    (Impl::note_if_unrounded(parts), ...);
     Impl::with_local_parts(policy.space(), run, parts...);
     if constexpr (left_to_kokkos) {
       Impl::reduce_array_in_kokkos(std::string(label), Impl::untuned(policy), functor, parts...,

@@ -41,6 +41,19 @@ using BatchBufferOf = std::conditional_t<Part::exact, BatchBuffer<Part>, Nothing
 template <class F>
 using FactorArraysCall = decltype(std::declval<const F&>().impl_factor_arrays());
 
+/// The one place where a host reduction over a range calls the user's functor.
+template <class F, std::size_t... A, class... Indices, class Reduction, std::size_t... R>
+REDUCEX_IMPL_INLINED inline void call_functor(
+    const F& functor, Leaves<std::index_sequence<A...>, Indices...>& indices,
+    const Reduction& reduction, std::index_sequence<R...> /*results*/,
+    typename Reduction::Values& values, typename Reduction::Kept& kept,
+    typename Reduction::Terms& terms) {
+  REDUCEX_IMPL_MAY_NARROW
+  functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
+  REDUCEX_IMPL_END_NARROW
+  reduction.close(values, kept, terms);
+}
+
 /// One reduction on host threads. The range is cut into contiguous chunks. Each has a slot: its
 /// ordinary values, a BatchSum for each exact component, and what is too large for its stack.
 template <class Domain, class F, class Reduction>
@@ -145,7 +158,8 @@ class Job {
       count -= length;
       Host::walk(domain, point, length, [&](std::size_t k, auto indices) REDUCEX_IMPL_INLINED {
         typename Reduction::Terms terms;
-        call(functor, indices, reduction, typename Reduction::EachResult{}, values, kept, terms);
+        Host::call_functor(functor, indices, reduction, typename Reduction::EachResult{}, values,
+                           kept, terms);
         if constexpr (Reduction::only_extremes) std::swap(values, other);
         reduction.for_each_rest(kept,
                                 [&](auto /*i*/, const auto& part, int c, const auto& sum)
@@ -165,20 +179,6 @@ class Job {
     reduction.for_exact([&](auto /*i*/, const auto& part) {
       for (int c = 0; c < part.components(); ++c) sum_of(chunk, part, c)->total();
     });
-  }
-
-  /// The one place where a host reduction over a range calls the user's functor.
-  template <std::size_t... A, class... Indices, std::size_t... R>
-  REDUCEX_IMPL_INLINED static void call(const F& functor,
-                                        Leaves<std::index_sequence<A...>, Indices...>& indices,
-                                        const Reduction& reduction,
-                                        std::index_sequence<R...> /*results*/, Values& values,
-                                        typename Reduction::Kept& kept,
-                                        typename Reduction::Terms& terms) {
-    REDUCEX_IMPL_MAY_NARROW
-    functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
-    REDUCEX_IMPL_END_NARROW
-    reduction.close(values, kept, terms);
   }
 
   const Domain& m_domain;

@@ -39,6 +39,7 @@ void dispatch(const Caller& caller, const Policy& policy, const Hints& hints, co
   using Space = typename Policy::execution_space;
   const ToolsScope tools(Seen::scan, policy.space(), caller.label,
                          caller.function == scan_name ? typeid(F).name() : caller.function);
+  tools.note_exact(), note_unrounded(total.sums);
   const auto domain = PolicyTraits<Policy>::template domain<F>(policy, List<>{});
   const Request request{caller, defaults_of<Space>(), hints,    Kind::scan,
                         1,      domain.length,        sizeof(T)};

@@ -4,6 +4,7 @@
 
 #include <ReduceX/algorithm/scatter/CellIndex.hpp>
 #include <ReduceX/algorithm/scatter/CellStore.hpp>
+#include <ReduceX/kokkos/Tools.hpp>
 
 namespace ReduceX::Impl {
 
@@ -91,6 +92,7 @@ void carry_cells(const Cells<T, Memory>& cells, const Instance& space, const Lis
                  const std::uint64_t* words, std::uint64_t size) {
   const Packet<T> packet{const_cast<std::uint64_t*>(words), size, list.size() * cells.components,
                          cells.components};
+  note_unrounded(words);
   if (Packs) Unseen::put(space, packet.words + packet.records_word, std::uint64_t{0});
   Unseen::loop(space, std::max<std::uint64_t>(packet.sums, 1),
                CarryCells<T, Memory, List, Packs>{cells, list, packet});

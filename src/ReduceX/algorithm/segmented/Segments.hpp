@@ -9,7 +9,7 @@
 //   can_reread       whether a term may be asked for again. If so, an Estimate is tried first,
 //                    with `in_lanes` or `estimate`: see ArrayProblem
 //   accumulates      whether a term can have a rest
-//   is_checked       whether a GPU must report offsets that do not fit
+//   is_checked       whether a GPU reports offsets that do not fit, or makes their sums NaN
 
 #include <ReduceX/number/Estimate.hpp>
 #include <ReduceX/number/Exactly.hpp>

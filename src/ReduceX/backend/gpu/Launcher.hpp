@@ -95,6 +95,8 @@ class Launcher {
   /// prove the kernels to be done with all other buffers.
   void submit(bool ends_with_outbox = false);
 
+  /// Waits for the stream or, if the call polls, for the outbox's first word.
+  void wait();
   /// The outbox's next word, once it is there. Throws std::runtime_error if it never will be.
   std::uint32_t receive() {
     if (m_received == 0) wait();
@@ -115,7 +117,6 @@ class Launcher {
 
  private:
   Workspace& workspace();
-  void wait();
   std::uint64_t poll(const std::uint64_t* place);
 
   Context& m_context;

@@ -16,7 +16,8 @@ constexpr std::size_t large_buffer = 4 * smallest_buffer;
 Memory memory_of(int buffer) {
   const bool is_source =
       buffer == Workspace::functor_source || buffer == Workspace::replicas_source;
-  if (is_source || buffer == Workspace::pinned_outbox) return Memory::pinned;
+  if (is_source || buffer == Workspace::results || buffer == Workspace::pinned_outbox)
+    return Memory::pinned;
   return buffer == Workspace::unified_outbox ? Memory::unified : Memory::device;
 }
 

@@ -26,6 +26,7 @@ class Workspace {
     functor,         ///< A functor too large for a kernel's arguments.
     functor_source,  ///< Pinned copies of those two, which `upload` sends.
     replicas_source,
+    results,  ///< Pinned memory for many results on their way to the host.
     stamped,  ///< Stamped partials. This and the rest never hold anything but stamped words.
     device_outbox,
     pinned_outbox,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ReduceX/number/ThreadSum.hpp>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #else
@@ -40,3 +41,10 @@ class DefaultArithmetic {
 };
 
 }  // namespace ReduceX::Impl::Host
+
+namespace ReduceX::Impl {
+
+/// For code that runs on a host or a device.
+using OwnArithmetic = std::conditional_t<in_device_code, Nothing, Host::DefaultArithmetic>;
+
+}  // namespace ReduceX::Impl

@@ -3,7 +3,8 @@
 // Reads the argument lists of Kokkos Kernels' reductions: [instance,] [result,] x [, y].
 
 #include <ReduceX/kokkos/Lifetime.hpp>
-#include <ReduceX/linalg/blas/ColumnSums.hpp>
+#include <ReduceX/linalg/blas/Columns.hpp>
+#include <ReduceX/linalg/blas/Terms.hpp>
 
 namespace ReduceX::Impl::Blas {
 
@@ -48,21 +49,27 @@ void into_view(const char* function, const Ranks& ranks, const Space& space, con
   check_arguments(function, results, left, right);
   const ToolsScope tools(Seen::reduction, space, function);
 
-  Output<Memory, Ranks> output(result.data(), Op == Operation::nrm2 ? Form::root : Form::rounded,
-                               ranks);
-  output.group = Own::components;
-  output.stride = static_cast<std::int64_t>(results.row_stride) * Own::components;
-  output.template with_local<typename Own::Fixed>(
-      space, results.rows * Own::components, [&](const auto& local) {
-        using A = typename Numbers<X>::Scalar;
-        using B = typename Numbers<Y>::Scalar;
-        std::size_t first = 0;
-        // Columns together save launches, and passes over rows that hold them side by side.
-        if constexpr (Numbers<X>::rank == 2 || Numbers<Y>::rank == 2)
-          first = Blas::sum_columns<Own, 4 / Own::components, A, B>(function, space, left, right,
-                                                                    local, 0, results.rows);
-        Blas::sum_columns<Own, 1, A, B>(function, space, left, right, local, first, results.rows);
-      });
+  using A = typename Numbers<X>::Scalar;
+  using B = typename Numbers<Y>::Scalar;
+  using Terms = ColumnTerms<Own, A, B>;
+  const Terms terms{Columns<A>::of(left), Columns<B>::of(right)};
+  const Form form = Op == Operation::nrm2 ? Form::root : Form::rounded;
+  if constexpr (Numbers<X>::rank == 2 || Numbers<Y>::rank == 2) {
+    using Part = ExactPart<typename Terms::Sum, Output<void>>;
+    Along::reduce<Kokkos::LaunchBounds<>>(
+        {{function, function}, Hints{}, 2}, space,
+        Blas::column_problem<Space, Memory>(left.columns > 1 ? left : right, Own::calls, results,
+                                            form),
+        terms, Reduction<Part>(Part{}), ranks);
+  } else {
+    const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> calls(
+        space, 0, static_cast<std::int64_t>(left.rows) * Own::calls);
+    Output<Memory, Ranks>(result.data(), form, ranks)
+        .template with_local<typename Own::Fixed>(space, Own::components, [&](const auto& local) {
+          using Part = ExactPart<typename Terms::Sum, Plain<decltype(local)>>;
+          Impl::dispatch(function, calls, Hints{}, terms, Reduction<Part>(Part{local}));
+        });
+  }
 }
 
 template <Operation Op, class Ranks, class Space, class X, class Y>

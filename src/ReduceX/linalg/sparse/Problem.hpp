@@ -4,11 +4,11 @@
 // flags that keep their floating-point arithmetic as written.
 
 #include <ReduceX/algorithm/segmented/Segments.hpp>
-#include <cmath>
+#include <ReduceX/linalg/Scaled.hpp>
 
 namespace ReduceX::Impl::Sparse {
 
-inline constexpr const char* spmv_name = "ReduceX::Sparse::spmv";
+inline constexpr char spmv_name[] = "ReduceX::Sparse::spmv";
 
 using Segmented::Indices;
 
@@ -59,21 +59,8 @@ struct Problem : Matrix<T> {
     return this->column_of.wide ? with(std::uint64_t{}) : with(std::uint32_t{});
   }
 
-  /// Processors disagree on a NaN's bits, so there is only the one.
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t row, T sum) const {
-    T& result = y[row * y_stride];
-    const T value = beta == 0 ? alpha * sum : fused(alpha, sum, beta * result);
-    result = Format::is_nan(bit_cast<typename Format::Bits>(value))
-                 ? bit_cast<T>(+Format::quiet_nan)
-                 : value;
-  }
-
- private:
-  REDUCEX_IMPL_FORCEINLINE static float fused(float a, float b, float c) {
-    return std::fmaf(a, b, c);
-  }
-  REDUCEX_IMPL_FORCEINLINE static double fused(double a, double b, double c) {
-    return std::fma(a, b, c);
+    Scaled<T>{alpha, beta}(y[row * y_stride], sum);
   }
 };
 

@@ -4,14 +4,15 @@
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/linalg/Vectors.hpp>
 #include <ReduceX/linalg/sparse/Problem.hpp>
+#include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {
 namespace Impl::Sparse {
 
 /// Checks its arguments, and multiplies. Compiled in the library for each execution space.
 template <class Space, class T>
-void multiply(const Space& space, const char* mode, T alpha, const Matrix<T>& matrix, Vectors x,
-              T beta, Vectors y);
+void multiply(const char* function, const Space& space, const char* mode, T alpha,
+              const Matrix<T>& matrix, Vectors x, T beta, Vectors y);
 
 /// ReduceX_Sparse.hpp sets this, and is the only file that needs Kokkos Kernels.
 template <class Matrix>
@@ -21,12 +22,53 @@ template <class View>
 Indices indices_of(const View& view) {
   constexpr std::size_t bytes = sizeof(typename View::value_type);
   static_assert(
-      bytes == 4 || bytes == 8,
-      "ReduceX::Sparse::spmv: the matrix's ordinal and size types must have 4 or 8 bytes");
+      std::is_integral_v<typename View::value_type> && (bytes == 4 || bytes == 8),
+      "ReduceX: for spmv, the matrix's ordinal and size types must be integers of 4 or 8 bytes");
   return {view.data(), bytes == 8};
 }
 
 }  // namespace Impl::Sparse
+
+/// y = beta * y + alpha * A * x, where row i of A has the entries from `row_map(i)` up to
+/// `row_map(i + 1)`. It is mode "N" of `Sparse::spmv`. y gives the number of rows, and x that of
+/// columns.
+template <class Space, class Alpha, class RowMap, class Columns, class Values, class X, class Beta,
+          class Y>
+void spmv(const Space& space, const Alpha& alpha, const RowMap& row_map, const Columns& columns,
+          const Values& values, const X& x, const Beta& beta, const Y& y) {
+  namespace Own = Impl::Sparse;
+  using Impl::Vectors;
+  using T = typename Values::non_const_value_type;
+  static_assert(Impl::is_line<RowMap>() && Impl::is_line<Columns>() && Impl::is_line<Values>() &&
+                    unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
+                "ReduceX::spmv: the row map, the columns and the values have rank 1, and x and y "
+                "rank 1 or 2");
+  static_assert(Impl::is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
+                    std::is_same_v<typename Y::value_type, T>,
+                "ReduceX::spmv: the values, x and y must all hold float, or all double, and y must "
+                "not be const");
+  static_assert(Impl::reaches_all<Space, RowMap, Columns, Values, X, Y>,
+                "ReduceX::spmv: the execution space cannot access a View");
+  const char* const function = "ReduceX::spmv";
+  Impl::check_sparse_views(function, Vectors::of(row_map), Vectors::of(columns),
+                           Vectors::of(values), Vectors::of(y));
+  const Own::Matrix<T> matrix{y.extent(0),
+                              x.extent(0),
+                              values.extent(0),
+                              Own::indices_of(row_map),
+                              Own::indices_of(columns),
+                              values.data()};
+  Own::multiply<Space, T>(function, space, "N", static_cast<T>(alpha), matrix, Vectors::of(x),
+                          static_cast<T>(beta), Vectors::of(y));
+}
+
+/// The same on the execution space of y.
+template <class Alpha, class RowMap, class Columns, class Values, class X, class Beta, class Y>
+void spmv(const Alpha& alpha, const RowMap& row_map, const Columns& columns, const Values& values,
+          const X& x, const Beta& beta, const Y& y) {
+  Impl::require_kokkos("ReduceX::spmv");
+  ReduceX::spmv(typename Y::execution_space(), alpha, row_map, columns, values, x, beta, y);
+}
 
 namespace Sparse {
 
@@ -44,11 +86,8 @@ void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& 
                     std::is_same_v<typename Y::value_type, T>,
                 "ReduceX::Sparse::spmv: A, x and y must all hold float, or all double, and y must "
                 "not be const");
-  static_assert(
-      Kokkos::SpaceAccessibility<Space, typename decltype(a.values)::memory_space>::accessible &&
-          Kokkos::SpaceAccessibility<Space, typename X::memory_space>::accessible &&
-          Kokkos::SpaceAccessibility<Space, typename Y::memory_space>::accessible,
-      "ReduceX::Sparse::spmv: the execution space cannot access A, x or y");
+  static_assert(Impl::reaches_all<Space, decltype(a.values), X, Y>,
+                "ReduceX::Sparse::spmv: the execution space cannot access A, x or y");
   static_assert(unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
                 "ReduceX::Sparse::spmv: x and y have rank 1 or 2");
   const Own::Matrix<T> matrix{static_cast<std::uint64_t>(a.numRows()),
@@ -57,8 +96,8 @@ void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& 
                               Own::indices_of(a.graph.row_map),
                               Own::indices_of(a.graph.entries),
                               a.values.data()};
-  Own::multiply<Space, T>(space, mode, static_cast<T>(alpha), matrix, Impl::Vectors::of(x),
-                          static_cast<T>(beta), Impl::Vectors::of(y));
+  Own::multiply<Space, T>(Own::spmv_name, space, mode, static_cast<T>(alpha), matrix,
+                          Impl::Vectors::of(x), static_cast<T>(beta), Impl::Vectors::of(y));
 }
 
 /// The same on the matrix's execution space.

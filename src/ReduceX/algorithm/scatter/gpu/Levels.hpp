@@ -5,9 +5,6 @@
 
 namespace ReduceX::Impl {
 
-/// A host can reach some of a GPU's memory, and must then see to its rounding mode.
-using OwnArithmetic = std::conditional_t<in_device_code, Nothing, Host::DefaultArithmetic>;
-
 /// Where the words of a GPU's sums lie.
 struct Layout {
   std::uint64_t row_step, column_step;

@@ -29,8 +29,10 @@ struct LaneKernel {
       bool exists = s < segments.count;
       const std::uint64_t begin = exists ? segments.offsets[s] : 0,
                           end = exists ? segments.offsets[s + 1] : 0;
-      if (REDUCEX_IMPL_UNLIKELY(Problem::is_checked && exists && !segments.admits(begin, end))) {
-        if (is_first) backlog.note_misfit<Device>(s);
+      if (REDUCEX_IMPL_UNLIKELY(exists && !segments.admits(begin, end))) {
+        if (is_first)
+          Problem::is_checked ? backlog.note_misfit<Device>(s)
+                              : problem.store(s, bit_cast<T>(+FloatFormat<T>::quiet_nan));
         exists = false;
       }
       const bool fits = exists && end - begin <= longest;

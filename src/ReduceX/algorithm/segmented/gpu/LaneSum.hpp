@@ -22,13 +22,6 @@ REDUCEX_IMPL_DEVICE void read_terms(const Problem& problem, std::uint64_t first,
     terms[k] = k * step < left ? bit_cast<Term>(problem.term(first + k * step, rest)) : Term{};
 }
 
-/// A call, since each of the terms in flight would otherwise have its own copy of all this code.
-template <class Sum, class Rest>
-REDUCEX_IMPL_DEVICE_CALL Sum plus(Sum sum, const Rest& rest) {
-  sum.add(rest);
-  return sum;
-}
-
 /// Each `count` lanes have a segment, and all get its sum.
 template <class Device, class Problem>
 REDUCEX_IMPL_DEVICE auto sum_in_lanes(const Problem& problem, std::uint64_t begin, unsigned length,
@@ -42,7 +35,7 @@ REDUCEX_IMPL_DEVICE auto sum_in_lanes(const Problem& problem, std::uint64_t begi
     typename Fixed::Term terms[terms_in_flight<Fixed>];
     Segmented::read_terms(problem, begin + i, count, length - i, terms,
                           [&](const auto& rest)
-                              REDUCEX_IMPL_INLINED { own = Segmented::plus(own, rest); });
+                              REDUCEX_IMPL_INLINED { own = Gpu::plus(own, rest); });
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0; k < terms_in_flight<Fixed> && k * count < length - i; ++k)
       own.add_term(Impl::shift_out(terms));

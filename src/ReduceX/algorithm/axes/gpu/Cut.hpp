@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ReduceX/collective/GridSum.hpp>
+#include <ReduceX/collective/Handover.hpp>
+
+namespace ReduceX::Impl::Along {
+
+/// How a grid shares out the sums. Short ones each go to some `lanes` of a warp. Long ones go to
+/// blocks in *tiles* of `columns` sums, each of which has `lanes` banks of a BlockSum. If tiles are
+/// few, each is split among several blocks.
+struct Cut {
+  unsigned lanes;
+  unsigned columns;  ///< 0 if the sums are short.
+  unsigned banks, splits;
+  std::uint64_t tiles, share;          ///< The second is a split's reduced points.
+  unsigned flag_offset, value_offset;  ///< In shared memory, behind the BlockSum.
+  // These serve splits.
+  unsigned* tickets;    ///< One for each tile.
+  std::uint64_t* sums;  ///< The digits of each sum.
+  void* partials;       ///< The ordinary values of each split of each sum.
+};
+
+/// What the cut depends on.
+struct Work {
+  Gpu::Kernel for_short, for_long;
+  std::uint64_t sums, length, run;
+  unsigned digits, value_words;
+};
+
+/// Chooses a kernel and its grid, and leases its buffers.
+Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid);
+
+}  // namespace ReduceX::Impl::Along

@@ -1,0 +1,87 @@
+#pragma once
+
+// The functor of a Blas reduction. It sees pointers and strides, so all layouts share kernels.
+
+#include <ReduceX/algorithm/reduce/Dispatch.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
+
+namespace ReduceX::Impl::Blas {
+
+enum class Operation { sum, nrm1, dot, nrm2, nrm2_squared };
+
+/// Columns of real or complex numbers. The strides count scalars.
+template <class Scalar>
+struct Columns {
+  const Scalar* data;
+  std::int64_t row_stride;
+  std::int64_t column_stride;  ///< 0 if one column stands for all.
+
+  static Columns of(const Vectors& all) {
+    const auto scalars = static_cast<std::int64_t>(all.element_bytes / sizeof(Scalar));
+    return {all.column<const Scalar>(0), static_cast<std::int64_t>(all.row_stride) * scalars,
+            static_cast<std::int64_t>(all.column_stride) * scalars};
+  }
+};
+
+/// What an operation makes of each column, whose numbers have `Scalars` scalars.
+template <Operation Op, class ScalarType, int Scalars>
+struct Recipe {
+  using Scalar = ScalarType;
+  using Fixed = Impl::FixedFormat<Scalar, Op == Operation::sum || Op == Operation::nrm1 ? 1 : 2>;
+  static constexpr Operation operation = Op;
+  static constexpr int scalars = Scalars;
+  static constexpr int components = Op == Operation::sum || Op == Operation::dot ? Scalars : 1;
+  /// A row takes so many calls, so that a call gives each sum one term, which is the fast case.
+  static constexpr int calls = Op == Operation::sum ? 1 : Scalars;
+};
+
+template <class Recipe, class X, class Y>
+struct ColumnTerms {
+  using Scalar = typename Recipe::Scalar;
+  using Format = FloatFormat<Scalar>;
+  using Value = Kokkos::Array<Scalar, Recipe::components>;
+  using Sum = AccumulatorOf<Value, typename Recipe::Fixed>;
+
+  Columns<X> x;
+  Columns<Y> y;
+
+  /// Lets the host engine read contiguous vectors in place.
+  template <bool Products = Recipe::Fixed::of_products,
+            class = std::enable_if_t<Products && Recipe::components == 1 &&
+                                     std::is_same_v<X, Scalar> && std::is_same_v<Y, Scalar>>>
+  Factors<const Scalar*> impl_factor_arrays() const {
+    if (x.row_stride != Recipe::scalars || y.row_stride != Recipe::scalars) return {};
+    return {x.data, y.data};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, Sum& sums) const {
+    (*this)(call, 0, sums);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, std::int64_t column,
+                                              Sum& sums) const {
+    const std::int64_t row = Recipe::calls == 2 ? call >> 1 : call;
+    const int which = Recipe::calls == 2 ? static_cast<int>(call & 1) : 0;
+
+    const auto bits = [&](const auto& from, int offset) REDUCEX_IMPL_INLINED {
+      return bit_cast<typename Format::Bits>(
+          exactly<Scalar>(from.data[row * from.row_stride + column * from.column_stride + offset]));
+    };
+    const auto own = bits(x, which);
+    auto* const sum = &Sums::of(sums, 0);
+    if constexpr (Recipe::operation == Operation::nrm1) {
+      sum->add_term(own & ~Format::sign_bit);
+    } else if constexpr (Recipe::operation == Operation::nrm2 ||
+                         Recipe::operation == Operation::nrm2_squared) {
+      sum->add_term({own, own});
+    } else if constexpr (Recipe::operation == Operation::sum) {
+      sum->add_term(own);
+      if constexpr (Recipe::scalars == 2) sum[1].add_term(bits(x, 1));
+    } else {
+      sum->add_term({own, bits(y, which)});
+      if constexpr (Recipe::scalars == 2)
+        sum[1].add_term({which == 1 ? own ^ Format::sign_bit : own, bits(y, 1 - which)});
+    }
+  }
+};
+
+}  // namespace ReduceX::Impl::Blas
