@@ -23,6 +23,20 @@ install(FILES ${PROJECT_BINARY_DIR}/ReduceXConfig.cmake
               cmake/ReduceXKokkos.cmake
         DESTINATION ${package_folder})
 
+# For Makefiles. Its paths are relative, so that an installation can be moved.
+file(RELATIVE_PATH pc_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+set(pc_strict_fp -ffp-contract=off)
+if(uses_nvcc)
+  set(pc_strict_fp "--fmad=false -Xcompiler -ffp-contract=off")
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  set(pc_strict_fp "-fno-fast-math -ffp-contract=off")
+endif()
+if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
+  set(pc_definitions " -DREDUCEX_NO_VENDOR_BUILTINS")
+endif()
+configure_file(cmake/reducex.pc.in reducex.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/reducex.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_PACKAGE_VENDOR ReduceX)

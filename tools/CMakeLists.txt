@@ -1,11 +1,11 @@
 # The trace tool and reducex-compare. Neither links Kokkos or ReduceX's library.
 
-add_library(reducex_trace_log OBJECT log/Log.cpp)
+add_library(reducex_trace_log OBJECT log/Log.cpp log/Patterns.cpp)
 add_library(reducex_trace_plain OBJECT
   trace/Allocations.cpp trace/Callbacks.cpp trace/HostMemory.cpp trace/Settings.cpp trace/Targets.cpp
   trace/Tracer.cpp ../src/ReduceX/backend/host/Processor.cpp)
 add_library(reducex_compare_plain OBJECT
-  compare/Comparison.cpp compare/Main.cpp compare/Reader.cpp compare/Report.cpp)
+  compare/Comparison.cpp compare/Main.cpp compare/Matching.cpp compare/Names.cpp compare/Reader.cpp compare/Report.cpp)
 foreach(target reducex_trace_log reducex_trace_plain reducex_compare_plain)
   reducex_object_library(${target})
 endforeach()

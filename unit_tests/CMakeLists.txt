@@ -120,6 +120,10 @@ elseif(NOT Kokkos_ENABLE_SYCL)
     axes/TestGpuAxes.cpp collective/TestCollectives.cpp collective/TestSlices.cpp engine/gpu/StandIn.cpp engine/gpu/TestAutotune.cpp
     engine/gpu/TestCalls.cpp engine/gpu/TestKernels.cpp scan/TestGpuScans.cpp scatter/TestThreads.cpp sparse/TestGpuRows.cpp support/Main.cpp)
   add_test(NAME stand_in_tests COMMAND stand_in_tests)
+  if(TARGET trace_algorithms)
+    add_test(NAME autotune_environment COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tuning/environment.sh
+                                               $<TARGET_FILE:stand_in_tests> $<TARGET_FILE:trace_algorithms>)
+  endif()
 
   # The files that go without this have other flags, and code that must come
   # before ReduceX's header.

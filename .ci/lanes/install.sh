@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# A user's project, with ReduceX got in each of four ways, and what CMake says when it cannot be.
+# A user's project, with ReduceX got in each of five ways, and what CMake says when it cannot be.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-provide git:git gfortran:gfortran ninja-build:ninja "${solver_needs[@]}"
+provide git:git gfortran:gfortran pkgconf:pkg-config ninja-build:ninja "${solver_needs[@]}"
 configure -DCMAKE_INSTALL_LIBDIR=lib -DReduceX_ENABLE_MPI=ON -DReduceX_ENABLE_SPARSE=ON
 cmake --build "$build" --target reducex_mpi reducex_trace reducex-compare > /dev/null
 out=$work/install
@@ -41,6 +41,13 @@ consume cpack -DReduceX_ROOT="$out/archive"
 consume subdirectory -DREDUCEX_SOURCE="$root" '-DCOMPONENTS=Mpi;Sparse'
 consume fetch-content -DREDUCEX_GIT_URL="file://$out/repository" -DBUILD_SHARED_LIBS=ON \
   -DCOMPONENTS=Mpi -DCHECKS=plugins
+
+# As a Makefile would.
+export PKG_CONFIG_PATH=$out/moved/lib/pkgconfig
+read -ra flags <<< "$(pkg-config --variable=strict_fp reducex) $(pkg-config --cflags --libs reducex)"
+"${CXX:-c++}" -std=c++17 unit_tests/consumer/FirstSum.cpp "${flags[@]}" -isystem /usr/include/trilinos -ltrilinos_kokkoscore \
+  -o "$out/first_sum"
+[[ $("$out/first_sum") == *"= 1" ]] || fail "The first sum is wrong with pkg-config's flags."
 
 # Plugins that were closed, with a static ReduceX and with a shared one, and StrictFp in each language.
 cmake --build "$out/moved-prefix" --target check_plugins check_languages -- --quiet

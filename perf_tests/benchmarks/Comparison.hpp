@@ -23,7 +23,7 @@ inline constexpr bool is_gpu = ReduceX::SpaceTraits<Space>::is_gpu;
 /// The powers of two that are timed.
 template <class Space>
 std::vector<int> size_powers() {
-  return {10, 16, 20, 24, is_gpu<Space> ? 28 : 26};
+  return {10, 16, 20, 22, 24, is_gpu<Space> ? 28 : 26};
 }
 
 template <class Space>

@@ -27,9 +27,10 @@ Contender exact(const char* name, T expected, const Policy& policy, const F& fun
 template <class Space, class T>
 void add_flat(Shape shape, int power) {
   const double host_limit = power < 16 ? 0 : shape == Shape::tame ? 0.9 : 1.6;
-  const double vendor_limit = power == 10 ? 1.05 : power < 28 ? 0 : sizeof(T) == 8 ? 1.03 : 1.15;
+  const double gpu_limit = power == 10 ? 0.55 : power <= 20 ? 0.62 : power == 22 ? 0.68 : 0;
+  const double vendor_limit = power < 24 ? 0 : sizeof(T) == 8 ? 1 : 1.15;
   compare(title<Space>("exact/" + data_name<T>(shape), two_to_the(power)),
-          {{"exact", "Kokkos", is_gpu<Space> ? 0.92 : host_limit},
+          {{"exact", "Kokkos", is_gpu<Space> ? gpu_limit : host_limit},
            {"exact", "CUB", vendor_limit},
            {"accumulator", "exact", 2},
            {"inner loop", "exact"}},

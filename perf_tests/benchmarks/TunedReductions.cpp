@@ -54,13 +54,14 @@ void add_work(const std::string& name, int power, double gpu_limit) {
 
 template <class Space, class T>
 void add_sum(int power) {
-  const bool small = power <= 20;
-  std::vector<Target> targets{{"tuned", "Kokkos",
-                               !is_gpu<Space> ? 1.05
-                               : small        ? 0.72
-                                              : 0},
-                              {"tuned", "CUB", small ? 0 : 1.02}};
-  if (is_gpu<Space>) targets.push_back({"polled", "Kokkos", small ? 0.55 : 0});
+  const double gpu_limit = power == 10   ? 0.52
+                           : power == 16 ? 0.6
+                           : power == 20 ? 0.58
+                           : power == 22 ? 0.62
+                                         : 0;
+  std::vector<Target> targets{{"tuned", "Kokkos", is_gpu<Space> ? gpu_limit : 1.05},
+                              {"tuned", "CUB", power < 24 ? 0.0 : 1.0}};
+  if (is_gpu<Space>) targets.push_back({"polled", "Kokkos"});
   compare(title<Space>(std::string("tuned/sum/") + type_name<T>, two_to_the(power)), targets, [=] {
     const WholeNumbers<Space, T> data(std::size_t{1} << power);
     const SumWork<Space, T> work(data);

@@ -42,6 +42,15 @@ tr -d ' \n' < "$out/tuning.json" | grep -qF '"kind":"scalar","rank":1,"value_byt
 [[ $(grep -c '<b>GPU' "$out/report.html") == 0 ]]
 grep -q 'export REDUCEX_TUNING_FILE' "$out/table"
 
+# A damaged value is named, with its file.
+for damage in 's/"median_us": [0-9.]*/"median_us": null/ median_us' 's/"size": [0-9]*/"size": "big"/ size' \
+  's/"fence": "block"/"fence": "blokc"/g fence'; do
+  mkdir -p "$out/damaged"
+  sed "${damage% *}" "$(dirname "$0")/version1.json" > "$out/damaged/sweep.json"
+  refused "${damage##* }: expected" --out "$out/damaged" --report-only
+  grep -q damaged/sweep.json "$out/log"
+done
+
 # Of two more points, one is within noise of the winner, which now has the default's block size.
 more() { echo "{\"name\": \"tuned\", \"median_us\": $1, \"spread_us\": 1, \"samples\": 9, \"hints\": $hints}"; }
 hints=$(tr -d '\n' < "$out/sweep.json" | grep -o '{"occupancy": "1/2"[^}]*}')

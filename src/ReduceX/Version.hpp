@@ -2,7 +2,7 @@
 
 // CMake reads the package's version from these three lines.
 #define REDUCEX_VERSION_MAJOR 0
-#define REDUCEX_VERSION_MINOR 2
+#define REDUCEX_VERSION_MINOR 3
 #define REDUCEX_VERSION_PATCH 0
 
 /// The version as one number, for `#if`: 1.2.3 is 10203.

@@ -1,3 +1,4 @@
+#include <getopt.h>
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
@@ -8,13 +9,19 @@ namespace {
 
 using namespace ReduceX::Trace;
 
-constexpr const char* usage = R"(usage: reducex-compare A.log B.log
+constexpr const char* usage = R"(usage: reducex-compare [OPTION...] A.log B.log
 
 Names the first kernel after which two runs of a Kokkos program differ. Each run writes its log with
   KOKKOS_TOOLS_LIBS=libreducex_trace.so REDUCEX_TRACE_FILE=A.log ./program
 For runs on several MPI ranks, give the same two names: the other ranks' logs are found beside them.
 
-The exit status is 0 for equal runs, 1 for different ones, and 2 for bad input.
+  --any-order      Elements that are only stored in another order do not fail the comparison.
+  --any-layout     Matches Views by label, as is done anyway between a CPU's log and a GPU's.
+  --skip LABELS    Leaves out these Views. Labels have commas between them, and may have wildcards.
+  --views LABELS   Compares only these Views.
+  --list           Goes on to the end, and lists each View with the step at which it first differed.
+
+The exit status is 0 for equal runs, 1 for different ones or if only one is cut off, and 2 for bad input.
 The manual is docs/tracing.md.)";
 
 void require_same_filters(const Reader& a, const Reader& b) {
@@ -39,7 +46,7 @@ int size_of_set(const Reader& log) {
   return count;
 }
 
-Comparison compare_rank(Reader& a, Reader& b, int rank) {
+Comparison compare_rank(Reader& a, Reader& b, int rank, const Options& options) {
   for (const Reader* log : {&a, &b}) {
     if (log->header().rank == rank) continue;
     throw std::runtime_error(log->path() + " is the log of rank " +
@@ -47,11 +54,12 @@ Comparison compare_rank(Reader& a, Reader& b, int rank) {
                              std::to_string(rank));
   }
   require_same_filters(a, b);
-  return compare(a, b);
+  return compare(a, b, options);
 }
 
 /// "No difference" must not be the answer where the tool could not have seen one.
-void require_sight(const std::vector<Comparison>& all, const Filters& filters) {
+void require_sight(const std::vector<Comparison>& all, const Filters& filters,
+                   const ViewChoice& views) {
   for (const Comparison& each : all) {
     if (each.unread.empty()) continue;
     throw std::runtime_error(
@@ -60,15 +68,16 @@ void require_sight(const std::vector<Comparison>& all, const Filters& filters) {
         "; build it for that GPU, or leave those Views out with REDUCEX_TRACE_SKIP");
   }
   const auto is_blind = [](const Comparison& each) {
-    return each.outcome == Comparison::Outcome::equal && each.fingerprints == 0;
+    return !each.is_cut_off[0] && !each.is_cut_off[1] && each.fingerprints == 0;
   };
-  if (!(filters.views + filters.skip + filters.kernels + filters.window).empty() &&
+  if (!((filters.views + filters.skip + filters.kernels + filters.window).empty() &&
+        views.only.empty() && views.skip.empty()) &&
       std::all_of(all.begin(), all.end(), is_blind))
     throw std::runtime_error(
-        "the logs hold no fingerprint: their filters have left out every View or every kernel");
+        "there is no fingerprint to compare: the filters have left out every View or every kernel");
 }
 
-int run(const std::string& first_path, const std::string& second_path) {
+int run(const std::string& first_path, const std::string& second_path, const Options& options) {
   Reader first(first_path), second(second_path);
   const int ranks = size_of_set(first);
   if (first.header().rank == second.header().rank && ranks != size_of_set(second)) {
@@ -76,44 +85,57 @@ int run(const std::string& first_path, const std::string& second_path) {
         "the runs have " + std::to_string(ranks) + " and " + std::to_string(size_of_set(second)) +
         " ranks; for other numbers of ranks, compare ReduceX::Mpi::fingerprint instead");
   }
-  std::vector<Comparison> all{compare_rank(first, second, first.header().rank)};
+  std::vector<Comparison> all{compare_rank(first, second, first.header().rank, options)};
   for (int rank = 1; rank < ranks; ++rank) {
     Reader a(path_of_rank(first_path, rank)), b(path_of_rank(second_path, rank));
-    all.push_back(compare_rank(a, b, rank));
+    all.push_back(compare_rank(a, b, rank, options));
   }
 
   // A difference spreads to other ranks, so the one that has it after the fewest kernels is shown.
   const auto lateness = [](const Comparison& each) {
-    return each.differs() ? std::tuple(false, each.steps[0]->number, !each.steps[0]->is_kernel())
-                          : std::tuple(true, std::uint64_t{0}, false);
+    const Finding* const found = each.finding();
+    return found != nullptr ? std::tuple(0, found->step.number, !found->step.is_kernel())
+                            : std::tuple(each.fails() ? 1 : 2, std::uint64_t{0}, false);
   };
   const auto earliest = std::min_element(all.begin(), all.end(), [&](const auto& a, const auto& b) {
     return lateness(a) < lateness(b);
   });
-  if (!earliest->differs()) require_sight(all, first.header().filters);
+  if (!earliest->fails()) require_sight(all, first.header().filters, options.views);
   const auto print = [&](auto each) {
     if (ranks > 1) std::cout << "Rank " << each - all.begin() << ": ";
-    std::cout << summary_of(*each) << '\n';
+    std::cout << report_of(*each, /*details=*/each == earliest);
   };
   print(earliest);
-  std::cout << details_of(*earliest);
+
   for (auto each = all.begin(); each != all.end(); ++each) {
     if (each != earliest) print(each);
   }
-  return earliest->differs() ? 1 : 0;
+  return earliest->fails() ? 1 : 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (arguments.size() != 2) {
-    const bool asks = arguments.size() == 1 && (arguments[0] == "--help" || arguments[0] == "-h");
-    (asks ? std::cout : std::cerr) << usage << '\n';
-    return asks ? 0 : 2;
+  const option known[] = {{"any-order", no_argument, nullptr, 'o'},
+                          {"any-layout", no_argument, nullptr, 'y'},
+                          {"skip", required_argument, nullptr, 's'},
+                          {"views", required_argument, nullptr, 'v'},
+                          {"list", no_argument, nullptr, 'l'},
+                          {"help", no_argument, nullptr, 'h'},
+                          {}};
+  Options options;
+  int flag = 0;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  while ((flag = getopt_long(argc, argv, "h", known, nullptr)) != -1 && flag != '?') {
+    if (flag == 'h') return std::cout << usage << '\n', 0;
+    options.any_order |= flag == 'o', options.any_layout |= flag == 'y',
+        options.lists |= flag == 'l';
+    if (flag == 's' || flag == 'v')
+      (flag == 's' ? options.views.skip : options.views.only).add(optarg);
   }
+  if (flag == '?' || argc - optind != 2) return std::cerr << usage << '\n', 2;
   try {
-    return run(arguments[0], arguments[1]);
+    return run(argv[optind], argv[optind + 1], options);
   } catch (const std::exception& error) {
     std::cerr << "reducex-compare: " << error.what() << '\n';
     return 2;

@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "../log/Patterns.hpp"
+
 namespace ReduceX::Trace {
 
 Reader::Reader(std::string path) : m_path(std::move(path)), m_file(m_path, std::ios::binary) {
@@ -13,7 +15,27 @@ Reader::Reader(std::string path) : m_path(std::move(path)), m_file(m_path, std::
   } catch (const std::runtime_error& error) {
     refuse(std::string("does not begin as a log that can be read: ") + error.what());
   }
+  take_survey();
   advance();
+}
+
+// Few lines need to be parsed for this. One that is damaged is refused when its turn comes.
+void Reader::take_survey() {
+  const auto [place, number] = std::pair(m_file.tellg(), m_line_number);
+  if (m_file.eof()) return;
+  if (place < 0) refuse("is no file, and a log must be read twice");
+  while (read_line()) {
+    const auto has = [&](const char* word) { return m_line.find(word) != std::string::npos; };
+    if (!has("\"unrounded\"") && !has("\"end\"") && (m_survey.has_gpu || !has("\"gpu\""))) continue;
+    try {
+      const Step step = parse_step(m_line);
+      for (const std::string& label : step.unrounded) m_survey.unrounded.insert(unmirrored(label));
+      m_survey.has_gpu |= step.is_on_gpu, m_survey.has_end |= step.kind == Kind::end;
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+  m_file.clear(), m_file.seekg(place), m_line_number = number;
 }
 
 void Reader::advance(const Reader* twin) {

@@ -4,10 +4,8 @@
 
 namespace ReduceX::Trace {
 
-/// One sentence with the outcome.
-std::string summary_of(const Comparison& comparison);
-
-/// The lines that follow it: the place, the Views and the remedy. Equal runs have none.
-std::string details_of(const Comparison& comparison);
+/// A sentence for each finding, or for there being none. With `details`, each is followed by lines
+/// with its place, Views and remedy, and the whole by what was not seen.
+std::string report_of(const Comparison& comparison, bool details);
 
 }  // namespace ReduceX::Trace

@@ -14,7 +14,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "reducex-trace";
-constexpr int version = 1;
+constexpr int version = 2;
 constexpr std::array kind_names{
     "parallel_for", "parallel_reduce", "parallel_scan", "deep_copy", "free", "end"};
 
@@ -62,7 +62,9 @@ auto parse(const std::string& line, const Read& read) {
 const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
 bool is_of_library(std::string_view label) {
-  return label.rfind("Kokkos::", 0) == 0 || label.rfind("ReduceX::", 0) == 0;
+  // An unlabelled reduction with several results is named after Kokkos's wrapper of its functor.
+  return (label.rfind("Kokkos::", 0) == 0 && label.rfind("Kokkos::Impl::CombinedRed", 0) != 0) ||
+         label.rfind("ReduceX::", 0) == 0;
 }
 
 std::string in_quotes(const std::string& label) {
@@ -100,9 +102,9 @@ Header parse_header(const std::string& line) {
   return parse(line, [](const Json& json) {
     if (!json.is_object() || json.value("format", "") != format_name)
       throw std::runtime_error("its \"format\" is not " + in_quotes(format_name));
-    if (json.at("version") != version) {
+    if (json.at("version") != 1 && json.at("version") != version) {
       throw std::runtime_error("it has version " + text_of(json.at("version")) +
-                               ", and this program reads version " + std::to_string(version));
+                               ", and this program reads versions 1 to " + std::to_string(version));
     }
     return Header{static_cast<int>(count_at(json, "rank")),
                   static_cast<int>(count_at(json, "ranks")),
@@ -117,6 +119,9 @@ std::string line_of(const Step& step) {
   json["call"] = step.call;
   json["number"] = step.number;
   if (step.after_gap) json["after_gap"] = true;
+  if (step.is_on_gpu) json["gpu"] = true;
+  if (step.is_exact) json["exact"] = true;
+  if (!step.unrounded.empty()) json["unrounded"] = step.unrounded;
   if (!step.regions.empty()) json["regions"] = step.regions;
   if (!step.unread.empty()) json["unread"] = step.unread;
   for (const auto& [label, instance, bytes, digest] : step.views) {
@@ -143,6 +148,9 @@ Step parse_step(const std::string& line) {
     step.call = count_at(json, "call");
     step.number = count_at(json, "number");
     step.after_gap = json.value("after_gap", false);
+    step.is_on_gpu = json.value("gpu", false);
+    step.is_exact = json.value("exact", false);
+    step.unrounded = json.value("unrounded", step.unrounded);
     step.regions = json.value("regions", step.regions);
     step.unread = json.value("unread", step.unread);
     if (!json.contains("views")) return step;

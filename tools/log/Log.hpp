@@ -44,9 +44,12 @@ struct Step {
   std::uint64_t call = 0;  ///< Counts this kind and label from 1. Of a `free`, it is the instance.
   std::uint64_t number = 0;  ///< How many of the program's own kernels have been launched.
   bool after_gap = false;    ///< The tool has passed over the step before this one.
-  std::vector<std::string> regions;
-  std::vector<ViewState> views;     ///< Those that have changed, or are new.
-  std::vector<std::string> unread;  ///< Memory spaces that the tool has just found it cannot read.
+  std::vector<std::string> regions{};
+  std::vector<ViewState> views{};  ///< Those that have changed, or are new.
+  std::vector<std::string>
+      unread{};  ///< Memory spaces that the tool has just found it cannot read.
+  std::vector<std::string> unrounded{};  ///< Views that ReduceX has just said hold unrounded sums.
+  bool is_on_gpu = false, is_exact = false;
 
   bool is_kernel() const { return kind < Kind::deep_copy; }
 };

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <map>
-#include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "../log/Log.hpp"
@@ -18,12 +18,13 @@ struct Allocation {
   std::string raw_label;     ///< As Kokkos has it.
   std::uint64_t name = 0;    ///< As a Target.
   Memory* memory = nullptr;  ///< Null unless it is watched.
+  const unsigned char* start = nullptr;
   Reach reach = Reach::host;
   std::size_t room = 0;
   bool is_read = false;
 
   // Kokkos writes a View's header after it has told of the allocation, so these are found later.
-  bool is_located = false;
+
   std::size_t header_bytes = 0;
   std::uint64_t record = 0;  ///< The address of the object that counts a View's copies.
 };
@@ -39,18 +40,21 @@ class Allocations {
   void remove(const void* start);
 
   /// The watched allocation that holds `address`, or null.
-  const Allocation* watched_at(const void* address) const;
+  Allocation* watched_at(const void* address);
 
-  /// Reads the watched allocations that `is_chosen`, and returns those that are new or have
-  /// changed. No kernel or copy may be running.
-  std::vector<ViewState> read(const std::function<bool(const Allocation&)>& is_chosen);
+  std::vector<Allocation*> watched(const std::function<bool(const Allocation&)>& is_chosen);
+
+  /// Returns those that are new or have changed. No kernel or copy may be running.
+  std::vector<ViewState> read(const std::vector<Allocation*>& chosen);
 
  private:
   Memory* memory_of(const std::string& space, Reach& reach);
-  void list_targets();
+  void list_targets(bool coarsely);
 
   std::map<const unsigned char*, Allocation> m_live;
   std::unordered_map<std::string, std::uint64_t> m_instances;
+  std::vector<const unsigned char*> m_unlocated;
+  std::set<std::uint64_t> m_high_halves;  ///< Of the addresses that allocations have had.
   std::unique_ptr<Memory> m_host;
   std::map<int, std::unique_ptr<Memory>> m_gpus;
 

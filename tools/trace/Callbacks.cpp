@@ -118,6 +118,10 @@ void kokkosp_deallocate_data(SpaceHandle /*space*/, const char* /*label*/, const
   tell([&](Tracer& to) { to.deallocate(start); });
 }
 
+void kokkosp_profile_event(const char* name) {
+  tell([&](Tracer& to) { to.note(name); });
+}
+
 void kokkosp_push_profile_region(const char* name) {
   tell([&](Tracer& to) { to.push_region(name); });
 }

@@ -1,11 +1,8 @@
 #include "Settings.hpp"
 
-#include <fnmatch.h>
-#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <optional>
-#include <sstream>
 #include <stdexcept>
 
 namespace ReduceX::Trace {
@@ -17,43 +14,12 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-std::string trimmed(const std::string& text) {
-  constexpr const char* blanks = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(blanks);
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
 template <class Number>
 std::optional<Number> number_in(const std::string& text) {
   Number number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
-}
-
-std::vector<std::string> patterns_in(const std::string& list) {
-  std::vector<std::string> patterns;
-  std::istringstream stream(list);
-  for (std::string pattern; std::getline(stream, pattern, ',');) {
-    if (pattern = trimmed(pattern); !pattern.empty()) patterns.push_back(pattern);
-  }
-  return patterns;
-}
-
-bool matches(const std::vector<std::string>& patterns, const std::string& label) {
-  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
-    return pattern == label || fnmatch(pattern.c_str(), label.c_str(), 0) == 0;
-  });
-}
-
-/// A mirror goes with the View that it is of.
-bool matches_view(const std::vector<std::string>& patterns, const std::string& label) {
-  constexpr std::string_view suffix = "_mirror";
-  const std::size_t stem = label.size() - suffix.size();
-  return matches(patterns, label) ||
-         (label.size() >= suffix.size() && label.substr(stem) == suffix &&
-          matches_view(patterns, label.substr(0, stem)));
 }
 
 /// The tool links no MPI, so it asks the launcher. Slurm is last: its variables are also set for
@@ -103,24 +69,21 @@ Settings Settings::from_environment() {
   const Filters& filters = settings.header.filters = {
       trimmed(variable("REDUCEX_TRACE_VIEWS")), trimmed(variable("REDUCEX_TRACE_SKIP")),
       trimmed(variable("REDUCEX_TRACE_KERNELS")), trimmed(variable("REDUCEX_TRACE_WINDOW"))};
-  settings.views = patterns_in(filters.views);
-  settings.skip = patterns_in(filters.skip);
-  settings.kernels = patterns_in(filters.kernels);
+  settings.views.only.add(filters.views);
+  settings.views.skip.add(filters.skip);
+  // Kokkos's buffers that lack its name: scratch, a ScatterView's copies, and functors.
+  settings.views.skip.add("\\[unlabeled\\], duplicated_*, * - GraphNodeKernel *");
+  settings.kernels.add(filters.kernels);
   read_window(filters.window, settings);
   return settings;
 }
 
 bool Settings::watches_view(const std::string& label) const {
-  // Kokkos's buffers that lack its name: scratch, a ScatterView's copy for each thread, and
-  // functors.
-  static const auto* const of_kokkos =
-      new std::vector<std::string>{"\\[unlabeled\\]", "duplicated_*", "* - GraphNodeKernel *"};
-  return !is_of_library(label) && !matches(*of_kokkos, label) && !matches_view(skip, label) &&
-         (views.empty() || matches_view(views, label));
+  return !is_of_library(label) && views.takes(label);
 }
 
 bool Settings::watches_kernel(const std::string& label) const {
-  return kernels.empty() || matches(kernels, label);
+  return kernels.empty() || kernels.match(label);
 }
 
 }  // namespace ReduceX::Trace

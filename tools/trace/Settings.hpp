@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "../log/Log.hpp"
+#include "../log/Patterns.hpp"
 
 namespace ReduceX::Trace {
 
@@ -10,7 +11,8 @@ namespace ReduceX::Trace {
 struct Settings {
   std::string path;  ///< Of this rank's log.
   Header header;
-  std::vector<std::string> views, skip, kernels;  ///< Patterns.
+  ViewChoice views;
+  Patterns kernels;
   std::uint64_t first = 1, last = std::numeric_limits<std::uint64_t>::max();
 
   /// Throws std::runtime_error with the variable and the cause.

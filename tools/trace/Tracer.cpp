@@ -38,13 +38,12 @@ void Tracer::allocate(const std::string& space, const char* label, const void* s
 }
 
 void Tracer::deallocate(const void* start) {
-  const Allocation* const freed = m_allocations.watched_at(start);
+  Allocation* const freed = m_allocations.watched_at(start);
   if (freed != nullptr && m_settings.has_begun(m_number)) {
     // Host code may have written to it since the last kernel.
-    Step step{Kind::free, freed->state.label, freed->state.instance, m_number, false, m_regions, {},
-              {}};
+    Step step{Kind::free, freed->state.label, freed->state.instance, m_number, false, m_regions};
     if (!m_kernel && !m_copy && looks_between_kernels())
-      look(step, [&](const Allocation& each) { return &each == freed; });
+      look(step, [&] { return std::vector{freed}; });
     write(step);
   }
   m_allocations.remove(start);
@@ -66,7 +65,8 @@ std::uint64_t Tracer::begin_kernel(Kind kind, const char* label, bool is_on_gpu,
     end(/*looks=*/false);
     return 0;
   }
-  m_kernel = {new_step(kind, as_text(label)), ++m_last_id, is_on_gpu, thread, frame};
+  m_kernel = {new_step(kind, as_text(label)), ++m_last_id, thread, frame};
+  m_kernel->step.is_on_gpu = is_on_gpu;
   return m_last_id;
 }
 
@@ -75,15 +75,19 @@ void Tracer::end_kernel(std::uint64_t id) {
   Kernel kernel = std::move(*m_kernel);
   m_kernel.reset();
   Step& step = kernel.step;
+  // This only sets or destroys a View's elements. A program may have very many.
+  if (step.label.rfind("Kokkos::View::", 0) == 0) return;
   if (!m_settings.has_begun(m_number) || !m_settings.watches_kernel(step.label)) {
     m_has_gap = true;
     return;
   }
   const bool has_result = step.kind != Kind::parallel_for;
   step.after_gap = std::exchange(m_has_gap, false);
-  look(step, [&](const Allocation& each) {
-    return step.after_gap || each.reach != (kernel.is_on_gpu ? Reach::host : Reach::gpu) ||
-           (kernel.is_on_gpu && has_result && each.state.bytes <= largest_result);
+  look(step, [&] {
+    return m_allocations.watched([&](const Allocation& each) {
+      return step.after_gap || each.reach != (step.is_on_gpu ? Reach::host : Reach::gpu) ||
+             (step.is_on_gpu && has_result && each.state.bytes <= largest_result);
+    });
   });
   if (!step.views.empty() || !is_of_library(step.label)) write(step);
 }
@@ -94,8 +98,8 @@ void Tracer::begin_copy(const void* to, const void* from) {
 
 void Tracer::end_copy() {
   if (m_kernel || !m_copy) return;
-  const Allocation* const to = m_allocations.watched_at(m_copy->to);
-  const Allocation* const from = m_allocations.watched_at(m_copy->from);
+  Allocation* const to = m_allocations.watched_at(m_copy->to);
+  Allocation* const from = m_allocations.watched_at(m_copy->from);
   m_copy.reset();
   if (to == nullptr) return;
   Step step = new_step(Kind::deep_copy, to->state.label);
@@ -103,8 +107,18 @@ void Tracer::end_copy() {
     m_has_gap = true;
     return;
   }
-  look(step, [&](const Allocation& each) { return &each == to || &each == from; });
+  look(step,
+       [&] { return from == nullptr || from == to ? std::vector{to} : std::vector{to, from}; });
   write(step);
+}
+
+void Tracer::note(const std::string& event) {
+  if (event == "ReduceX::exact" && m_kernel) m_kernel->step.is_exact = true;
+  void* address = nullptr;
+  if (std::sscanf(event.c_str(), "ReduceX::unrounded %p", &address) != 1) return;
+  const Allocation* const view = m_allocations.watched_at(address);
+  if (view != nullptr && m_unrounded.insert(view->state.label).second)
+    m_newly_unrounded.push_back(view->state.label);
 }
 
 void Tracer::push_region(const char* name) {
@@ -124,16 +138,16 @@ void Tracer::finalize() {
 }
 
 Step Tracer::new_step(Kind kind, const std::string& label) {
-  return {kind, label, ++m_calls[{kind, label}], m_number, false, m_regions, {}, {}};
+  return {kind, label, ++m_calls[{kind, label}], m_number, false, m_regions};
 }
 
 bool Tracer::looks_between_kernels() const {
   return m_settings.has_begun(m_number) && m_settings.kernels.empty();
 }
 
-void Tracer::look(Step& step, const Choice& is_chosen) {
+void Tracer::look(Step& step, const std::function<std::vector<Allocation*>()>& choose) {
   m_fence();
-  step.views = m_allocations.read(is_chosen);
+  step.views = m_allocations.read(choose());
 }
 
 void Tracer::write(const std::string& line) {
@@ -144,12 +158,15 @@ void Tracer::write(const std::string& line) {
 
 void Tracer::write(Step& step) {
   step.unread = std::exchange(m_newly_unread, {});
+  step.unrounded = std::exchange(m_newly_unrounded, {});
   if (m_log) write(line_of(step));
 }
 
 void Tracer::end(bool looks) {
   Step step = new_step(Kind::end, "");
-  if (looks) look(step, [](const Allocation& /*each*/) { return true; });
+  if (looks)
+    look(step,
+         [&] { return m_allocations.watched([](const Allocation& /*each*/) { return true; }); });
   write(step);
   if (std::fclose(m_log.release()) != 0) fail_to_write(m_settings.path);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <thread>
 
@@ -29,6 +30,9 @@ class Tracer {
   void begin_copy(const void* to, const void* from);
   void end_copy();
 
+  /// What ReduceX says of the open kernel, or of a View: see its kokkos/Tools.hpp.
+  void note(const std::string& event);
+
   void push_region(const char* name);
   void pop_region();
   void finalize();
@@ -41,19 +45,18 @@ class Tracer {
   struct Kernel {
     Step step;
     std::uint64_t id;
-    bool is_on_gpu;
     std::thread::id thread;
     const void* frame;
   };
   struct Copy {
     const void *to, *from;
   };
-  using Choice = std::function<bool(const Allocation&)>;
 
   Step new_step(Kind kind, const std::string& label);
   /// Whether a copy, a free or the end is looked at.
   bool looks_between_kernels() const;
-  void look(Step& step, const Choice& is_chosen);
+  /// Other threads may allocate and free during the fence, so `choose` comes after it.
+  void look(Step& step, const std::function<std::vector<Allocation*>()>& choose);
   void write(const std::string& line);
   void write(Step& step);
   void end(bool looks);
@@ -67,8 +70,8 @@ class Tracer {
   std::optional<Copy> m_copy;
   std::uint64_t m_last_id = 0, m_number = 0;
   std::map<std::pair<Kind, std::string>, std::uint64_t> m_calls;
-  std::vector<std::string> m_regions, m_newly_unread;
-  std::set<std::string> m_unread;
+  std::vector<std::string> m_regions, m_newly_unread, m_newly_unrounded;
+  std::set<std::string> m_unread, m_unrounded;
   bool m_has_gap = false;
 };
 

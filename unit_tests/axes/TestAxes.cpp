@@ -178,6 +178,13 @@ SPACE_TEST(AlongAxes, GemvRoundsEachSumOnce) {
   for (const auto& [rows, columns] :
        {std::pair{1, 1}, {5, 0}, {0, 5}, {300, 7}, {3, 9000}, {70, 600}})
     check_gemv<Space, double>(rows, columns), check_gemv<Space, float>(rows, columns);
+  for (const Field<double>& field : {Field<double>(30, 70, 1), Field<double>(9001, 9, 1)}) {
+    const auto terms = to_view<Space>(field.terms),
+               y = to_view<Space>(std::vector(field.sums.size(), 7.0));
+    Blas::gemv("T", 1, ViewOn<Space, double**>(terms.data(), field.outer, field.kept),
+               to_view<Space>(std::vector(std::size_t(field.outer), 1.0)), 0, y);
+    EXPECT_EQ(to_vector(y), field.sums) << field.name();
+  }
   const ViewOn<Space, double**> a("a", 2, 3);
   const Array<Space, double> two("two", 2), three("three", 3);
   Kokkos::deep_copy(two, std::nan(""));

@@ -22,6 +22,10 @@ if(Kokkos_ENABLE_SYCL) # The tool cannot read its memory.
 endif()
 reducex_trace_test(scenes $<TARGET_FILE:trace_subject>)
 
+reducex_program(trace_algorithms SOURCES Algorithms.cpp)
+set_target_properties(trace_algorithms PROPERTIES ENABLE_EXPORTS ON)
+reducex_trace_test(algorithms $<TARGET_FILE:trace_algorithms>)
+
 if(ReduceX_ENABLE_EXAMPLES)
   set(races 0)
   if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <map>
+#include <vector>
 
 #include "Subject.hpp"
 
@@ -36,6 +37,53 @@ void order(int run) {
       });
 }
 
+/// The particles' order differs, then a list of their places, and then their values.
+void particles(int run) {
+  const Kokkos::View<double*> x("x", 999), v("v", 999);
+  const Kokkos::View<int*> heaviest("heaviest", 1);
+  Kokkos::parallel_for("pack", 999, KOKKOS_LAMBDA(int i) { x((i + run) % 999) = 0.1 * i; });
+  Kokkos::parallel_for("drift", 999, KOKKOS_LAMBDA(int i) { x(i) *= 3, v(i) = x(i); });
+  Kokkos::parallel_for("search", 1, KOKKOS_LAMBDA(int) { heaviest(0) = run; });
+  Kokkos::parallel_for("force", 999, KOKKOS_LAMBDA(int i) { v(i) += x(0); });
+}
+
+/// `Separate`, it has the mirrors, copies and padding of a GPU.
+template <class Layout, bool Separate>
+void on_a_device(double error) {
+  const Kokkos::View<double**, Layout> field("field", 7, 5);
+  const Kokkos::View<double*> padded("padded", Separate ? 8 : 7), other("other", 7);
+  const auto mirror = Separate ? Kokkos::create_mirror(field) : Kokkos::create_mirror_view(field);
+  for (int i = 0; i < 35; ++i) mirror(i / 5, i % 5) = i;
+  Kokkos::parallel_for("idle", 7, KOKKOS_LAMBDA(int i) { other(i) = i; });
+  Kokkos::deep_copy(field, mirror);
+  if (Separate) Kokkos::deep_copy(Kokkos::View<double**, Layout>("field", 7, 5), field);
+  Kokkos::parallel_for(padded.size(), KOKKOS_LAMBDA(int i) { padded(i) = 1; });
+  Kokkos::parallel_for("scale", 7, KOKKOS_LAMBDA(int i) { field(i, 1) *= 3; });
+  Kokkos::parallel_for("root", 7, KOKKOS_LAMBDA(int i) { field(i, 2) += error; });
+  Kokkos::deep_copy(mirror, field);
+}
+
+void devices(int run) {
+  run == 1 ? on_a_device<Kokkos::LayoutRight, false>(1)
+           : on_a_device<Kokkos::LayoutLeft, true>(run - 1);
+}
+
+/// In time that grew with the square of their number, these would take hours.
+void patches(int run) {
+  std::vector<Kokkos::View<double*, Kokkos::HostSpace>> all;
+  for (int i = 0; i < 30000; ++i)
+    Kokkos::deep_copy(Kokkos::subview(all.emplace_back("patch", 8), 0), i);
+  const Kokkos::View<Pointer*, Kokkos::HostSpace> link("link", 1);
+  link(0).to = all[5].data() + run / 3;
+}
+
+void unlabelled(int run) {
+  const Kokkos::View<int*> x(std::string(), 10);
+  Kokkos::parallel_for("idle", 1, KOKKOS_LAMBDA(int){});
+  Kokkos::parallel_for("start", 10, KOKKOS_LAMBDA(int i) { x(i) = i; });
+  Kokkos::parallel_for(10, KOKKOS_LAMBDA(int i) { x(i) += run; });
+}
+
 void pointers(int run) {
   const Kokkos::View<double*> nodes("nodes", 10);
   const Kokkos::View<Pointer*> links("links", 1);
@@ -67,6 +115,8 @@ void scalar(int run) {
   const Kokkos::View<double*> x("x", 9);
   double norm = 0;
   Kokkos::parallel_reduce("norm", 9, KOKKOS_LAMBDA(int, double& sum) { sum += run; }, norm);
+  int count = 0;
+  Kokkos::parallel_reduce("count", 9, KOKKOS_LAMBDA(int, int& sum) { ++sum; }, count);
   Kokkos::parallel_for(9, Normalise{x, norm});
 }
 
@@ -122,10 +172,16 @@ int main(int argc, char** argv) {
   using namespace Subject;
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const std::map<std::string, void (*)(int)> scenes{
-      {"values", values}, {"order", order},     {"pointers", pointers}, {"reduction", reduction},
-      {"scan", scan},     {"scalar", scalar},   {"copy", copy},         {"host", host},
-      {"size", size},     {"kernels", kernels}, {"library", library},   {"crash", crash},
-      {"labels", labels}, {"sizes", sizes},     {"foreign", foreign},   {"quiet", quiet}};
+      {"values", values},       {"order", order},
+      {"pointers", pointers},   {"reduction", reduction},
+      {"scan", scan},           {"scalar", scalar},
+      {"copy", copy},           {"host", host},
+      {"size", size},           {"kernels", kernels},
+      {"library", library},     {"crash", crash},
+      {"labels", labels},       {"sizes", sizes},
+      {"foreign", foreign},     {"quiet", quiet},
+      {"particles", particles}, {"devices", devices},
+      {"patches", patches},     {"unlabelled", unlabelled}};
   if (argc != 3) return 1;
   // What comes after an exception must still be seen.
   const int run = std::stoi(argv[2]);

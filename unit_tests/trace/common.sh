@@ -19,10 +19,12 @@ trace() {
     fail "${*:3} failed:" "$(cat "$1.err")"
 }
 
-# expect STATUS WORDS...: what reducex-compare says of a.log and b.log. Words after a ! must not occur.
+# expect STATUS WORDS...: what reducex-compare says of a.log and b.log, with the options in FLAGS.
+# Words after a ! must not occur.
 expect() {
-  local output status=0 words
-  output=$("$compare" a.log b.log 2>&1) || status=$?
+  local output status=0 words flags
+  read -ra flags <<< "${FLAGS-}"
+  output=$("$compare" "${flags[@]}" a.log b.log 2>&1) || status=$?
   ((status == $1)) || fail "Line ${BASH_LINENO[*]}: the status is $status, not $1:" "$output"
   for words in "${@:2}"; do
     if [[ $words == !* ]]; then [[ $output != *"${words:1}"* ]]; else [[ $output == *"$words"* ]]; fi ||

@@ -19,8 +19,11 @@ expect 0 "$same"
 
 for ((size = $(head -1 a.log | wc -c); size < $(wc -c < a.log) - 1; size += 37)); do
   head -c "$size" a.log > b.log
-  expect 0 'b.log is cut off. No difference up to there'
+  expect 1 'b.log is cut off. No difference up to there'
 done
+head -3 "$stored" > a.log
+expect 0 'Both logs are cut off'
+cp "$stored" a.log
 sed '3s/3333/7777/' a.log | head -c -150 > b.log
 expect 1 '"force", call 1' '"step" > "pair"'
 
@@ -32,6 +35,22 @@ expect 0 "$same"
 edit '3s/,"views".*/}/'
 expect 1 '"force", call 1'
 
+# shortens LABEL NAME: the labels that Kokkos gives unlabelled kernels under several compilers.
+shortens() {
+  sed "3s|\"label\":\"force\"|\"label\":\"${1//&/\\&}\"|" "$stored" > a.log
+  edit '3s/3333/7777/'
+  expect 1 "after parallel_for $2, call 1"
+  cp "$stored" a.log
+}
+shortens N2Md5ForceIN6Kokkos6OpenMPEEE/4Half 'of "Md::Force/Half"'
+shortens ZN2Md4stepERN6Kokkos4ViewIPdJEEEEUliE_ 'of "a lambda in Md::step"'
+shortens 'Md::{anonymous}::Box<3>::step(int) const::<lambda(int)>' 'of "a lambda in Md::Box::step"'
+shortens '(lambda at src/Md.cpp:7:3)' 'of "a lambda"'
+shortens '__nv_hdl_wrapper_t<false, __nv_dl_tag<void (*)(int, int), &(void Md::step<3>(int, int)), 1u>, void (int), Kokkos::View<int*> >' \
+  'of "a lambda in Md::step"'
+shortens 'Kokkos::Impl::CombinedReductionFunctorWrapper<Md::Energy<3>, Kokkos::HostSpace>' 'of "Md::Energy"'
+shortens 'Md::force (pairs)' '"Md::force (pairs)"'
+
 # refuses SCRIPT WORDS
 refuses() {
   edit "$1"
@@ -40,7 +59,7 @@ refuses() {
 refuses d 'is empty'
 refuses '1s/.*/time,energy/' 'does not begin as a log'
 refuses 1d '"format" is not "reducex-trace"'
-refuses 's/"version":1/"version":2/' 'has version 2, and this program reads version 1'
+refuses 's/"version":1/"version":3/' 'has version 3, and this program reads versions 1 to 2'
 refuses '3s/.....$//' 'damaged at line 3: it is not JSON'
 refuses '3s/"call":1/"call":-1/' 'line 3: "call" is not a whole number'
 refuses '3s/"bytes"/"size"/' "line 3: key 'bytes' not found"

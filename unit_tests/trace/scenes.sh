@@ -23,7 +23,14 @@ no_false_alarms() {
   grep -q '"label":"views"[^}]*"portable"' a.log || fail "No pointer was found among those of a View."
   play values 1
   expect 0 'No difference in 8 kernels'
-  check crash 0 'b.log is cut off' '3 kernels'
+  check crash 1 'b.log is cut off' '3 kernels'
+  play scalar 1
+  expect 0 'scalar results of the reductions "count", "norm".' ThreadVectorRange
+  play reduction 1
+  expect 0 '!"sum"'
+  check patches 0 'No difference' '30000 copies'
+  play patches 3
+  expect 1 '"link" holds other values'
   check foreign 2 'cannot read the memory space "SYCLDeviceUSM"'
   grep -q '"remote"' a.log.err || fail "The tool did not warn of a space that it cannot read."
 
@@ -43,13 +50,33 @@ kernels_are_named() {
   check pointers 1 '"link", call 1' '"links" holds other values'
   check reduction 1 'parallel_reduce "sum", call 1' '"energy"' ReduceX::ExactSum
   check scan 1 'parallel_scan "prefix", call 1' docs/scans.md
-  check scalar 1 '::Normalise' 'The last to make one was parallel_reduce "norm", call 1'
+  check scalar 1 'parallel_for of "Subject::Normalise", call 1' \
+    $'other values\n  Remedy:  It may have been given a scalar' '"count", call 1; and in parallel_reduce "norm", call 1'
+  check unlabelled 1 'parallel_for of "a lambda' '!Kokkos::' \
+    'an unlabelled View of 40 bytes, first written by parallel_for "start", call 1, holds other values'
+}
+
+other_orders() {
+  check particles 1 'first differ after parallel_for "pack"' 'the values first differ after parallel_for "search"'
+  FLAGS='--skip heav*' expect 1 'the values first differ after parallel_for "force"' '"v" holds other values'
+  FLAGS='--views x' expect 1 'No difference in the values, taken in any order'
+  FLAGS='--views x --any-order' expect 0 'The order first differs after parallel_for "pack"'
+  FLAGS='--views y' expect 2 'no fingerprint'
+  FLAGS=--list expect 1 '"v" holds the same 8-byte words in another order after parallel_for "drift"' \
+    '"v" holds other values after parallel_for "force"'
+
+  FLAGS=--any-layout check devices 0 'No difference in the values' '"padded": its size differs'
+  play devices 3
+  # A log of a GPU and one of a CPU need no option.
+  sed -i 's/,"gpu":true//' a.log b.log
+  sed -i 's/"label":"root"/&,"gpu":true/' b.log
+  expect 1 'first differ after parallel_for "root"' '"field" holds other values' cbrt
 }
 
 other_causes_are_named() {
   check copy 1 'deep_copy to "input", call 1' '"input_mirror" holds other values' 'host code'
   check host 1 'the freeing of the View "output"'
-  check size 1 '"list" has 8 bytes in a.log, and 16 in b.log' REDUCEX_TRACE_SKIP
+  check size 1 '"list" has 8 bytes in a.log, and 16 in b.log' --skip
   check kernels 1 'The runs launch different kernels' 'a.log has parallel_for "output", call 1' \
     'b.log has parallel_for "iterate", call 2'
   check library 1 '"Kokkos::Sort::Copy", call 1' '"keys"' '!"use"'
@@ -92,7 +119,7 @@ bad_settings() {
 
 # A program takes long to start on a GPU, so the groups run at once.
 jobs=() status=0
-for group in no_false_alarms kernels_are_named other_causes_are_named filters ranks bad_settings; do
+for group in no_false_alarms kernels_are_named other_orders other_causes_are_named filters ranks bad_settings; do
   mkdir "$group"
   (
     cd "$group"

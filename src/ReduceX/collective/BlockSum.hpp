@@ -86,12 +86,14 @@ class BlockSum {
     return sum;
   }
 
-  /// Banks may also stand for sums of their own. This is the total of `count` from `first`.
-  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit, unsigned first, unsigned count) const {
+  /// Banks may also stand for sums of their own. This is the total of `count` from `first`,
+  /// which neighbouring threads read from different `start`s.
+  REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit, unsigned first, unsigned count,
+                                         unsigned start) const {
     const std::uint32_t* const positive = table() + digit * stride() + first;
     std::int64_t sum = 0;
-    for (unsigned i = 0, bank = digit % count; i < count;
-         ++i, bank = bank + 1 == count ? 0 : bank + 1)
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = 0, bank = start; i < count; ++i, bank = bank + 1 == count ? 0 : bank + 1)
       sum += std::int64_t{positive[bank]} - positive[banks() + bank];
     return sum;
   }

@@ -68,6 +68,13 @@ struct DeviceForm {
     return all;
   }
 
+  template <class Term>
+  REDUCEX_IMPL_FORCEINLINE static void add_to_estimate(StrictEstimate& sum, Term term) {
+    Strict value, error;
+    sum.add(widen(term, value, error) ? value : Strict::nan());
+    if constexpr (has_error<Term>) sum.correct(error);
+  }
+
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static auto round(const Sum& sum) {
     typename Sum::Fixed::Scalar result;
@@ -139,6 +146,16 @@ struct DeviceForm {
     // Where subnormals are flushed, a subnormal factor makes the product zero.
     return Binary64::exponent(value.bits()) - least < Binary64::special_exponent - least ||
            (Term::is_zero(term) && !Term::is_special(term));
+  }
+};
+
+/// An estimate that takes terms as a ThreadSum does.
+struct TermEstimate {
+  StrictEstimate estimate;
+
+  template <class Term>
+  REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
+    DeviceForm::add_to_estimate(estimate, term);
   }
 };
 

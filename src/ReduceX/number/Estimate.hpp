@@ -71,7 +71,7 @@ struct Estimate {
   /// After cancellation the correction may be the larger of the two, which proves little.
   REDUCEX_IMPL_FORCEINLINE void normalize() { correction = two_sum(sum, correction); }
 
- private:
+  /// Adds a term that is far less than the sum.
   REDUCEX_IMPL_FORCEINLINE void correct(Value term) {
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
     if constexpr (std::is_same_v<Value, Strict>) {  // In half of a two-sum's operations.

@@ -81,8 +81,18 @@ class FixedPoint {
   /// Adds the words of a DigitRow, which `row[d]` gives.
   template <class Row>
   REDUCEX_IMPL_FUNCTION void add_digits(const Row& row) {
+    // Most are zero, and a GPU's thread finds that sooner if it loads several at once.
+    constexpr unsigned run = 8;
     REDUCEX_IMPL_NO_UNROLL
-    for (unsigned d = 0; d < Fixed::first_special; ++d) add_scaled(row[d], d * digit_bits);
+    for (unsigned first = 0; first < Fixed::first_special; first += run) {
+      std::uint64_t any = 0;
+      REDUCEX_IMPL_UNROLL
+      for (unsigned d = first; d < first + run; ++d)
+        any |= static_cast<std::uint64_t>(row[d < Fixed::first_special ? d : first]);
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned d = first; any != 0 && d < first + run && d < Fixed::first_special; ++d)
+        add_scaled(row[d], d * digit_bits);
+    }
     add_specials(specials_in<Fixed>(row));
   }
 

@@ -76,6 +76,17 @@ TEST_F(Autotuning, ASavedResultIsUsedFromTheFirstCall) {
   EXPECT_EQ(std::tuple(launch.trial, launch.block, launch.grid), std::tuple(false, 128, 132 * 8));
 }
 
+// These two are the programs of tuning/environment.sh. They ask for no tuning.
+TEST_F(Autotuning, DISABLED_SixtyCalls) {
+  hints = {}, gpu.label = "<b>dt</b>";
+  for (int calls = 0; calls < 60; ++calls) call(), gpu.runtime().synchronize(gpu.stream);
+  EXPECT_EQ(gpu.runtime().launches, 60);
+}
+TEST_F(Autotuning, DISABLED_AnotherRank) {
+  hints = {}, gpu.label = "halo";
+  EXPECT_TRUE(call().trial);
+}
+
 TEST_F(Autotuning, NeedsALabel) {
   gpu.label = "";
   EXPECT_TRUE(refuses([&] { call(); }, {"Autotune", "label"}));

@@ -154,6 +154,15 @@ class HostJob {
     m_reduction.for_exact([&](auto i, const auto& part) {
       for (std::size_t s = 0; s < tile.columns * part.capacity; ++s) chunk.sums[i].words[s].clear();
     });
+    if constexpr (is_valid<Host::FactorArraysCall, F>) {
+      const auto arrays = m_functor.impl_factor_arrays(
+          static_cast<std::int64_t>(m_problem.first_layer + tile.first.offset[0]));
+      if (auto& own = chunk.sums[At<0>{}]; arrays.a != nullptr && m_columns == 1 && count > 256) {
+        own.batches[0].add(arrays.a + from, arrays.b + from, count);
+        own.words[0].add(own.batches[0].total()), own.batches[0].total().clear();
+        return 0;
+      }
+    }
     auto along = from == 0 ? typename Problem::Reduced::Point{} : m_problem.reduced.point(from);
     for (std::uint64_t left = count; left != 0;) {
       const std::size_t length =

@@ -38,6 +38,10 @@ struct BinResults<Reducers<Each...>> {
      ...);
     const auto& space = policy.space();
     const ToolsScope tools(Seen::reduction, space, label, typeid(F).name());
+    if (!((is_instance_of<Each, Kokkos::Sum> &&
+           std::is_floating_point_v<typename Each::value_type>) ||
+          ...))
+      tools.note_exact();
     const auto domain =
         PolicyTraits<Untuned<Policy>>::template domain<F>(policy, List<const Bins<Each>&...>{});
     const Tuple<Bins<Each>...> common{{stores.start(space)}...};

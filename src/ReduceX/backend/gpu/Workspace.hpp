@@ -21,7 +21,7 @@ class Workspace {
   enum Buffer {
     zeroed,          ///< The ticket and exact sums. Each call leaves it all zeros.
     plain,           ///< Partials and totals, written before they are read.
-    kept,            ///< Accumulators too large for local memory.
+    kept,            ///< Accumulators too large for local memory, or a flag for each sum.
     replicas,        ///< The atomic finishes' replicas.
     functor,         ///< A functor too large for a kernel's arguments.
     functor_source,  ///< Pinned copies of those two, which `upload` sends.

@@ -29,6 +29,7 @@ struct Strides {
 template <class T>
 struct ReadElement {
   const T* data;
+
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint64_t offset, T& term) const {
     term = data[offset];
   }
@@ -46,13 +47,17 @@ void sum_view(const char* function, const Ranks& ranks, const Space& space, cons
     using T = typename In::non_const_value_type;
     using Part = ExactPart<T, Output<void>>;
     using Kept = Box<std::uint64_t, Which::kept>;
-    using Away = Box<std::uint64_t, Which::reduced>;
+    // A walk through several axes carries, which takes a GPU twice as long in 64 bits.
+    using Away =
+        Box<std::conditional_t<(Which::reduced > 1), std::uint32_t, std::uint64_t>, Which::reduced>;
     const Caller caller{function, function};
     const Shape shape = Shape::of(in);
     std::array<Axis, In::rank> axes{};
     int number = 0, kept = 0;
     for (Axis& axis : axes) {
       const bool is_reduced = (Which::mask >> number & 1) != 0;
+      if (is_reduced && shape.extent[number] > ~typename Away::Offset{0})
+        refuse(function, "where several axes are reduced, each may have up to 2^32 - 1 elements");
       axis = {shape.extent[number], shape.stride[number], is_reduced, is_reduced ? 0 : kept++, 0},
       ++number;
     }

@@ -39,8 +39,11 @@ template <class Recipe, class X, class Y>
 struct ColumnTerms {
   using Scalar = typename Recipe::Scalar;
   using Format = FloatFormat<Scalar>;
+  using Term = typename Recipe::Fixed::Term;
   using Value = Kokkos::Array<Scalar, Recipe::components>;
   using Sum = AccumulatorOf<Value, typename Recipe::Fixed>;
+
+  static constexpr bool estimates_first = Recipe::Fixed::of_products && Recipe::components == 1;
 
   Columns<X> x;
   Columns<Y> y;
@@ -49,9 +52,9 @@ struct ColumnTerms {
   template <bool Products = Recipe::Fixed::of_products,
             class = std::enable_if_t<Products && Recipe::components == 1 &&
                                      std::is_same_v<X, Scalar> && std::is_same_v<Y, Scalar>>>
-  Factors<const Scalar*> impl_factor_arrays() const {
+  Factors<const Scalar*> impl_factor_arrays(std::int64_t column = 0) const {
     if (x.row_stride != Recipe::scalars || y.row_stride != Recipe::scalars) return {};
-    return {x.data, y.data};
+    return {x.data + column * x.column_stride, y.data + column * y.column_stride};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, Sum& sums) const {
@@ -59,6 +62,16 @@ struct ColumnTerms {
   }
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, std::int64_t column,
                                               Sum& sums) const {
+    add(call, column, &Sums::of(sums, 0));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t call, std::int64_t column,
+                                              TermEstimate& sum) const {
+    add(call, column, &sum);
+  }
+
+ private:
+  template <class Each>
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t call, std::int64_t column, Each* sum) const {
     const std::int64_t row = Recipe::calls == 2 ? call >> 1 : call;
     const int which = Recipe::calls == 2 ? static_cast<int>(call & 1) : 0;
 
@@ -67,19 +80,19 @@ struct ColumnTerms {
           exactly<Scalar>(from.data[row * from.row_stride + column * from.column_stride + offset]));
     };
     const auto own = bits(x, which);
-    auto* const sum = &Sums::of(sums, 0);
+
     if constexpr (Recipe::operation == Operation::nrm1) {
       sum->add_term(own & ~Format::sign_bit);
     } else if constexpr (Recipe::operation == Operation::nrm2 ||
                          Recipe::operation == Operation::nrm2_squared) {
-      sum->add_term({own, own});
+      sum->add_term(Term{own, own});
     } else if constexpr (Recipe::operation == Operation::sum) {
       sum->add_term(own);
       if constexpr (Recipe::scalars == 2) sum[1].add_term(bits(x, 1));
     } else {
-      sum->add_term({own, bits(y, which)});
+      sum->add_term(Term{own, bits(y, which)});
       if constexpr (Recipe::scalars == 2)
-        sum[1].add_term({which == 1 ? own ^ Format::sign_bit : own, bits(y, 1 - which)});
+        sum[1].add_term(Term{which == 1 ? own ^ Format::sign_bit : own, bits(y, 1 - which)});
     }
   }
 };

@@ -58,12 +58,18 @@ unsigned choose_splits(const Work& work, const Cut& cut, std::uint64_t blocks) {
   return static_cast<unsigned>(best);
 }
 
-/// A lane takes about a dozen terms of a run, or fewer if the device would otherwise be idle.
+/// Whether joining lanes takes long.
+bool is_costly(const Work& work) { return work.digits != 0 || work.value_words > 4; }
+
+/// A lane takes a dozen terms of a run or two, or fewer if the device would otherwise be idle.
 unsigned choose_lanes(const Work& work, const Gpu::DeviceProperties& device) {
   const auto busy = static_cast<std::uint64_t>(device.multiprocessors) * 768;
   unsigned lanes = 1;
   while (static_cast<int>(lanes) < device.warp_size &&
-         ((lanes < work.run && work.length > (lanes < 4 ? 2 : 12) * std::uint64_t{lanes}) ||
+         ((lanes < work.run && work.length > (lanes < 4         ? 2
+                                              : is_costly(work) ? 24
+                                                                : 12) *
+                                                 std::uint64_t{lanes}) ||
           (work.sums * lanes < busy && work.length > 8 * std::uint64_t{lanes})))
     lanes *= 2;
   return lanes;
@@ -79,21 +85,24 @@ Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
     launcher.launch.grid = static_cast<std::int64_t>(grid.blocks);
   };
   Cut cut{};
+  cut.doubts = work.doubts;
   const int threads = threads_for(launcher, work.for_long);
   const std::size_t values = std::size_t{4} * work.value_words * static_cast<unsigned>(threads);
   const auto bytes = [&] { return std::size_t{8} * work.digits * cut.banks + 16 + values; };
-  for (cut.banks = Gpu::max_banks; cut.banks > 1 && bytes() > std::size_t{56} << 10;)
+  for (cut.banks = Gpu::max_banks;
+       work.digits > few_digits && cut.banks > 1 && bytes() > std::size_t{56} << 10;)
     cut.banks /= 2;
   cut.columns = choose_columns(work, cut.banks);
-  const bool is_long =
-      work.length * cut.columns >= 4 * tile_cost || (work.length > 1024 && work.sums < 2048);
+  const bool fills_warps = work.value_words > 4 && work.run >= 32 && work.sums >= 2048;
+  const bool is_long = (work.length * cut.columns >= 4 * tile_cost && !fills_warps) ||
+                       (work.length > 1024 && work.sums < 2048);
 
   if (!is_long ||
       bytes() > launcher.context().kernel_properties(work.for_long).max_dynamic_shared) {
-    cut = {}, cut.lanes = choose_lanes(work, launcher.context().properties());
+    cut.columns = 0, cut.lanes = choose_lanes(work, launcher.context().properties());
     grid = launcher.choose_grid(work.for_short, threads_for(launcher, work.for_short), 0);
     // These blocks hand nothing over, so queued ones cost little, and even out the last round.
-    if (form == OccupancyRule::Form::automatic) grid.blocks *= 16;
+    if (form == OccupancyRule::Form::automatic && work.doubts.flags == nullptr) grid.blocks *= 4;
     use_at_most(divide_up(work.sums * cut.lanes, grid.threads));
     return cut;
   }

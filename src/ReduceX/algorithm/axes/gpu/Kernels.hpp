@@ -33,9 +33,14 @@ REDUCEX_IMPL_DEVICE void evaluate(const Problem& problem, const F& functor,
     const unsigned left =
         end - first < unroll * step ? static_cast<unsigned>(end - first) : unroll * step;
     typename Reduction::Terms terms[unroll] = {};
-    REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < unroll; ++k) {
-      if (k * step < left) call(terms[k]);
+    if (left > (unroll - 1) * step) {
+      REDUCEX_IMPL_UNROLL
+      for (auto& each : terms) call(each);
+    } else {
+      REDUCEX_IMPL_UNROLL
+      for (unsigned k = 0; k != unroll - 1; ++k) {
+        if (k * step < left) call(terms[k]);
+      }
     }
     take(terms, left);
   }
@@ -48,11 +53,13 @@ struct ShortKernel {
   REDUCEX_IMPL_DEVICE static void run(const Cut& cut, const Problem& problem,
                                       const Argument& argument, const Reduction& reduction) {
     const F& functor = Gpu::unstage(argument);
+    if (cut.doubts.are_none()) return;
     const auto lanes = Gpu::Lanes<Device>::of(Device::thread(), cut.lanes);
     const unsigned groups = Device::threads() / cut.lanes;
     REDUCEX_IMPL_NO_UNROLL
     for (std::uint64_t k = std::uint64_t{Device::block()} * groups + Device::thread() / cut.lanes;
          k < problem.kept.length; k += std::uint64_t{Device::blocks()} * groups) {
+      if (!cut.doubts.has(k)) continue;
       const auto point = problem.kept.point(k);
       typename Reduction::Values values;
       typename Reduction::template ForEachPart<OwnSumsOf> sums;
@@ -68,13 +75,13 @@ struct ShortKernel {
                              }
                            });
       };
-      const auto take = [&](auto& terms, unsigned left) REDUCEX_IMPL_INLINED {
-        REDUCEX_IMPL_NO_UNROLL
-        for (unsigned done = 0; Reduction::has_exact && done < left; done += cut.lanes) {
-          const auto next = Impl::shift_out(terms);
+      const auto take = [&](const auto& terms, unsigned left) REDUCEX_IMPL_INLINED {
+        REDUCEX_IMPL_UNROLL
+        for (unsigned n = 0; n < sizeof terms / sizeof *terms; ++n) {
+          if (n * cut.lanes >= left) break;
           Impl::for_each_own(reduction, sums,
                              [&](auto i, const auto& part, int c, auto& sum)
-                                 REDUCEX_IMPL_INLINED { sum.add_term(part.bits(next[i], c)); });
+                                 REDUCEX_IMPL_INLINED { sum.add_term(part.bits(terms[n][i], c)); });
         }
       };
       Along::evaluate(problem, functor, reduction, point, lanes.rank(), problem.reduced.length,
@@ -117,13 +124,14 @@ template <class Device, class F, class Reduction>
 class LongKernel {
   using Values = typename Reduction::Values;
   using Packed = Gpu::Packed<Values>;
-  using Table = Gpu::BlockSum<Device, 0>;
+  using Table = Gpu::BlockSum<Device, Reduction::max_digits <= few_digits ? Gpu::max_banks : 0>;
 
  public:
   template <class Problem, class Argument>
   REDUCEX_IMPL_DEVICE static void run(const Cut& cut, const Problem& problem,
                                       const Argument& argument, const Reduction& reduction) {
     const F& functor = Gpu::unstage(argument);
+    if (cut.doubts.are_none()) return;
     const Table table(cut.banks);
     const Seat seat(cut);
     REDUCEX_IMPL_NO_UNROLL
@@ -133,6 +141,7 @@ class LongKernel {
                           first = tile * cut.columns, own = first + seat.column;
       const auto columns = static_cast<unsigned>(
           problem.kept.length - first < cut.columns ? problem.kept.length - first : cut.columns);
+      if (!cut.doubts.has(first, columns)) continue;
       const bool is_seated = seat.column < columns;
       const std::uint64_t from = split * cut.share,
                           to = split + 1 < cut.splits ? from + cut.share : problem.reduced.length;
@@ -153,17 +162,15 @@ class LongKernel {
 
       const Gpu::GridWords words{cut.sums + first * reduction.digits(), nullptr, 1, 0};
       const Gpu::GridSum<Device> whole(words, false, 0);
-      const auto for_each_digit = [&](const auto& visit) REDUCEX_IMPL_INLINED {
-        REDUCEX_IMPL_NO_UNROLL
-        for (unsigned i = Device::thread(); i < columns * reduction.digits();
-             i += Device::threads())
-          visit(i, i / columns, i % columns * cut.lanes);
+      const unsigned digits = is_seated ? reduction.digits() : 0, bank = seat.column * cut.lanes;
+      const auto own_total = [&](unsigned d) REDUCEX_IMPL_INLINED {
+        return table.total(d, bank, cut.lanes, seat.lane);
       };
       if (cut.splits > 1) {
         const Gpu::PlainWords<Device> partials{cut.partials};
-        for_each_digit([&](unsigned i, unsigned d, unsigned bank) {
-          whole.add_total(i, table.total(d, bank, cut.lanes));
-        });
+        REDUCEX_IMPL_NO_UNROLL
+        for (unsigned d = seat.rank; d < digits; d += seat.size)
+          whole.add_total(d * columns + seat.column, own_total(d));
         if (Reduction::has_values && is_seated && seat.rank == 0) {
           const Packed packed = Packed::of(values);
           for (unsigned w = 0; w < Packed::count; ++w)
@@ -187,17 +194,26 @@ class LongKernel {
       if (Reduction::has_values && is_seated && seat.rank == 0)
         problem.store_values(reduction, functor, point, values);
       if constexpr (Reduction::has_exact) {
-        for_each_digit([&](unsigned i, unsigned d, unsigned bank) {
-          table.totals(bank).set(d,
-                                 cut.splits > 1 ? whole.total(i) : table.total(d, bank, cut.lanes));
-        });
+        REDUCEX_IMPL_NO_UNROLL
+        for (unsigned d = seat.rank; d < digits; d += 5 * seat.size) {
+          std::int64_t totals[5];  // Their loads overlap.
+          REDUCEX_IMPL_UNROLL
+          for (unsigned n = 0, at = d; n < 5; ++n, at += seat.size)
+            totals[n] = at >= digits     ? 0
+                        : cut.splits > 1 ? whole.total(at * columns + seat.column)
+                                         : own_total(at);
+          REDUCEX_IMPL_UNROLL
+          for (unsigned n = 0, at = d; n < 5 && at < digits; ++n, at += seat.size)
+            table.totals(bank).set(at, totals[n]);
+        }
         Device::barrier();
         reduction.for_exact([&](auto i, const auto& part) {
           REDUCEX_IMPL_NO_UNROLL
-          for (auto c = static_cast<int>(seat.rank); is_seated && c < part.components();
+          for (auto c = static_cast<int>(seat.rank);
+               is_seated && cut.doubts.has(own) && c < part.components();
                c += static_cast<int>(seat.size)) {
             FixedPoint<typename Plain<decltype(part)>::Fixed> sum;
-            sum.add_digits(table.totals(seat.column * cut.lanes, part.digit_of(c)));
+            sum.add_digits(table.totals(bank, part.digit_of(c)));
             problem.store(i, point, c, sum);
           }
         });
@@ -206,13 +222,15 @@ class LongKernel {
   }
 
  private:
-  /// A thread's column, and its rank among the `size` threads of that.
+  /// A thread's column, its bank among the column's, and its rank among the column's `size`
+  /// threads.
   struct Seat {
-    unsigned column, rank, size;
+    unsigned column, lane, rank, size;
 
     REDUCEX_IMPL_DEVICE explicit Seat(const Cut& cut)
         : column(Device::thread() % cut.banks / cut.lanes),
-          rank(Device::thread() / cut.banks * cut.lanes + Device::thread() % cut.banks % cut.lanes),
+          lane(Device::thread() % cut.banks % cut.lanes),
+          rank(Device::thread() / cut.banks * cut.lanes + lane),
           size(Device::threads() / cut.banks * cut.lanes) {}
   };
 
