@@ -43,7 +43,7 @@ tr -d ' \n' < "$out/tuning.json" | grep -qF '"kind":"scalar","rank":1,"value_byt
 grep -q 'export REDUCEX_TUNING_FILE' "$out/table"
 
 # A damaged value is named, with its file.
-for damage in 's/"median_us": [0-9.]*/"median_us": null/ median_us' 's/"size": [0-9]*/"size": "big"/ size' \
+for damage in 's/"median_us": [0-9.]*/"median_us": null/ median_us' 's/"size": 65536/"size": "big"/ size' \
   's/"fence": "block"/"fence": "blokc"/g fence'; do
   mkdir -p "$out/damaged"
   sed "${damage% *}" "$(dirname "$0")/version1.json" > "$out/damaged/sweep.json"

@@ -1,4 +1,5 @@
-// The code of docs/solvers.md that needs only Kokkos. Check.cmake keeps them the same.
+// The code of docs/solvers.md and docs/axes.md that needs only Kokkos. Check.cmake keeps them the
+// same.
 
 #include "support/Spaces.hpp"
 
@@ -36,6 +37,22 @@ void run_recipes() {
   EXPECT_EQ((resumed -= 1e300).round(), 1);
 }
 
+void reduce_along_axes() {
+  constexpr int nx = 2, ny = 3, nz = 4;
+  const Kokkos::View<double***> t("t", nx, ny, nz);
+  const Kokkos::View<double**> area("area", nx, ny), zonal("zonal", ny, nz);
+  const Kokkos::View<double*> profile("profile", nz);
+  Kokkos::deep_copy(t, 5), Kokkos::deep_copy(area, 7);
+  ReduceX::sum_axes(t, ReduceX::Axes<0, 1>{}, profile);
+  ReduceX::reduce_axes<ReduceX::ExactSum<double>>(
+      "zonal mean", Kokkos::MDRangePolicy<Kokkos::Rank<3>>({0, 0, 0}, {nx, ny, nz}),
+      ReduceX::Axes<0>{},
+      KOKKOS_LAMBDA(int i, int j, int k, double& sum) { sum += area(i, j) * t(i, j, k); }, zonal);
+  EXPECT_EQ(Testing::to_vector(profile), std::vector<double>(nz, 30));
+  EXPECT_EQ(Testing::value_of(Kokkos::subview(zonal, 2, 3)), 70);
+}
+
 TEST(Cookbook, SolverRecipesGiveExactResults) { run_recipes(); }
+TEST(Cookbook, AxesRecipesGiveExactResults) { reduce_along_axes(); }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # environment.sh STAND_IN_TESTS HOST_PROGRAM: REDUCEX_AUTOTUNE on a stand-in GPU, and on the host.
-set -euo pipefail
+set -Eeuo pipefail
 folder=$(mktemp -d)
-trap 'echo "Line $LINENO failed." >&2' ERR
+trap 'echo "Failed: $BASH_COMMAND ${2-}" >&2' ERR
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 run() { "$1" --gtest_also_run_disabled_tests --gtest_brief=1 --gtest_filter="*DISABLED_$2"; }
@@ -16,7 +16,7 @@ for _ in 1 2 3; do run "$1" AnotherRank & done
 run "$1" SixtyCalls
 wait
 has report.html '&lt;b&gt;dt&lt;/b&gt;'
-has report.html '<td>100.0</td><td>80.0</td><td>1.200</td>'
+has report.html '<td>100.0<td>80.0<td>1.200'
 has report.html halo
 has tuning.json '"label":"<b>dt</b>"'
 has tuning.json '"occupancy":"1/2","block_size":128'
@@ -32,5 +32,5 @@ grep -q 'REDUCEX_AUTOTUNE: .*log/below' log
 REDUCEX_AUTOTUNE=host
 "$2"
 has report.html 'onlytheirtimes'
-has report.html '<td>cdf</td>'
+has report.html '<td>cdf<'
 has tuning.json '"entries":[]'

@@ -8,9 +8,8 @@ using namespace Testing;
 using namespace ReduceX;
 
 /// Asynchronous calls on a device whose clock favours half occupancy with blocks of 128.
-class Autotuning : public TuningFolder {
- protected:
-  Autotuning() {
+struct TimedCalls {
+  TimedCalls() {
     gpu.runtime().runs_kernels = false;
     gpu.runtime().cost = [this](unsigned grid, unsigned block) {
       return block == 128 && grid == 132 * 8 ? best_time : 100.0;
@@ -35,6 +34,8 @@ class Autotuning : public TuningFolder {
   Hints hints;
   double best_time = 80;
 };
+class Autotuning : public TuningFolder, public TimedCalls {};
+class Environment : public testing::Test, public TimedCalls {};
 
 TEST_F(Autotuning, SettlesOnTheFastestWithOneLaunchACall) {
   const Launch settled = settle();
@@ -77,12 +78,12 @@ TEST_F(Autotuning, ASavedResultIsUsedFromTheFirstCall) {
 }
 
 // These two are the programs of tuning/environment.sh. They ask for no tuning.
-TEST_F(Autotuning, DISABLED_SixtyCalls) {
+TEST_F(Environment, DISABLED_SixtyCalls) {
   hints = {}, gpu.label = "<b>dt</b>";
   for (int calls = 0; calls < 60; ++calls) call(), gpu.runtime().synchronize(gpu.stream);
   EXPECT_EQ(gpu.runtime().launches, 60);
 }
-TEST_F(Autotuning, DISABLED_AnotherRank) {
+TEST_F(Environment, DISABLED_AnotherRank) {
   hints = {}, gpu.label = "halo";
   EXPECT_TRUE(call().trial);
 }
