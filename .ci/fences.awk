@@ -5,8 +5,8 @@
   name = $0
   sub(/[(]$/, "", name) # PTX declares a function without this, and defines it with it.
   ours = name ~ /ReduceX/ && name !~ /_ZN6Kokkos4ImplL?[0-9]+(cuda|hip)_parallel_launch/
-  if (ours && name ~ /_kernel.*(Reduce|Collect|Scan)Kernel/) sends[name] = fenced[name] = 0
-  if (ours && name ~ /round_estimates|_kernel.*(Backlog|Long)Kernel|WideCell.*4free/) fenced[name] = 0
+  if (ours && name ~ /kernel.*(Reduce|Collect|Scan)Kernel/) sends[name] = fenced[name] = 0
+  if (ours && name ~ /round_estimates|kernel.*(Backlog|Long)Kernel|WideCell.*4free/) fenced[name] = 0
   next
 }
 ours && $0 ~ fence {

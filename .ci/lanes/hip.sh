@@ -18,7 +18,7 @@ assemble() {
 check_kernels() {
   assemble "$1" unit_tests/assembly/Kernels.cpp "${@:2}"
   awk -v fence="$fence" -v system_fence="$system_fence" -f .ci/fences.awk "$listing"
-  awk -v fence="$fence" -v expected='_kernel.*ReduceKernel=2 _kernel.*LongKernel=1' -f .ci/handovers.awk "$listing"
+  awk -v fence="$fence" -v expected='kernel.*ReduceKernel=2 kernel.*LongKernel=1' -f .ci/handovers.awk "$listing"
 }
 
 # Each has the words of any fence, and of one for the host. On gfx1100 they are the same.

@@ -62,7 +62,7 @@ std::optional<std::string> type_named(std::string type) {
 std::optional<std::string> functor_of(const std::string& label) {
   if (label.rfind("Kokkos::View", 0) == 0) return std::nullopt;
   const std::size_t slash = label.find("(lambda at") == none ? label.find('/') : none;
-  const auto functor = type_named(label.substr(0, slash));
+  auto functor = type_named(label.substr(0, slash));
   if (!functor || slash == none) return functor;
   const std::string tag = label.substr(slash + 1);
   return *functor + "/" + type_named(tag).value_or(tag);

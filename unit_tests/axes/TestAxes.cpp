@@ -73,12 +73,10 @@ void check_functor(const Field<double>& field, const Each&... hints) {
   for (int k = 0; k < field.kept; ++k) {
     std::pair lowest(Kokkos::reduction_identity<double>::min(),
                      Kokkos::reduction_identity<int>::min());
-    for (int r = 0; r < field.outer * field.inner; ++r)
-      lowest = std::min(
-          lowest,
-          std::pair(field.terms[std::size_t((r / field.inner * field.kept + k) * field.inner +
-                                            r % field.inner)],
-                    r));
+    for (int r = 0; r < field.outer * field.inner; ++r) {
+      const int place = (r / field.inner * field.kept + k) * field.inner + r % field.inner;
+      lowest = std::min(lowest, std::pair(field.terms[std::size_t(place)], r));
+    }
     ASSERT_EQ(std::pair(found[std::size_t(k) + 2].val, found[std::size_t(k) + 2].loc), lowest)
         << field.name();
     ASSERT_EQ(calls(k + 2), field.outer * field.inner) << field.name();
@@ -112,10 +110,9 @@ SPACE_TEST(AlongAxes, AnyAxesOfAStridedViewOfStructsGoUnrounded) {
   const auto found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), sums);
   std::vector<double> every;
   for (std::size_t k = 0; k < 36; ++k) {
-    std::vector<double> imaginary;
+    std::vector<double> imaginary(12);
     for (std::size_t r = 0; r < 12; ++r)
-      imaginary.push_back(
-          terms[2 * ((((r / 4 * 8 + k / 6 + 1) * 5 + 2) * 4 + r % 4) * 6 + k % 6) + 1]);
+      imaginary[r] = terms[2 * ((((r / 4 * 8 + k / 6 + 1) * 5 + 2) * 4 + r % 4) * 6 + k % 6) + 1];
     EXPECT_EQ(found(k / 6, k % 6).round().imag(), reference_sum(imaginary));
     every.insert(every.end(), imaginary.begin(), imaginary.end());
   }
@@ -150,7 +147,7 @@ SPACE_TEST(AlongAxes, ABadResultIsRefusedBeforeAnythingIsWritten) {
 
 template <class Space, class T>
 void check_gemv(int rows, int columns) {
-  const auto terms = random_terms<T>(std::size_t(rows * columns), -40, 40, 1),
+  const auto terms = random_terms<T>(std::size_t(rows) * std::size_t(columns), -40, 40, 1),
              xs = random_terms<T>(std::size_t(columns), -40, 40, 2),
              before = random_terms<T>(std::size_t(rows), 0, 80, 3);
   std::vector<T> expected;

@@ -15,7 +15,8 @@ struct Share {
   Kokkos::View<double***, Kokkos::LayoutRight> x;
 
   explicit Share(const Field<double>& field)
-      : terms(to_view<Space>(own_share(field.terms, std::size_t(field.kept * field.inner)))),
+      : terms(to_view<Space>(
+            own_share(field.terms, std::size_t(field.kept) * std::size_t(field.inner)))),
         x(terms.data(), int(terms.size()) / field.kept / field.inner, field.kept, field.inner) {}
 
   KOKKOS_FUNCTION void operator()(int o, int k, int i, double& sum, int& count) const {

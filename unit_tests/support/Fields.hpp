@@ -13,7 +13,7 @@ struct Field {
   /// Some columns are tame, some spread over the whole range, and some cancel or have an infinity.
   Field(int outer_extent, int kept_extent, int inner_extent)
       : outer(outer_extent), kept(kept_extent), inner(inner_extent) {
-    const auto length = static_cast<std::size_t>(outer * inner);
+    const auto length = std::size_t(outer) * std::size_t(inner);
     const int range = std::numeric_limits<T>::max_exponent - 30;
     terms.resize(length * std::size_t(kept));
     for (int k = 0; k < kept; ++k) {

@@ -58,10 +58,8 @@ class Store {
 
   /// A faulty file or folder throws once, so that a program that catches the error goes on without.
   void read_environment() {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe)
-    const char* const folder =
-        std::exchange(m_folder_read, true) ? nullptr : std::getenv("REDUCEX_AUTOTUNE");
-    if (folder != nullptr && *folder != '\0') {
+    const char* const folder = std::getenv("REDUCEX_AUTOTUNE");  // NOLINT(concurrency-mt-unsafe)
+    if (!std::exchange(m_folder_read, true) && folder != nullptr && *folder != '\0') {
       m_folder = std::filesystem::absolute(folder);
       m_searches = open_progress(m_folder);
       tunes_all = std::atexit([] { store().save(); }) == 0;

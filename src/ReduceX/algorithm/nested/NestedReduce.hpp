@@ -73,8 +73,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   };
   // With no check for a full list, a host's loop can be vectorised.
   using MayList = std::bool_constant<is_simple && is_host_range<Plain<decltype(flat)>>>;
-  MayList::value && ((length <= OwnSums<Parts>::room) && ...) ? add_all(MayList{})
-                                                              : add_all(std::false_type{});
+  std::uint64_t room = ~std::uint64_t{0};
+  ((room = OwnSums<Parts>::room < room ? OwnSums<Parts>::room : room), ...);
+  MayList::value&& length <= room ? add_all(MayList{}) : add_all(std::false_type{});
 
   reduction.for_exact([](auto /*i*/, const auto& part) {
     constexpr int count = Plain<decltype(part)>::capacity;

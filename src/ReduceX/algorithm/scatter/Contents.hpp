@@ -70,9 +70,9 @@ struct Contents {
   KOKKOS_FUNCTION bool has_outgrown() const {
     constexpr unsigned most =
         Binary64::special_exponent / 2 + std::numeric_limits<T>::max_exponent + 40;
-    const unsigned top = Binary64::exponent(front.level[0].bits());
+    const std::uint64_t top = front.level[0].bits();
     return Piece::of(rest.word(Fixed::words - 1), 0).magnitude > 256 ||
-           (top > most && top != Binary64::special_exponent);
+           (Binary64::exponent(top) > most && !Binary64::is_special(top));
   }
 };
 

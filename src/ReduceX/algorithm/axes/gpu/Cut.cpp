@@ -30,8 +30,8 @@ unsigned choose_columns(const Work& work, unsigned banks) {
   const auto most = static_cast<unsigned>(std::min<std::uint64_t>(banks / lanes, work.sums));
   // Narrower tiles read shorter runs, but may leave fewer lanes idle.
   const auto busy = [&](unsigned columns) {
-    return static_cast<double>(work.sums * (banks / columns)) /
-           static_cast<double>(divide_up(work.sums, columns));
+    const std::uint64_t all_lanes = work.sums * (banks / columns);
+    return static_cast<double>(all_lanes) / static_cast<double>(divide_up(work.sums, columns));
   };
   unsigned best = most;
   for (const unsigned fewer : {16U, 10U, 8U}) {

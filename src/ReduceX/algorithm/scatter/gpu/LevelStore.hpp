@@ -50,7 +50,8 @@ class LevelStore {
     m_cells.layout = layout(has_rows || lesson.has_rows);
     if (is_small && !is_lent) {
       std::weak_ptr<Words>& common = shared().common[Home<Memory>::of_instance(space).device()];
-      if (!(m_common = common.lock()))
+      m_common = common.lock();
+      if (!m_common)
         common = m_common = std::make_shared<Words>(
             Unseen::zeros<Words>(space, "ReduceX::pool", small * words_a_slot));
       m_cells.pools[All::common] = pool_at(m_common->data(), small);
