@@ -20,7 +20,8 @@ files 'src/*pp' | xargs awk -f .ci/layers.awk docs/architecture.md
 configure_host lint kokkos4 -DReduceX_ENABLE_BENCHMARKS=ON -DReduceX_ENABLE_EXAMPLES=ON \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 emulator=unit_tests/hip_on_cpu
-gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp tools/trace/GpuMemory.cpp unit_tests/assembly)
+gpu_sources=(src/ReduceX/backend/gpu/vendor/VendorRuntime.cpp tools/trace/GpuMemory.cpp unit_tests/assembly
+  unit_tests/engine/TestVisibility.cpp)
 settings=$(clang-tidy-22 --version && cat .clang-tidy)
 
 # tidy_one FILE ARGUMENT...: a file that has passed is not checked again until something changes.

@@ -13,6 +13,10 @@ class Comparer {
     m_result.any_order = options.any_order;
     m_result.any_layout = options.any_layout || a.survey().has_gpu != b.survey().has_gpu;
     m_result.has_gpu = a.survey().has_gpu || b.survey().has_gpu;
+    const Filters& filters = a.header().filters;
+    m_result.has_filters =
+        !(filters.views + filters.skip + filters.kernels + filters.window).empty() ||
+        !options.views.only.empty() || !options.views.skip.empty();
     m_result.is_cut_off = {!a.survey().has_end, !b.survey().has_end};
     m_matching = m_result.any_layout ? by_label() : by_allocation();
     for (const std::size_t run : {0, 1}) {
@@ -39,7 +43,7 @@ class Comparer {
       }
     }
     if (has_ended) find(m_result.order, false, {}), find(m_result.parting, true, {});
-    m_result.left_out.merge(m_matching->left_out);
+    m_result.left_out.merge(m_matching->left_out), m_result.passing = m_matching->passing;
     return m_result;
   }
 

@@ -26,7 +26,7 @@ struct Finding {
 
 struct Comparison {
   std::array<std::string, 2> paths;
-  bool any_order = false, any_layout = false, has_gpu = false;
+  bool any_order = false, any_layout = false, has_gpu = false, has_filters = false;
   std::array<bool, 2> is_cut_off{};
 
   std::optional<Finding> order;    ///< Where only the order first differs.
@@ -37,6 +37,7 @@ struct Comparison {
   std::uint64_t kernels = 0, copies = 0, fingerprints = 0;  ///< How many were compared.
   std::map<std::string, Step> scalars;  ///< The last call of each reduction that may make one.
   std::map<std::string, std::string> left_out;
+  std::map<std::string, Step> passing;
   std::set<std::string> unread;
 
   /// The first that counts.

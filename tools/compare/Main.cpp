@@ -19,7 +19,7 @@ For runs on several MPI ranks, give the same two names: the other ranks' logs ar
   --any-layout     Matches Views by label, as is done anyway between a CPU's log and a GPU's.
   --skip LABELS    Leaves out these Views. Labels have commas between them, and may have wildcards.
   --views LABELS   Compares only these Views.
-  --list           Goes on to the end, and lists each View with the step at which it first differed.
+  --list           Goes on while the kernels agree, and lists where each View first differed.
 
 The exit status is 0 for equal runs, 1 for different ones or if only one is cut off, and 2 for bad input.
 The manual is docs/tracing.md.)";
@@ -58,8 +58,7 @@ Comparison compare_rank(Reader& a, Reader& b, int rank, const Options& options) 
 }
 
 /// "No difference" must not be the answer where the tool could not have seen one.
-void require_sight(const std::vector<Comparison>& all, const Filters& filters,
-                   const ViewChoice& views) {
+void require_sight(const std::vector<Comparison>& all) {
   for (const Comparison& each : all) {
     if (each.unread.empty()) continue;
     throw std::runtime_error(
@@ -68,13 +67,12 @@ void require_sight(const std::vector<Comparison>& all, const Filters& filters,
         "; build it for that GPU, or leave those Views out with REDUCEX_TRACE_SKIP");
   }
   const auto is_blind = [](const Comparison& each) {
-    return !each.is_cut_off[0] && !each.is_cut_off[1] && each.fingerprints == 0;
+    return each.fingerprints == 0 && (each.has_filters || each.any_layout || each.is_cut_off[0]);
   };
-  if (!((filters.views + filters.skip + filters.kernels + filters.window).empty() &&
-        views.only.empty() && views.skip.empty()) &&
-      std::all_of(all.begin(), all.end(), is_blind))
+  if (std::all_of(all.begin(), all.end(), is_blind))
     throw std::runtime_error(
-        "there is no fingerprint to compare: the filters have left out every View or every kernel");
+        "there is no fingerprint to compare: the logs are cut off too soon, or their Views or "
+        "kernels are all left out");
 }
 
 int run(const std::string& first_path, const std::string& second_path, const Options& options) {
@@ -100,7 +98,7 @@ int run(const std::string& first_path, const std::string& second_path, const Opt
   const auto earliest = std::min_element(all.begin(), all.end(), [&](const auto& a, const auto& b) {
     return lateness(a) < lateness(b);
   });
-  if (!earliest->fails()) require_sight(all, first.header().filters, options.views);
+  if (!earliest->fails()) require_sight(all);
   const auto print = [&](auto each) {
     if (ranks > 1) std::cout << "Rank " << each - all.begin() << ": ";
     std::cout << report_of(*each, /*details=*/each == earliest);

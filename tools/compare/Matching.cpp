@@ -117,10 +117,11 @@ class ByLabel final : public Matching {
       if (!first || !second) {
         await(first ? 0 : 1, view.view(), a);
       } else if (is_comparable(label, view)) {
-        m_labels[label].waiting.reset();
         found.push_back(view);
       }
     }
+    for (const Difference& view : found.empty() ? found : unanswered())
+      passing.emplace(unmirrored(view.view().label), *view.lone_step);
     return found;
   }
 
@@ -139,6 +140,7 @@ class ByLabel final : public Matching {
     std::array<std::multiset<std::uint64_t>, 2> contents;
     std::array<std::optional<ViewState>, 2> latest;
     std::optional<Difference> waiting;
+    std::uint64_t awaited = 0;
 
     bool holds(std::size_t run, const ViewState& state) const {
       return contents[run].find(state.digest.words4) != contents[run].end() ||
@@ -150,16 +152,21 @@ class ByLabel final : public Matching {
     }
   };
 
-  /// Returns whether it holds something new, other than a blank.
+  /// Returns whether it holds something new. A View counts only once it has been written.
   bool note(std::size_t run, const ViewState& state) {
     Label& label = m_labels[unmirrored(state.label)];
+    if (is_blank(state) && label.alive[run].count({state.label, state.instance}) == 0) return false;
     const bool is_new = !label.holds(run, state);
     label.free(run, {state.label, state.instance});
     label.contents[run].insert(label.alive[run][{state.label, state.instance}] =
                                    state.digest.words4);
     label.latest[run] = state;
-    if (is_blank(state)) return false;
-    if (label.holds(1 - run, state)) label.waiting.reset();
+    if (label.waiting && label.holds(1 - run, state)) {
+      // What the one run had may have been overwritten before the other could show it.
+      if (label.awaited != state.digest.words4)
+        passing.emplace(unmirrored(state.label), *label.waiting->lone_step);
+      label.waiting.reset();
+    }
     return is_new;
   }
 
@@ -170,7 +177,8 @@ class ByLabel final : public Matching {
     Difference view{label.latest, outline_of(step)};
     view.pair[run] = state;
     // The other run may not have read a View on the host yet.
-    if (!view.pair[1 - run] || is_comparable(name, view)) label.waiting = view;
+    if (!view.pair[1 - run] || is_comparable(name, view))
+      label.waiting = view, label.awaited = state.digest.words4;
   }
 
   bool is_comparable(const std::string& label, const Difference& view) {

@@ -48,6 +48,8 @@ class Matching {
   virtual std::vector<Difference> unanswered() const = 0;
 
   std::map<std::string, std::string> left_out;  ///< Labels, each with the reason.
+  std::map<std::string, Step>
+      passing;  ///< Labels that changed in one run alone, perhaps harmlessly.
 };
 
 /// For runs of one build: each allocation goes with that of the same label and instance.

@@ -65,7 +65,8 @@ std::string difference_of(const Difference& difference, const Comparison& compar
   }
   switch (difference.cause()) {
     case Cause::absent:
-      return name + " is only in " + paths[a ? 0 : 1];
+      return name + (comparison.any_layout ? " is written only in " : " is only in ") +
+             paths[a ? 0 : 1];
     case Cause::size:
       return name + " has " + std::to_string(view.bytes) + " bytes in " + paths[0] + ", and " +
              std::to_string(b->bytes) + " in " + paths[1];
@@ -119,7 +120,7 @@ std::string remedies_for(const Finding& finding, const Comparison& comparison) {
     });
   };
   std::string text;
-  if (has(Cause::size, Cause::absent))
+  if (has(Cause::size, Cause::absent) && !comparison.any_layout)
     text += line("Remedy:",
                  "If such a View depends on the number of threads, leave it out with --skip.");
   if (has(Cause::order8, Cause::order4) && !comparison.any_order)
@@ -145,9 +146,12 @@ std::string remedies_for(const Finding& finding, const Comparison& comparison) {
 
 std::string summary_of(const Finding& finding, const Comparison& comparison) {
   if (finding.other) {
-    return (finding.step.is_kernel() || finding.other->is_kernel()
-                ? "The runs launch different kernels, after "
-                : "The runs copy or free different Views, after ") +
+    const auto is_of_view = [](const Step& step) {
+      return !step.is_kernel() && step.kind != Kind::end;
+    };
+    return (is_of_view(finding.step) || is_of_view(*finding.other)
+                ? "The runs take different steps, after "
+                : "The runs launch different kernels, after ") +
            counted(finding.kernels, "kernel", "kernels") + " with equal values.\n";
   }
   const bool is_second = comparison.order && &finding != &*comparison.order;
@@ -190,7 +194,12 @@ std::string blind_spots_of(const Comparison& comparison) {
   std::string text;
   for (const auto& [label, reason] : comparison.left_out)
     text += line("Skipped:", in_quotes(label) + ": " + reason + ".");
+  for (const auto& [label, step] : comparison.passing)
+    text += line("Note:", in_quotes(label) + " changed in one run alone " + when(step) +
+                              ". That is harmless only if host code did it.");
   if (comparison.parting) return text;
+  if (comparison.has_filters)
+    text += line("Unseen:", "The Views and kernels that the filters leave out.");
   std::vector<std::string> inexact, exact;
   for (const auto& [label, step] : comparison.scalars)
     (step.is_exact ? exact : inexact).push_back(kernel_named(label));

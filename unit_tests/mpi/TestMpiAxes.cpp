@@ -61,6 +61,31 @@ TEST(MpiAxes, GemvOfOrdinaryDataSendsTensOfBytesForASum) {
   EXPECT_TRUE(refuses([&] { Mpi::gemv("N", 1, a, y, 0, x, MPI_COMM_WORLD); }, {"must be T"}));
 }
 
+TEST(MpiAxes, RanksMayDifferInLayoutOrHaveNoTerms) {
+  constexpr int first = 70, last = 150;
+  const int own = rank() == 1 ? 0 : 2;
+  const Kokkos::View<double***, Kokkos::LayoutLeft, Kokkos::HostSpace> left("left", first, own,
+                                                                            last);
+  const Kokkos::View<double***, Kokkos::LayoutRight, Kokkos::HostSpace> right("right", first, own,
+                                                                              last);
+  const Kokkos::View<double**, Kokkos::HostSpace> sums("sums", first, last);
+  for (int i = 0; i < first; ++i) {
+    for (int k = 0; own != 0 && k < last; ++k) left(i, 1, k) = right(i, 1, k) = i * last + k;
+  }
+  rank() == 2 ? Mpi::sum_axes(right, Axes<1>{}, sums, MPI_COMM_WORLD)
+              : Mpi::sum_axes(left, Axes<1>{}, sums, MPI_COMM_WORLD);
+  for (int k = 0; k < first * last; ++k)
+    ASSERT_EQ(sums(k / last, k % last), k * std::max(1, ranks() - 1));
+}
+
+TEST(MpiAxes, GemvKeepsTheSignOfASumThatUnderflows) {
+  const auto tiny = to_view<Space>(std::vector{1e-200}), y = to_view<Space>(std::vector{7.0});
+  const Kokkos::View<double**> a("a", 1, 1);
+  Kokkos::deep_copy(a, -1e-200);
+  Mpi::gemv("T", 1, a, tiny, 0, y, MPI_COMM_WORLD);
+  EXPECT_TRUE(same_bits(to_vector(y)[0], -0.0));
+}
+
 TEST(MpiAxes, EveryRankHearsThatTheKeptAxesDiffer) {
   if (ranks() == 1) GTEST_SKIP();
   const Kokkos::View<double**> field("field", 2, rank() == 1 ? 4 : 3);

@@ -95,9 +95,8 @@ TEST(ScatterThreads, MemoryDoesNotGrowWithTheCountOfSmallTerms) {
 TEST(ScatterThreads, PatchesWithInstancesOfTheirOwnWaitForNoOther) {
   const auto spaces = Kokkos::Experimental::partition_space(Kokkos::Serial(), std::vector(4, 1));
   std::vector<Array<Host, double>> meshes;
-  std::vector<ScatterOn<Host>> scatters;
-  for (int p = 0; p < 4; ++p)
-    scatters.push_back(create_scatter_view(meshes.emplace_back("patch", 4000)));
+  std::vector<ScatterOn<Host>> scatters(4);
+  for (auto& scatter : scatters) scatter = create_scatter_view(meshes.emplace_back("patch", 4000));
   Kokkos::parallel_for(range<Host>(4), [&](std::size_t p) {
     Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::Serial>(spaces[p], 0, 4000), [&](int i) {
       for (const double term : hidden_three) scatters[p].add(i, term);

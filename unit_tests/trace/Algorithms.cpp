@@ -28,7 +28,8 @@ void call_all() {
   const Terms terms{x, y};
   Kokkos::parallel_for(
       "fill", n, KOKKOS_LAMBDA(int i) {
-        x(i) = (i % 7 + 0.1) / (1ULL << i % 61) / (1ULL << i % 59), columns(i) = i % width;
+        x(i) = (i % 7 + 0.1) / double(1ULL << i % 61) / double(1ULL << i % 59),
+        columns(i) = i % width;
         if (i <= width) offsets(i) = i * (n / width);
       });
   const Kokkos::View<double*, Kokkos::HostSpace> totals("totals", 3);

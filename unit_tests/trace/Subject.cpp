@@ -59,7 +59,8 @@ void on_a_device(double error) {
   if (Separate) Kokkos::deep_copy(Kokkos::View<double**, Layout>("field", 7, 5), field);
   Kokkos::parallel_for(padded.size(), KOKKOS_LAMBDA(int i) { padded(i) = 1; });
   Kokkos::parallel_for("scale", 7, KOKKOS_LAMBDA(int i) { field(i, 1) *= 3; });
-  Kokkos::parallel_for("root", 7, KOKKOS_LAMBDA(int i) { field(i, 2) += error; });
+  Kokkos::parallel_for("clear", 7, KOKKOS_LAMBDA(int i) { other(i) *= error > 2 ? 0 : 1; });
+  Kokkos::parallel_for("root", 7, KOKKOS_LAMBDA(int i) { field(i, 2) += error == 2 ? 2 : 1; });
   Kokkos::deep_copy(mirror, field);
 }
 

@@ -66,6 +66,9 @@ other_orders() {
     '"v" holds other values after parallel_for "force"'
 
   FLAGS=--any-layout check devices 0 'No difference in the values' '"padded": its size differs'
+  play devices 4
+  FLAGS=--any-layout expect 1 'first differ after parallel_for "clear"' '"other" holds other values'
+  FLAGS=--any-layout check copy 2 'no fingerprint'
   play devices 3
   # A log of a GPU and one of a CPU need no option.
   sed -i 's/,"gpu":true//' a.log b.log
@@ -88,7 +91,7 @@ filters() {
   REDUCEX_TRACE_SKIP=input check copy 2 'no fingerprint'
   REDUCEX_TRACE_VIEWS=masses check order 1 '"masses"' '!"cells"'
   REDUCEX_TRACE_KERNELS=kick check values 1 '"kick", call 3' '"force" holds' 'passed over'
-  REDUCEX_TRACE_WINDOW=2-5 check values 0 'No difference in 4 kernels' '!cut off'
+  REDUCEX_TRACE_WINDOW=2-5 check values 0 'No difference in 4 kernels' '!cut off' 'filters leave out'
   REDUCEX_TRACE_WINDOW=' 5 - ' check values 1 '"force", call 3' 'kernel 6 of the run' '!passed over'
   sed -i 's/"window":"5 -"/"window":""/' a.log
   expect 2 'REDUCEX_TRACE_WINDOW was "" for a.log'

@@ -49,20 +49,16 @@ void gemv(const Space& space, const char trans[], const Alpha& alpha, const A& a
       Own::gemv_columns(function, trans, Vectors::of(a), Vectors::of(x), Vectors::of(y));
   const Impl::ToolsScope tools(Impl::Seen::reduction, space, function);
 
-  // The merged sums are scaled as a matrix of one row, by an x of 1.
   const std::size_t count = y.size();
-  const auto sums =
-      Impl::Unseen::zeros<Kokkos::View<T*, Memory>>(space, "ReduceX::results", count + 1);
-  Impl::Unseen::put(space, sums.data() + count, T{1});
+  const auto sums = Impl::Unseen::zeros<Kokkos::View<T*, Memory>>(space, "ReduceX::results", count);
   Impl::Along::reduce<Kokkos::LaunchBounds<>>(
       {{function, function}, Hints{}, 2}, space,
       Own::column_problem<Space, Memory>(columns, 1, {sums.data(), sizeof(T), count},
                                          Impl::Form::rounded),
       Own::GemvTerms<T>{Own::Columns<T>::of(columns), Own::Columns<T>::of(Vectors::of(x))},
       Impl::Reduction<Part>(Part{}), Impl::Mpi::Ranks{function, comm, true});
-  Own::multiply_columns<Space, T>(function, space, {static_cast<T>(alpha), static_cast<T>(beta)},
-                                  {sums.data(), sizeof(T), 1, count, count, 1},
-                                  {sums.data() + count, sizeof(T)}, Vectors::of(y));
+  Own::scale_into<Space, T>(space, {static_cast<T>(alpha), static_cast<T>(beta)}, sums.data(),
+                            Vectors::of(y));
   space.fence();
 }
 template <class Alpha, class A, class X, class Beta, class Y>

@@ -74,13 +74,14 @@ template void merge_to_round(const char*, ThreadSum<FixedFormat<float, 2>>*, std
 template void merge_to_round(const char*, ThreadSum<FixedFormat<double, 2>>*, std::size_t,
                              MPI_Comm);
 
-void require_same_count(const char* function, std::uint64_t count, MPI_Comm comm) {
-  Counts all{count, count};
-  allreduce(function, &all, 1, handles_of<Counts>(function), comm);
-  if (all.least != all.most)
-    refuse(function, "the ranks have from " + std::to_string(all.least) + " to " +
-                         std::to_string(all.most) +
-                         " results; they may share out only the reduced axes");
+void require_same_count(const char* function, std::uint64_t count, std::uint64_t shape,
+                        MPI_Comm comm) {
+  Counts all[] = {{count, count}, {shape, shape}};
+  allreduce(function, all, 2, handles_of<Counts>(function), comm);
+  if (all[0].least != all[0].most || all[1].least != all[1].most)
+    refuse(function, "the ranks have from " + std::to_string(all[0].least) + " to " +
+                         std::to_string(all[0].most) +
+                         " results, in other extents; they may share out only the reduced axes");
 }
 
 }  // namespace ReduceX::Impl::Mpi

@@ -12,8 +12,9 @@ namespace ReduceX::Impl::Mpi {
 template <class Fixed>
 void merge_to_round(const char* function, ThreadSum<Fixed>* sums, std::size_t count, MPI_Comm comm);
 
-/// Every rank throws std::invalid_argument unless all give the same count.
-void require_same_count(const char* function, std::uint64_t count, MPI_Comm comm);
+/// Every rank throws std::invalid_argument unless all give the same count, and hash of extents.
+void require_same_count(const char* function, std::uint64_t count, std::uint64_t shape,
+                        MPI_Comm comm);
 
 /// An ordinary part's value. A reducer of Kokkos's needs a result, but joins without it.
 template <class Part>
@@ -39,8 +40,8 @@ struct Ranks {
     Mpi::allreduce(function, sums, count, handles_of<Sum>(function), comm);
   }
 
-  void require_same(std::uint64_t count) const {
-    if (is_frugal) require_same_count(function, count, comm);
+  void require_same(std::uint64_t count, std::uint64_t shape) const {
+    if (is_frugal) require_same_count(function, count, shape, comm);
   }
 
   template <class Part, class Item>

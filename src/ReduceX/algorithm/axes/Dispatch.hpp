@@ -132,47 +132,72 @@ template <class Part>
 using ItemsOf = std::vector<typename ItemOf<Part>::type>;
 
 /// `ranks.merge(part, items, count, rounds)` replaces a part's ThreadSums or values by their joins
-/// over all ranks. If it `rounds`, a sum may become any that rounds alike. An unrounded sum is
-/// large, so a few layers of the slowest kept axis are taken at a time.
+/// over all ranks. If it `rounds`, a sum may become any that rounds alike. This takes the results
+/// in `box` from `corner` on. Both are in the results' order of axes, as the ranks' layouts may
+/// differ.
+template <class Bounds, class Space, class Problem, class F, class Reduction, class Ranks>
+void merge_box(const Call& call, const Space& space, const Problem& problem, const F& functor,
+               const Reduction& reduction, const Ranks& ranks, const typename Problem::Kept& box,
+               const typename Problem::Point& corner) {
+  constexpr int rank = Problem::Kept::rank;
+  Problem own = problem;
+  own.kept.length = box.length;
+  for (int d = 0; d < rank; ++d)
+    own.kept.extent[d] = box.extent[own.order[d]],
+    own.first.offset[d] = corner.offset[own.order[d]];
+  typename Reduction::template ForEachPart<ItemsOf> items;
+  reduction.for_all([&](auto i, const auto& part) {
+    using Item = ItemOf<Plain<decltype(part)>>;
+    items[i].resize(box.length * Item::count);
+    const auto dense =
+        Target<rank>::dense(items[i].data(), sizeof items[i][0] * Item::count, Item::form, box);
+    auto& target = own.targets[i.value] = dense;
+    for (int d = 0; d < rank; ++d) target.stride[d] = dense.stride[own.order[d]];
+    target.is_reached = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+  });
+  Along::reduce<Bounds>(call, space, own, functor, reduction);
+  reduction.for_all([&](auto i, const auto& part) {
+    auto target = problem.targets[i.value];
+    for (int d = 0; d < rank; ++d) target.stride[own.order[d]] = problem.targets[i.value].stride[d];
+    target.data = target.at(corner);
+    ranks.merge(part, items[i].data(), items[i].size(), target.form == Form::rounded);
+    if constexpr (Plain<decltype(part)>::exact) {
+      if (const Output<void> output(nullptr, target.form); target.form <= Form::root) {
+        std::vector<typename Plain<decltype(part)>::Fixed::Scalar> rounded;
+        rounded.reserve(items[i].size());
+        for (const auto& sum : items[i]) rounded.push_back(output.round(sum));
+        return Along::deliver(space, box, target, rounded.data());
+      }
+    }
+    Along::deliver(space, box, target, items[i].data());
+  });
+}
+
+/// An unrounded sum is large, so the results are halved until few are taken at a time.
 template <class Bounds, class Space, class Problem, class F, class Reduction, class Ranks>
 void reduce(const Call& call, const Space& space, const Problem& problem, const F& functor,
             const Reduction& reduction, const Ranks& ranks) {
-  using Offset = typename Problem::Kept::Offset;
-  constexpr int top = Problem::Kept::rank - 1;
-  ranks.require_same(problem.kept.length);
-  if (problem.kept.length == 0) return;
-  const std::uint64_t layers = problem.kept.extent[top], layer = problem.kept.length / layers;
-  const std::uint64_t at_once = 8192 / (layer * std::max(1U, reduction.components())) + 1;
-  for (std::uint64_t first = 0; first < layers; first += at_once) {
-    Problem own = problem;
-    own.first_layer = static_cast<Offset>(first),
-    own.kept.extent[top] = static_cast<Offset>(std::min(at_once, layers - first));
-    own.kept.length = layer * own.kept.extent[top];
-    typename Reduction::template ForEachPart<ItemsOf> items;
-    reduction.for_all([&](auto i, const auto& part) {
-      using Part = Plain<decltype(part)>;
-      auto& target = own.targets[i.value];
-      items[i].resize(own.kept.length * ItemOf<Part>::count);
-      target = target.dense(items[i].data(), sizeof items[i][0] * ItemOf<Part>::count,
-                            ItemOf<Part>::form, own.kept);
-      target.is_reached = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
-    });
-    Along::reduce<Bounds>(call, space, own, functor, reduction);
-    reduction.for_all([&](auto i, const auto& part) {
-      auto target = problem.targets[i.value];
-      typename Problem::Point corner{};
-      corner.offset[top] = own.first_layer, target.data = target.at(corner);
-      ranks.merge(part, items[i].data(), items[i].size(), target.form == Form::rounded);
-      if constexpr (Plain<decltype(part)>::exact) {
-        if (const Output<void> output(nullptr, target.form); target.form <= Form::root) {
-          std::vector<typename Plain<decltype(part)>::Fixed::Scalar> rounded;
-          rounded.reserve(items[i].size());
-          for (const auto& sum : items[i]) rounded.push_back(output.round(sum));
-          return Along::deliver(space, own.kept, target, rounded.data());
-        }
-      }
-      Along::deliver(space, own.kept, target, items[i].data());
-    });
+  constexpr int rank = Problem::Kept::rank;
+  auto all = problem.kept;
+  for (int d = 0; d < rank; ++d) all.extent[problem.order[d]] = problem.kept.extent[d];
+  std::uint64_t shape = 0;
+  for (const auto extent : all.extent) shape = shape * 0x9e3779b97f4a7c15 + extent;
+  ranks.require_same(all.length, shape);
+  for (std::vector left{std::pair(all, typename Problem::Point{})};
+       all.length != 0 && !left.empty();) {
+    auto [box, corner] = left.back();
+    if (box.length * std::max(1U, reduction.components()) <= 8192 || box.length == 1) {
+      left.pop_back();
+      Along::merge_box<Bounds>(call, space, problem, functor, reduction, ranks, box, corner);
+      continue;
+    }
+    const auto d = std::max_element(box.extent, box.extent + rank) - box.extent;
+    const std::uint64_t layer = box.length / box.extent[d];
+    auto& rest = left.back();
+    box.extent[d] /= 2, box.length = layer * box.extent[d];
+    rest.first.extent[d] -= box.extent[d], rest.first.length -= box.length,
+        rest.second.offset[d] += box.extent[d];
+    left.emplace_back(box, corner);
   }
 }
 

@@ -156,7 +156,7 @@ class HostJob {
     });
     if constexpr (is_valid<Host::FactorArraysCall, F>) {
       const auto arrays = m_functor.impl_factor_arrays(
-          static_cast<std::int64_t>(m_problem.first_layer + tile.first.offset[0]));
+          static_cast<std::int64_t>(m_problem.first.offset[0] + tile.first.offset[0]));
       if (auto& own = chunk.sums[At<0>{}]; arrays.a != nullptr && m_columns == 1 && count > 256) {
         own.batches[0].add(arrays.a + from, arrays.b + from, count);
         own.words[0].add(own.batches[0].total()), own.batches[0].total().clear();

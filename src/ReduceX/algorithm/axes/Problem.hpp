@@ -77,10 +77,13 @@ struct Problem {
   Indexer indexer;
   Target<Kept::rank> targets[Results];
   Finish finish = {};
-  typename Kept::Offset first_layer = 0;  ///< Where the slowest kept axis begins, for the indexer.
+  // These two serve a merge across ranks.
+  Point first = {};            ///< Where the kept box begins, for the indexer.
+  int order[Kept::rank] = {};  ///< Which axis of the results each of its dimensions is.
 
   REDUCEX_IMPL_FORCEINLINE auto indices(Point point, const typename Reduced::Point& along) const {
-    point.offset[Kept::rank - 1] += first_layer;
+    REDUCEX_IMPL_UNROLL
+    for (int d = 0; d < Kept::rank; ++d) point.offset[d] += first.offset[d];
     return indexer(point, along);
   }
 

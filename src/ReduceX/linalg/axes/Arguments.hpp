@@ -64,6 +64,7 @@ void set_boxes(Problem& problem, const std::array<Axis, Rank>& axes, const Visit
   };
   for (const Axis& axis : axes) {
     visit(axis, axis.is_reduced ? reduced : kept);
+    if (!axis.is_reduced) problem.order[kept] = axis.in_result;
     if (axis.is_reduced && problem.kept.length == 1)
       problem.run *= std::max<std::uint64_t>(axis.extent, 1);
     axis.is_reduced ? append(problem.reduced, reduced++, axis.extent)

@@ -14,7 +14,21 @@ struct ScaledInAnyMode : Scaled<T> {
   }
 };
 
+template <class T>
+struct ScaleEach {
+  ScaledInAnyMode<T> scaled;
+  const T* sums;
+  T* y;
+  std::size_t stride;
+  KOKKOS_FUNCTION void operator()(std::uint64_t k) const { scaled(y[k * stride], sums[k]); }
+};
+
 }  // namespace
+
+template <class Space, class T>
+void scale_into(const Space& space, Scaled<T> scaled, const T* sums, const Vectors& y) {
+  Unseen::loop(space, y.rows, ScaleEach<T>{{scaled}, sums, y.column<T>(0), y.row_stride});
+}
 
 Vectors gemv_columns(const char* function, const char* trans, Vectors a, const Vectors& x,
                      const Vectors& y) {
@@ -49,7 +63,8 @@ void multiply_columns(const char* function, const Space& space, Scaled<T> scaled
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T)                                         \
   template void multiply_columns(const char*, const Space&, Scaled<T>, const Vectors&, \
-                                 const Vectors&, const Vectors&);
+                                 const Vectors&, const Vectors&);                      \
+  template void scale_into(const Space&, Scaled<T>, const T*, const Vectors&);
 // NOLINTEND(bugprone-macro-parentheses)
 #define REDUCEX_IMPL_INSTANTIATE(Space) \
   REDUCEX_IMPL_INSTANTIATE_FOR(Space, float) REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)

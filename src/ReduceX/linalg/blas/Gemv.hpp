@@ -17,6 +17,10 @@ template <class Space, class T>
 void multiply_columns(const char* function, const Space& space, Scaled<T> scaled,
                       const Vectors& columns, const Vectors& x, const Vectors& y);
 
+/// y = beta * y + alpha * sums. Compiled likewise.
+template <class Space, class T>
+void scale_into(const Space& space, Scaled<T> scaled, const T* sums, const Vectors& y);
+
 template <class T>
 using GemvTerms = ColumnTerms<Recipe<Operation::dot, T, 1>, T, T>;
 

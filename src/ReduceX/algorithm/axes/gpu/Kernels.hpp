@@ -250,7 +250,7 @@ class LongKernel {
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned left = seat.size; Reduction::has_values && left > 1; left = (left + 1) / 2) {
       const unsigned half = (left + 1) / 2;
-      if (is_seated && seat.rank >= half && seat.rank < left) slots[seat.rank] = Packed::of(values);
+      if (is_seated && seat.rank >= half && left > seat.rank) slots[seat.rank] = Packed::of(values);
       Device::barrier();
       if (is_seated && seat.rank + half < left)
         join(functor, reduction, values, slots[seat.rank + half]);
