@@ -29,13 +29,13 @@ inline constexpr int most_unrolled = 6;
 
 /// Calls `visit(c)` for each component. Few are unrolled, so that their sums stay in registers.
 REDUCEX_IMPL_ANY_VISITOR
-template <int Count, class Visit>
+template <int Count, int MostUnrolled = most_unrolled, class Visit>
 REDUCEX_IMPL_FORCEINLINE void for_components(const Visit& visit) {
-  if constexpr (Count > most_unrolled) {
+  if constexpr (Count > MostUnrolled) {
     REDUCEX_IMPL_NO_UNROLL
     for (int c = 0; c < Count; ++c) visit(c);
   } else if constexpr (Count > 0) {
-    Impl::for_components<Count - 1>(visit);
+    Impl::for_components<Count - 1, MostUnrolled>(visit);
     visit(Count - 1);
   }
 }

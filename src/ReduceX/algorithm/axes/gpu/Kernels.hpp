@@ -76,13 +76,13 @@ struct ShortKernel {
                            });
       };
       const auto take = [&](const auto& terms, unsigned left) REDUCEX_IMPL_INLINED {
-        REDUCEX_IMPL_UNROLL
-        for (unsigned n = 0; n < sizeof terms / sizeof *terms; ++n) {
-          if (n * cut.lanes >= left) break;
+        constexpr int count = Gpu::unroll_for<Reduction>();
+        Impl::for_components<count, count>([&](int n) REDUCEX_IMPL_INLINED {
+          if (static_cast<unsigned>(n) * cut.lanes >= left) return;
           Impl::for_each_own(reduction, sums,
                              [&](auto i, const auto& part, int c, auto& sum)
                                  REDUCEX_IMPL_INLINED { sum.add_term(part.bits(terms[n][i], c)); });
-        }
+        });
       };
       Along::evaluate(problem, functor, reduction, point, lanes.rank(), problem.reduced.length,
                       cut.lanes, values, take_rest, take);
@@ -203,8 +203,9 @@ class LongKernel {
                         : cut.splits > 1 ? whole.total(at * columns + seat.column)
                                          : own_total(at);
           REDUCEX_IMPL_UNROLL
-          for (unsigned n = 0, at = d; n < 5 && at < digits; ++n, at += seat.size)
-            table.totals(bank).set(at, totals[n]);
+          for (unsigned n = 0, at = d; n < 5; ++n, at += seat.size) {
+            if (at < digits) table.totals(bank).set(at, totals[n]);
+          }
         }
         Device::barrier();
         reduction.for_exact([&](auto i, const auto& part) {
