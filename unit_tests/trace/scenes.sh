@@ -25,7 +25,8 @@ no_false_alarms() {
   expect 0 'No difference in 8 kernels'
   check crash 1 'b.log is cut off' '3 kernels'
   play scalar 1
-  expect 0 'scalar results of the reductions "count", "norm".' ThreadVectorRange
+  expect 0 'scalar results of the reductions "count", "norm".'
+  grep -q '"gpu"' a.log || expect 0 ThreadVectorRange
   play reduction 1
   expect 0 '!"sum"'
   check patches 0 'No difference' '30000 copies'
@@ -39,7 +40,7 @@ no_false_alarms() {
   [[ $(grep -oFf a.log.out a.log | wc -l) == $((2 * $(wc -l < a.log.out))) && -s a.log.out ]] ||
     fail "A fingerprint in the log is wrong."
   [[ -z $(grep -F '"deep_copy"' a.log | grep -o '"bytes":[^}]*' | sort | uniq -u) ]] || fail "A mirror has other sums."
-  grep -q '"label":"nothing","call":1,"number":1}' a.log || fail "Views that are read together have other sums."
+  grep -qE '"label":"nothing","call":1,"number":1(,"gpu":true)?}' a.log || fail "Views that are read together have other sums."
 }
 
 kernels_are_named() {
