@@ -30,7 +30,9 @@ target_link_libraries(reducex_plain PRIVATE nlohmann_json::nlohmann_json ZLIB::Z
 
 # These need each operation as it is written, whatever a parent project's flags.
 set(strict_sources ReduceX/algorithm/scatter/host/ThreadCells.cpp ReduceX/linalg/blas/Gemv.cpp ReduceX/linalg/sparse/Spmv.cpp)
-set(strict_flags -fno-fast-math $<TARGET_PROPERTY:reducex_strict_fp,INTERFACE_COMPILE_OPTIONS>)
+# A generator expression would add Kokkos's options, in a form that a source file's may not have.
+get_target_property(strict_flags reducex_strict_fp INTERFACE_COMPILE_OPTIONS)
+list(PREPEND strict_flags -fno-fast-math)
 if(uses_nvcc)
   list(APPEND strict_flags --ftz=false)
 elseif(Kokkos_ENABLE_HIP)

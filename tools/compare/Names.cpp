@@ -1,4 +1,5 @@
 #include "Names.hpp"
+#include <algorithm>
 
 #include <cxxabi.h>
 #include <cstdlib>
@@ -27,6 +28,9 @@ std::string outline(std::string_view type) {
       name += type[i];
     }
   }
+  // This is nvcc's name for an unnamed namespace.
+  if (const std::size_t at = name.find("_GLOBAL__N_"); at != none)
+    name.erase(at, name.find(':', at) - at);
   for (const std::string_view gone : {" const", "::operator", "::::"}) {
     for (std::size_t at = 0; (at = name.find(gone)) != none;)
       name.erase(at, gone == "::::" ? 2 : gone.size());
@@ -45,15 +49,18 @@ std::optional<std::string> type_named(std::string type) {
   if (spelt) {
     type = spelt.get();
   } else if (type.find("lambda(") == none && type.rfind("(lambda at", 0) != 0 &&
-             type.find("anonymous") == none &&
+             type.find("anonymous") == none && type.find("_GLOBAL__N_") == none &&
              (type.find('<') == none || type.find("::") == none)) {
     return std::nullopt;
   }
   // The user's functor is the first argument of Kokkos's wrapper, and nvcc's names a function.
   if (type.rfind("Kokkos::Impl::", 0) == 0) type.erase(0, type.find('<') + 1);
-  const std::size_t function = type.rfind("__nv_", 0) == 0 ? type.find(", &") : none;
-  if (function == none) return outline(type);
-  return "a lambda in " + outline(type.substr(function + (type[function + 3] == '(' ? 4 : 3)));
+  std::size_t at = type.rfind("__nv_", 0) == 0 ? type.find("__nv_dl_tag<") : none;
+  if (at == none) return outline(type);
+  for (int depth = 0; at < type.size() && (depth != 1 || type[at] != ','); ++at)
+    depth += (type[at] == '<' || type[at] == '(') - (type[at] == '>' || type[at] == ')');
+  return "a lambda in " +
+         outline(type.substr(std::min(type.find_first_not_of(", &(", at), type.size())));
 }
 
 }  // namespace

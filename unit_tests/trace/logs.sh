@@ -48,6 +48,8 @@ shortens 'Md::{anonymous}::Box<3>::step(int) const::<lambda(int)>' 'of "a lambda
 shortens '(lambda at src/Md.cpp:7:3)' 'of "a lambda"'
 shortens '__nv_hdl_wrapper_t<false, __nv_dl_tag<void (*)(int, int), &(void Md::step<3>(int, int)), 1u>, void (int), Kokkos::View<int*> >' \
   'of "a lambda in Md::step"'
+shortens '__nv_hdl_wrapper_t<false, __nv_dl_tag<void (*)(int), Md::_GLOBAL__N__d5_6_Md_cpp::step, 3>, void(int)>' \
+  'of "a lambda in Md::step"'
 shortens 'Kokkos::Impl::CombinedReductionFunctorWrapper<Md::Energy<3>, Kokkos::HostSpace>' 'of "Md::Energy"'
 shortens 'Md::force (pairs)' '"Md::force (pairs)"'
 

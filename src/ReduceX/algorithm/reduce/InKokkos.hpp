@@ -32,13 +32,17 @@ struct KokkosReducer {
   using reducer = KokkosReducer;
   // Kokkos's GPU kernels move a value as ints, or as a double if it has that size. That takes most
   // of their time, so nothing else may lengthen it.
-  using Totals =
-      std::conditional_t<has_totals && Reduction::has_exact, typename Reduction::Totals, Nothing>;
-  struct alignas(double) alignas(typename Reduction::Values) value_type : Leaf<0, Totals> {
+  // CollectKernel reads the values at its start.
+  struct alignas(double) alignas(typename Reduction::Values) OnlyValues {
     typename Reduction::Values values;
-    KOKKOS_FORCEINLINE_FUNCTION auto& totals() { return (*this)[At<0>{}]; }
-    KOKKOS_FORCEINLINE_FUNCTION auto& totals() const { return (*this)[At<0>{}]; }
+    KOKKOS_FORCEINLINE_FUNCTION Nothing totals() const { return {}; }
   };
+  struct WithTotals : OnlyValues {
+    typename Reduction::Totals sums;
+    KOKKOS_FORCEINLINE_FUNCTION auto& totals() { return sums; }
+    KOKKOS_FORCEINLINE_FUNCTION auto& totals() const { return sums; }
+  };
+  using value_type = std::conditional_t<has_totals && Reduction::has_exact, WithTotals, OnlyValues>;
   using result_view_type = Kokkos::View<value_type, Space, Kokkos::MemoryUnmanaged>;
 
   F functor;
