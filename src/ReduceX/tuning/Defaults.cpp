@@ -7,21 +7,22 @@ namespace ReduceX::Impl {
 
 namespace {
 
-// The CUDA values are the best all-rounders of sweeps on an H100; docs/performance.md compares them
-// with each case's best. Fence::block is level with Fence::device. Four replicas are not tuned.
+// The CUDA values are the best all-rounders of sweeps on an H100. Fence::block is level with
+// Fence::device. Four replicas are not tuned.
 VendorTraits cuda(int block_size, Finish finish, double max_blocks = 0, int waves = 1) {
   return {block_size, waves, 1, finish, Fence::block, 4, max_blocks};
 }
 
-// Nothing tells what a functor costs, so from where that can matter, every multiprocessor is used.
-// Every block has to hand over, so few large ones are best until that no longer counts. Then queued
-// ones even out the multiprocessors' unequal shares of the bandwidth. A box gets none of those,
-// because a stencil's neighbouring planes would leave the cache.
+// Nothing tells what a functor costs, so no thread gets a second index until every multiprocessor
+// has 1,024 threads. Every block has to hand over, so few large ones are best until that no longer
+// counts. Then queued ones even out the multiprocessors' unequal shares of the bandwidth. A box
+// gets none of those, because a stencil's neighbouring planes would leave the cache.
 VendorTraits cuda_traits(const Workload& work) {
   const bool exact = work.kind == Kind::exact, flat = work.rank == 1;
-  if (work.length <= 1 << 17 && !exact) return cuda(flat ? 512 : 1024, Finish::host, 0.48);
+  if (work.length <= (flat ? 1U << 15 : 1U << 16) && !exact)
+    return cuda(flat ? 512 : 1024, Finish::host, 0.48);
   if (exact && (work.value_bytes > sizeof(double) || !flat)) return cuda(512, Finish::last_block);
-  if (work.length <= 1 << 17)
+  if (work.length <= 1 << 16)
     return cuda(work.length <= 1 << 10 ? 1024 : 512, Finish::last_block, 1);
   if (work.length <= 1 << 20) return cuda(1024, Finish::last_block, 1);
   if (!flat)
