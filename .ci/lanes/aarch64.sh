@@ -13,7 +13,7 @@ cmake -S unit_tests/without_kokkos -B "$out" -G Ninja --log-level=WARNING -DRedu
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2 -DZLIB_ROOT="$cache/aarch64/usr" -DZLIB_USE_STATIC_LIBS=ON
 cmake --build "$out" -- --quiet
 
-for kernel in BatchKernel RowKernel; do
+for kernel in Terms Products RowKernel; do
   aarch64-linux-gnu-ar p "$out/libplain.a" "$kernel.cpp.o" > "$out/kernel.o"
   aarch64-linux-gnu-objdump -d "$out/kernel.o" > "$out/kernel.s"
   grep -Eq 'fadd\s+v[0-9]+[.]2d' "$out/kernel.s" || fail "$kernel does not add with NEON."

@@ -28,7 +28,7 @@ const char* name_of(InstructionSet set);
    : (set) == decltype(set)::avx2 ? REDUCEX_IMPL_FOR_SET(avx2, __VA_ARGS__)   \
                                   : REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
 #else
-#define REDUCEX_IMPL_KERNEL(set, ...) (void(set), REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
+#define REDUCEX_IMPL_KERNEL(set, ...) (void(set), +REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
 #endif
 #define REDUCEX_IMPL_COMPILE(...)                                                                  \
   template decltype(REDUCEX_IMPL_FOR_SET(REDUCEX_IMPL_VARIANT, __VA_ARGS__)) REDUCEX_IMPL_FOR_SET( \

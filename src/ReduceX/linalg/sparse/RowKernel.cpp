@@ -1,4 +1,4 @@
-#include <ReduceX/algorithm/segmented/host/InLanes.hpp>
+#include <ReduceX/algorithm/segmented/host/vector/InLanes.hpp>
 #include <ReduceX/linalg/sparse/Problem.hpp>
 
 namespace ReduceX::Impl::Segmented {

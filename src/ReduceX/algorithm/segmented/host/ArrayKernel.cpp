@@ -1,5 +1,5 @@
 #include <ReduceX/algorithm/segmented/Problems.hpp>
-#include <ReduceX/algorithm/segmented/host/InLanes.hpp>
+#include <ReduceX/algorithm/segmented/host/vector/InLanes.hpp>
 
 namespace ReduceX::Impl::Segmented {
 REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<float>);
