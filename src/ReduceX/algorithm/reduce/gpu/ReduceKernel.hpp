@@ -8,7 +8,7 @@ namespace ReduceX::Impl::Gpu {
 /// How many indices a thread evaluates before it adds their terms. About 64 bytes of loads in
 /// flight for each thread fill the memory bus.
 template <class Reduction>
-KOKKOS_FUNCTION constexpr int unroll_for() {
+REDUCEX_IMPL_FUNCTION constexpr int unroll_for() {
   constexpr std::size_t value_bytes = sizeof(typename Reduction::Values);
   if constexpr (Reduction::max_term_bytes > 32) {
     return 1;
