@@ -177,7 +177,8 @@ void add_axes() {
                                 {1, 4096, 4096}, {4096, 4096, 1}, {1, 32, 524288}, {3355443, 5, 1}};
   // The cut was not tuned to these.
   constexpr int others[][3] = {{301, 199, 277}, {700, 23333, 1}, {1, 17011, 997}, {50000, 111, 3},
-                               {9, 1800000, 1}, {16, 16, 16},    {48, 48, 48},    {1000, 100, 1}};
+                               {9, 1800000, 1}, {3, 5000000, 1}, {1, 700000, 24}, {3000, 300, 18},
+                               {16, 16, 16},    {48, 48, 48},    {1000, 100, 1}};
   for (const Shape shape : shapes) {
     for (const auto& [outer, kept, inner] : extents) add_field(shape, outer, kept, inner);
   }

@@ -1,4 +1,5 @@
 #include "support/Fields.hpp"
+#include "support/FloatingPointModes.hpp"
 
 namespace {
 
@@ -32,6 +33,29 @@ SPACE_TEST(AlongAxes, EveryShapeOfAViewIsExact) {
   for (const auto [outer, kept, inner] : field_extents) {
     check_views<Space>(Field<double>(outer, kept, inner));
     check_views<Space>(Field<float>(outer, kept, inner));
+  }
+}
+
+SPACE_TEST(AlongAxes, ATinyTermDecidesAShortSumsTieInAnyMode) {
+  std::vector<double> terms, expected;
+  for (int k = 0; k < 27; ++k) {
+    const double large = std::ldexp(k % 2 == 0 ? 1 : -1 - 0x1p-52, k < 18 ? 0 : -1010);
+    const std::vector column{large, std::ldexp(1, std::ilogb(large) - 53),
+                             (k % 3 - 1) * (k < 9 ? 0x1p-80 : 0x1p-1074)};
+    terms.insert(terms.end(), column.begin(), column.end());
+    expected.push_back(reference_sum(column));
+  }
+  const auto flat = to_view<Space>(terms), ones = to_view<Space>(std::vector(3, 1.0));
+  const ViewOn<Space, const double**> rows(flat.data(), 27, 3);
+  for (const int rounding : {FE_TONEAREST, FE_UPWARD, FE_TOWARDZERO}) {
+    const Array<Space, double> sums("sums", 27), products("products", 27);
+    {
+      const FloatingPointMode mode(rounding, rounding != FE_TONEAREST);
+      sum_axes(rows, Axes<1>{}, sums);
+      Blas::gemv("N", 1, rows, ones, 0, products);
+    }
+    EXPECT_EQ(to_vector(sums), expected) << rounding;
+    EXPECT_EQ(to_vector(products), expected) << rounding;
   }
 }
 

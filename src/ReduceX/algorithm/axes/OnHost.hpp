@@ -1,9 +1,11 @@
 #pragma once
 
 // A host thread takes a *tile* of neighbouring sums at a time. It gathers a batch of terms for
-// each, in the order of memory, and hands each batch to a vector kernel.
+// each, in the order of memory, and hands each batch to a vector kernel. Sums that are one batch
+// are rounded from their Lists.
 
 #include <ReduceX/algorithm/axes/Problem.hpp>
+#include <ReduceX/algorithm/axes/host/Lists.hpp>
 #include <ReduceX/algorithm/reduce/OnHost.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 
@@ -16,6 +18,7 @@ template <class Part>
 struct TileSums<Part, true> {
   using Fixed = typename Part::Fixed;
   std::vector<typename Fixed::Value> terms;
+  std::vector<typename Fixed::Scalar> rounded;
   std::vector<FixedPoint<Fixed>> words, first_words;
   std::vector<Host::BatchSumOf<Fixed>> batches;  ///< One for each component, which all columns use.
 };
@@ -33,13 +36,16 @@ class HostJob {
       : m_problem(problem), m_functor(functor), m_reduction(reduction) {
     const std::size_t components = std::max(1U, reduction.components());
     const std::uint64_t extent = problem.kept.extent[0], length = problem.reduced.length;
-    const std::uint64_t widest =
-        problem.run >= 16
-            ? 1
-            : std::max<std::size_t>(1, (Reduction::has_exact ? 128 : 1024) / components);
+    // A tile is wide so that it reads long stretches of memory, or has a short list for each lane.
+    std::uint64_t widest = std::min<std::uint64_t>(
+        8192 / problem.run, (Reduction::has_exact ? 128 : 1024) / components);
+    if (widest == 0 || (problem.run >= length && length > longest_short_list)) widest = 1;
+    // Threads share short sums a whole tile at a time.
+    if (length <= 1024)
+      widest = std::min(widest, std::max<std::uint64_t>(problem.kept.length / threads, 8));
     m_across = (extent + widest - 1) / widest, m_columns = (extent + m_across - 1) / m_across;
     m_batch = std::clamp<std::size_t>(
-        16384 / (m_columns * components) / Host::batch_granule * Host::batch_granule,
+        32768 / (m_columns * components) / Host::batch_granule * Host::batch_granule,
         Host::batch_granule, Host::max_batch);
     m_pitch = round_up(std::min<std::uint64_t>(m_batch, length), Host::batch_granule) + 8;
     // Threads share long sums evenly, and so may begin and end within a tile.
@@ -53,8 +59,8 @@ class HostJob {
       reduction.for_exact([&](auto i, const auto& part) {
         auto& own = chunk.sums[i];
         const std::size_t sums = m_columns * part.capacity;
-        own.terms.resize(sums * m_pitch), own.words.resize(sums), own.first_words.resize(sums),
-            own.batches.resize(part.capacity);
+        own.terms.resize(sums * m_pitch), own.rounded.resize(sums), own.words.resize(sums),
+            own.first_words.resize(sums), own.batches.resize(part.capacity);
       });
     }
   }
@@ -167,7 +173,7 @@ class HostJob {
     for (std::uint64_t left = count; left != 0;) {
       const std::size_t length =
           Reduction::has_exact ? std::min<std::uint64_t>(left, m_batch) : left;
-      gather(chunk, tile, along, length);
+      gather(chunk, tile, along, from + count - left, length);
       if (is_all && length == count) return length;
       left -= length;
       m_reduction.for_exact([&](auto i, const auto& part) {
@@ -178,8 +184,9 @@ class HostJob {
     return 0;
   }
 
+  /// Takes `length` reduced points from `along`, which is number `from`.
   void gather(Chunk& chunk, const Tile& tile, typename Problem::Reduced::Point& along,
-              std::size_t length) const {
+              std::uint64_t from, std::size_t length) const {
     // Local copies, which the compiler knows that no store of a term can change.
     const Problem problem = m_problem;
     const std::size_t pitch = m_pitch;
@@ -201,20 +208,41 @@ class HostJob {
       });
     };
     using Reduced = typename Problem::Reduced;
-    if (m_columns == 1) {
-      Values values = chunk.values[0];
-      Host::walk(problem.reduced, along, length,
-                 [&, point = tile.first](std::size_t k, auto at)
-                     REDUCEX_IMPL_INLINED { take(point, point_of<Reduced>(at), 0, k, values); });
-      chunk.values[0] = values;
-      return;
-    }
-    for (std::size_t k = 0; k < length; ++k, problem.reduced.advance(along, {{1}})) {
+    const auto for_columns = [&](const auto& visit) REDUCEX_IMPL_INLINED {
       Point point = tile.first;
       for (std::size_t column = 0, columns = tile.columns; column < columns;
            ++column, ++point.offset[0])
-        take(point, typename Reduced::Point(along), column, k, chunk.values[column]);
+        visit(point, column);
+    };
+    std::size_t done = 0;
+    // A long run is walked to its end, where that of the next column begins.
+    while ((m_columns == 1 || problem.run >= 16) && done < length) {
+      const std::size_t count = std::min<std::uint64_t>(
+          length - done, m_columns == 1 ? length : problem.run - (from + done) % problem.run);
+      for_columns([&, first = along](const Point& point, std::size_t column) REDUCEX_IMPL_INLINED {
+        Values values = chunk.values[column];
+        Host::walk(problem.reduced, along = first, count,
+                   [&](std::size_t k, auto at) REDUCEX_IMPL_INLINED {
+                     take(point, point_of<Reduced>(at), column, done + k, values);
+                   });
+        chunk.values[column] = values;
+      });
+      done += count;
     }
+    const auto take_rows = [&](auto at_once) REDUCEX_IMPL_INLINED {
+      constexpr std::size_t rows = decltype(at_once)::value;
+      for (; length - done >= rows; done += rows) {
+        typename Reduced::Point row[rows];
+        for (auto& at : row) at = along, problem.reduced.advance(along, {{1}});
+        for_columns([&](const Point& point, std::size_t column) REDUCEX_IMPL_INLINED {
+          for (std::size_t r = 0; r < rows; ++r)
+            take(point, row[r], column, done + r, chunk.values[column]);
+        });
+      }
+    };
+    // The parts of long rows lie far apart, so only several at once keep the memory busy.
+    if (m_across > 1) take_rows(At<8>{});
+    take_rows(At<1>{});
   }
 
   template <class Sums>
@@ -232,6 +260,13 @@ class HostJob {
   }
 
   void store(Chunk& chunk, const Tile& tile, std::size_t listed) const {
+    m_reduction.for_exact([&](auto i, const auto& part) {
+      using Fixed = typename Plain<decltype(part)>::Fixed;
+      if (auto& own = chunk.sums[i];
+          listed != 0 && m_problem.output(i, tile.first).form == Form::rounded)
+        Lists<Fixed>{own.terms.data(), {m_pitch}, static_cast<unsigned>(listed), own.rounded.data()}
+            .round(tile.columns * part.capacity);
+    });
     Point point = tile.first;
     for (std::size_t column = 0; column < tile.columns; ++column, ++point.offset[0]) {
       m_problem.store_values(m_reduction, m_functor, point, chunk.values[column]);
@@ -241,11 +276,9 @@ class HostJob {
         for (int c = 0; c < part.capacity; ++c) {
           const std::size_t s = column * part.capacity + static_cast<std::size_t>(c);
           const auto& words = chunk.sums[i].words[s];
-          if (to.form == Form::rounded && words.low() == words.high() && words.specials() == 0) {
-            const auto* const terms =
-                reinterpret_cast<const typename Fixed::Term*>(&chunk.sums[i].terms[s * m_pitch]);
-            m_problem.finish(to.number<Fixed>(c),
-                             HostForm::round_list<Fixed>(terms, static_cast<unsigned>(listed)));
+          if (listed != 0 && to.form == Form::rounded && words.low() == words.high() &&
+              words.specials() == 0) {
+            m_problem.finish(to.number<Fixed>(c), chunk.sums[i].rounded[s]);
           } else {
             if (listed != 0) add_batch(chunk.sums[i], s, listed, true);
             m_problem.store(i, point, c, words);

@@ -42,7 +42,7 @@ Estimates estimate(const std::uint64_t (&begin)[lanes], const std::uint64_t (&le
 template <class Problem, class Add>
 std::size_t settle_with(const Problem& problem, std::uint64_t first, std::size_t count,
                         std::uint64_t* left, const Add& add) {
-  const Segmented::Segments segments = problem.segments();
+  const auto segments = problem.segments();
   std::size_t left_count = 0;
   for (const std::uint64_t end = first + count; first < end; first += lanes) {
     std::uint64_t begin[lanes] = {};
@@ -51,7 +51,7 @@ std::size_t settle_with(const Problem& problem, std::uint64_t first, std::size_t
     const std::size_t used = end - first < lanes ? end - first : lanes;
     for (std::size_t lane = 0; lane < used; ++lane) {
       begin[lane] = segments.offsets[first + lane];
-      const std::uint64_t terms = segments.offsets[first + lane + 1] - begin[lane];
+      const std::uint64_t terms = segments.length(first + lane);
       too_long[lane] = terms > Segmented::longest_in_lane;
       length[lane] = too_long[lane] ? 0 : terms;
     }
