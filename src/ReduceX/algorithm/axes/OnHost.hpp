@@ -39,14 +39,17 @@ class HostJob {
     // A tile is wide so that it reads long stretches of memory, or has a short list for each lane.
     std::uint64_t widest = std::min<std::uint64_t>(
         8192 / problem.run, (Reduction::has_exact ? 128 : 1024) / components);
-    if (widest == 0 || (problem.run >= length && length > longest_short_list)) widest = 1;
+    // One sum alone reads as well if it is all one run, or has long runs that lie in the cache.
+    const bool is_cached = problem.kept.length * length < 1 << 20,
+               streams = problem.run >= (is_cached ? long_run : length);
+    if (widest == 0 || (streams && length > longest_short_list)) widest = 1;
     // Threads share short sums a whole tile at a time.
     if (length <= 1024)
       widest = std::min(widest, std::max<std::uint64_t>(problem.kept.length / threads, 8));
     m_across = (extent + widest - 1) / widest, m_columns = (extent + m_across - 1) / m_across;
-    m_batch = std::clamp<std::size_t>(
-        32768 / (m_columns * components) / Host::batch_granule * Host::batch_granule,
-        Host::batch_granule, Host::max_batch);
+    m_batch = std::clamp<std::size_t>((is_cached ? 16384 : 32768) / (m_columns * components) /
+                                          Host::batch_granule * Host::batch_granule,
+                                      Host::batch_granule, Host::max_batch);
     m_pitch = round_up(std::min<std::uint64_t>(m_batch, length), Host::batch_granule) + 8;
     // Threads share long sums evenly, and so may begin and end within a tile.
     m_grain = length > 1024 ? 1 : std::max<std::uint64_t>(length, 1);
@@ -110,7 +113,7 @@ class HostJob {
   }
 
  private:
-  static constexpr std::uint64_t none = ~std::uint64_t{0};
+  static constexpr std::uint64_t none = ~std::uint64_t{0}, long_run = 16;
 
   struct Tile {
     std::uint64_t number;
@@ -216,7 +219,7 @@ class HostJob {
     };
     std::size_t done = 0;
     // A long run is walked to its end, where that of the next column begins.
-    while ((m_columns == 1 || problem.run >= 16) && done < length) {
+    while ((m_columns == 1 || problem.run >= long_run) && done < length) {
       const std::size_t count = std::min<std::uint64_t>(
           length - done, m_columns == 1 ? length : problem.run - (from + done) % problem.run);
       for_columns([&, first = along](const Point& point, std::size_t column) REDUCEX_IMPL_INLINED {
