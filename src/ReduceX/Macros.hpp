@@ -27,13 +27,10 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define REDUCEX_IMPL_DEVICE_PASS 1
-// For the slow part of a short sum. On a GPU, a call would take more registers than that does.
-#define REDUCEX_IMPL_SELDOM REDUCEX_IMPL_FORCEINLINE
 #define REDUCEX_IMPL_UNROLL _Pragma("unroll")
 #define REDUCEX_IMPL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define REDUCEX_IMPL_DEVICE_PASS 0
-#define REDUCEX_IMPL_SELDOM REDUCEX_IMPL_OUT_OF_LINE
 #define REDUCEX_IMPL_UNROLL
 #define REDUCEX_IMPL_NO_UNROLL
 #endif

@@ -92,6 +92,47 @@ TYPED_TEST(ThreadSums, EachFormIsExactAndReadsTheOthers) {
   check_forms<Impl::FixedFormat<TypeParam, 2>>();
 }
 
+TEST(ThreadSum, AGpuListsFewProductsOfTwoScales) {
+  using Fixed = Impl::FixedFormat<double, 2>;
+  for (const int gap : {57, 90, 400}) {
+    auto factors = random_terms<double>(400, 0, 4, static_cast<unsigned>(gap));
+    for (std::size_t k = 0; k < factors.size(); ++k)
+      factors[k] = std::ldexp(factors[k], k / 2 % 3 == 2 ? 0 : -gap);
+    // The large products then cancel, so that every bit of the small ones counts.
+    for (std::size_t k = 4; k < 400; k += 6)
+      factors.insert(factors.end(), {-factors[k], +factors[k + 1]});
+    Impl::ThreadSum<Fixed> sum;
+    for (const auto term : bits_of<Fixed>(factors)) Impl::DeviceForm::add(sum, term);
+    EXPECT_EQ(sum.listed(), 7U) << gap;
+    EXPECT_TRUE(same_bits(Impl::DeviceForm::round(sum), reference_dot(factors))) << gap;
+  }
+}
+
+/// Each digit also lends up to 2^61 to the one below it.
+template <class Fixed>
+void check_digits() {
+  std::mt19937_64 random(2);
+  for (const auto& input : seam_inputs<typename Fixed::Scalar>(Fixed::of_products)) {
+    std::uint64_t words[Fixed::digits] = {};
+    const auto add = [](std::uint64_t* word, std::uint64_t more) {
+      return *word += more, Impl::Change{};
+    };
+    for (const auto term : bits_of<Fixed>(input.terms))
+      Impl::DigitRow<Fixed, decltype(add)>{words, add}.add_terms({term});
+    for (int d = 1; d < Fixed::first_special; ++d) {
+      const std::uint64_t loan = random() % 4 == 0 ? random() % (1U << 30) - (1U << 29) : 0;
+      words[d] -= loan, words[d - 1] += loan << Impl::digit_bits;
+    }
+    const Impl::DigitTotals<Fixed> totals{reinterpret_cast<const std::int64_t*>(words)};
+    ASSERT_TRUE(same_bits(totals.round(), input.sum)) << input.name;
+  }
+}
+
+TYPED_TEST(ThreadSums, DigitsRoundWithoutWords) {
+  check_digits<Impl::FixedFormat<TypeParam>>();
+  check_digits<Impl::FixedFormat<TypeParam, 2>>();
+}
+
 template <class Fixed>
 void check_lists(Impl::Host::InstructionSet set) {
   using T = typename Fixed::Scalar;

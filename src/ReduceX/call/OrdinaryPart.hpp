@@ -13,7 +13,7 @@ struct OrdinaryPart {
   static constexpr std::size_t max_digits = 0;
   static constexpr std::size_t max_term_bytes = 0;
   static constexpr std::size_t element_bytes = sizeof(Element);
-  static constexpr bool exact = false, merges = false;
+  static constexpr bool exact = false, merges = false, is_counted = false;
   static constexpr bool is_array = HooksType::is_array;
   static constexpr bool has_final = HooksType::has_final;
   static constexpr bool breaks_ties = TieBreak<Reducer>::applies;

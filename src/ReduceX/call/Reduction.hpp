@@ -79,7 +79,9 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
   /// The components and digits of all exact parts together.
   REDUCEX_IMPL_FORCEINLINE unsigned components() const { return m_components; }
-  REDUCEX_IMPL_FORCEINLINE unsigned digits() const { return m_digits; }
+  REDUCEX_IMPL_FORCEINLINE unsigned digits() const {
+    return (Parts::is_counted || ...) ? m_digits : static_cast<unsigned>(max_digits);
+  }
 
   REDUCEX_IMPL_FORCEINLINE std::size_t value_bytes() const {
     if constexpr (is_array) return parts[At<0>{}].count * (Parts::element_bytes + ...);
@@ -178,9 +180,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   REDUCEX_IMPL_FORCEINLINE void store_digits(const std::int64_t* totals, int first = 0,
                                              int step = 1) const {
     const auto sum_of = [totals](auto /*i*/, const auto& part, int c) {
-      FixedPoint<typename Plain<decltype(part)>::Fixed> sum;
-      sum.add_digits(totals + part.digit_of(c));
-      return sum;
+      return DigitTotals<typename Plain<decltype(part)>::Fixed>{totals + part.digit_of(c)};
     };
     store_sums<Place, Holds>(sum_of, first, step);
   }

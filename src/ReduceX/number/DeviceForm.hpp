@@ -33,10 +33,9 @@ struct DeviceForm {
     const Strict rest = two_sum(top, term);
     if (Strict both = middle; !REDUCEX_IMPL_UNLIKELY(!add_exactly(both, rest)))
       return sum.set_doubles({{top, both, bottom}});
-    const Strict lost = two_sum(bottom, two_sum(middle, rest));
-    if (lost.is_zero()) return sum.set_doubles({{top, middle, bottom}});
+    if (add_exactly(bottom, two_sum(middle, rest))) return sum.set_doubles({{top, middle, bottom}});
     std::uint64_t first = term.bits(), second = 0;
-    if (!Binary64::is_special(lost.bits())) {
+    if (!Binary64::is_special(rest.bits())) {
       // Listing only what was lost would leave the levels full, so each later term would lose some.
       first = before.level[1].bits(), second = before.level[2].bits();
       sum.set_doubles({{top, rest, {}}});
@@ -96,26 +95,44 @@ struct DeviceForm {
   template <class Term>
   static constexpr bool has_error = std::is_same_v<Term, Factors<std::uint64_t>>;
 
-  /// A product fills two levels, so a small one is listed whole. A large one displaces two levels.
+  /// One scale of products fills the levels. So a small product goes to a second set of them, and a
+  /// large one pushes the others there. What that set cannot hold is listed.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static void add_product(Sum& sum, Factors<std::uint64_t> term,
                                                    Strict value, Strict error) {
-    const FewDoubles<3> before = sum.doubles();
-    FewDoubles<3> after = before;
-    if (!REDUCEX_IMPL_UNLIKELY(!after.try_join(FewDoubles<2>{{value, error}})))
-      return sum.set_doubles(after);
-    Factors<std::uint64_t> listed[] = {term, {}};
-    after = {{before.level[0], {}, {}}};
-    if (Binary64::exponent(value.bits()) + 32 > Binary64::exponent(before.level[0].bits()) &&
-        after.try_join(FewDoubles<2>{{value, error}})) {
-      listed[0] = {before.level[1].bits(), Binary64::one},
-      listed[1] = {before.level[2].bits(), Binary64::one};
-      sum.set_doubles(after);
-    }
+    const FewDoubles<2> product{{value, error}};
+    FewDoubles<3> after = sum.doubles(), moved = after;
+    if (!REDUCEX_IMPL_UNLIKELY(!after.try_join(product))) return sum.set_doubles(after);
+    const int rise = static_cast<int>(Binary64::exponent(value.bits()) -
+                                      Binary64::exponent(moved.level[0].bits()));
+    after = {{rise > Binary64::precision ? Strict{} : Impl::shift_out(moved.level), {}, {}}};
+    const bool pushes = rise > -32 && after.try_join(product);
+    if (pushes) sum.set_doubles(after);
+    if (try_second_levels(sum, pushes ? moved : FewDoubles<3>{{value, error, {}}})) return;
+    if (!pushes) moved = {};
     REDUCEX_IMPL_NO_UNROLL
-    for (int k = 0; k < 2; ++k) {
-      if (const auto next = Impl::shift_out(listed); k == 0 || next.a != 0) sum.keep(next);
+    for (bool is_own = !pushes; is_own || !moved.is_zero(); is_own = false) {
+      if (!is_own) term = {Impl::shift_out(moved.level).bits(), Binary64::one};
+      if (is_own || term.a != 0) sum.keep(term);
     }
+  }
+
+  /// The second levels are three terms of the list, if each is times one. A shorter list is
+  /// cheaper.
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE static bool try_second_levels(Sum& sum, const FewDoubles<3>& more) {
+    constexpr unsigned first = 4;
+    if (sum.listed() < first) return false;
+    REDUCEX_IMPL_NO_UNROLL
+    while (sum.listed() < first + 3) sum.list({0, Binary64::one});
+    auto* const terms = sum.store().term + first;
+    FewDoubles<3> second{{Strict::from_bits(terms[0].a), Strict::from_bits(terms[1].a),
+                          Strict::from_bits(terms[2].a)}};
+    if (terms[0].b != Binary64::one || terms[1].b != Binary64::one || terms[2].b != Binary64::one ||
+        !second.try_join(more))
+      return false;
+    for (int k = 0; k < 3; ++k) terms[k].a = second.level[k].bits();
+    return true;
   }
 
   // These give a term as a double, and for a product of doubles that one's error, if they can.

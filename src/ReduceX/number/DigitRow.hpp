@@ -27,6 +27,25 @@ REDUCEX_IMPL_FORCEINLINE unsigned specials_in(const Row& row) {
   return kinds;
 }
 
+/// Calls `visit(d, row[d])` for the words of digits that are not zero, from the lowest up.
+REDUCEX_IMPL_ANY_VISITOR
+template <class Fixed, class Row, class Visit>
+REDUCEX_IMPL_FORCEINLINE void for_each_digit(const Row& row, const Visit& visit) {
+  // Most are zero, and a GPU's thread finds that sooner if it loads many at once.
+  constexpr unsigned run = 8;
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned first = 0; first < Fixed::first_special; first += run) {
+    unsigned used = 0;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned k = 0; k < run; ++k)
+      used |= first + k < Fixed::first_special && row[first + k] != 0 ? 1U << k : 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned d = first; used != 0; used >>= 1, ++d) {
+      if ((used & 1) != 0) visit(d, row[d]);
+    }
+  }
+}
+
 /// What an addition did to a word. An adder whose words cannot wrap gives zeros.
 struct Change {
   std::uint64_t old, added;

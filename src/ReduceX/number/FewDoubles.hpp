@@ -148,6 +148,11 @@ struct FewDoubles {
   REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
     if (!try_join(other)) spoil();
   }
+  REDUCEX_IMPL_FORCEINLINE bool is_zero() const {
+    std::uint64_t bits = 0;
+    for (const Strict each : level) bits |= bit_cast<std::uint64_t>(each);
+    return Binary64::is_zero(bits);
+  }
   REDUCEX_IMPL_FORCEINLINE void spoil() { level[Levels - 1] = Strict::nan(); }
   REDUCEX_IMPL_FORCEINLINE bool is_spoilt() const {
     return Binary64::is_special(level[Levels - 1].bits());

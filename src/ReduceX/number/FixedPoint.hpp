@@ -81,18 +81,9 @@ class FixedPoint {
   /// Adds the words of a DigitRow, which `row[d]` gives.
   template <class Row>
   REDUCEX_IMPL_FUNCTION void add_digits(const Row& row) {
-    // Most are zero, and a GPU's thread finds that sooner if it loads several at once.
-    constexpr unsigned run = 8;
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned first = 0; first < Fixed::first_special; first += run) {
-      std::uint64_t any = 0;
-      REDUCEX_IMPL_UNROLL
-      for (unsigned d = first; d < first + run; ++d)
-        any |= static_cast<std::uint64_t>(row[d < Fixed::first_special ? d : first]);
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned d = first; any != 0 && d < first + run && d < Fixed::first_special; ++d)
-        add_scaled(row[d], d * digit_bits);
-    }
+    Impl::for_each_digit<Fixed>(row, [this](unsigned d, std::int64_t word) REDUCEX_IMPL_INLINED {
+      add_scaled(word, d * digit_bits);
+    });
     add_specials(specials_in<Fixed>(row));
   }
 
@@ -212,6 +203,28 @@ class FixedPoint {
   };
   State m_state = {};
   std::int64_t m_words[Fixed::words];
+};
+
+/// The words of a DigitRow as a finished sum. Each is at most 2^62 in magnitude.
+template <class FixedType, class Row = const std::int64_t*>
+struct DigitTotals {
+  using Fixed = FixedType;
+  Row row;
+
+  /// By way of `words()`, a GPU's thread would wait for its local memory at each digit.
+  REDUCEX_IMPL_FORCEINLINE typename Fixed::Scalar round() const {
+    Leading<Fixed, digit_bits> all;
+    all.specials = specials_in<Fixed>(row);
+    Impl::for_each_digit<Fixed>(row, [&](unsigned d, std::int64_t word) REDUCEX_IMPL_INLINED {
+      all.add(static_cast<int>(d), word);
+    });
+    return all.round();
+  }
+  REDUCEX_IMPL_FUNCTION FixedPoint<Fixed> words() const {
+    FixedPoint<Fixed> all;
+    all.add_digits(row);
+    return all;
+  }
 };
 
 }  // namespace ReduceX::Impl

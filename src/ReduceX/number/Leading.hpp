@@ -5,20 +5,20 @@
 
 namespace ReduceX::Impl {
 
-/// The leading bits of a sum, which is all that rounding needs. It takes the sum's words from the
-/// lowest up, in a few registers.
+/// The leading bits of a sum, which is all that rounding needs. It takes the sum's words, in radix
+/// 2^Bits, from the lowest up, in a few registers.
 ///
 /// The words are carried into digits of either sign, so the last that is not zero has the sum's
 /// sign and about its size. All below that digit is kept as a fraction of one, of 62 bits. The
 /// fraction is rounded to odd: if a bit was cut off, its last is set, so no tie is hidden or made.
-template <class Fixed>
+template <class Fixed, int Bits = word_bits>
 class Leading {
   using Format = typename Fixed::Format;
 
  public:
   unsigned specials = 0;
 
-  /// Adds word * 2^(52 i), where i is above that of any earlier call, and |word| <= 2^62.
+  /// Adds word * 2^(Bits i), where i is above that of any earlier call, and |word| <= 2^62.
   REDUCEX_IMPL_FORCEINLINE void add(int i, std::int64_t word) {
     if (i != m_next) finish();
     take(i, word);
@@ -57,13 +57,14 @@ class Leading {
 
  private:
   static constexpr int fraction_bits = 62;
+  static_assert(2 * Bits > fraction_bits && Bits < fraction_bits);
 
   REDUCEX_IMPL_FORCEINLINE static std::int64_t shift_to_odd(std::int64_t value, int bits) {
     return value >> bits | (static_cast<std::uint64_t>(value) << (64 - bits) != 0 ? 1 : 0);
   }
   /// That of the fraction's last bit.
   REDUCEX_IMPL_FORCEINLINE int last_exponent() const {
-    return m_word * word_bits - fraction_bits + Fixed::unit_exponent;
+    return m_word * Bits - fraction_bits + Fixed::unit_exponent;
   }
 
   /// A carry is so small that it is a digit by itself.
@@ -75,12 +76,12 @@ class Leading {
     const std::int64_t digit = m_carry(word);
     m_next = i + 1;
     if (digit == 0) return;
-    m_fraction = m_digit * (1 << (fraction_bits - word_bits)) + shift_to_odd(m_fraction, word_bits);
-    if (i != m_word + 1) m_fraction = shift_to_odd(m_fraction, i == m_word + 2 ? word_bits : 63);
+    m_fraction = m_digit * (1 << (fraction_bits - Bits)) + shift_to_odd(m_fraction, Bits);
+    if (i != m_word + 1) m_fraction = shift_to_odd(m_fraction, i == m_word + 2 ? Bits : 63);
     m_digit = digit, m_word = i;
   }
 
-  Carry<word_bits, true> m_carry;
+  Carry<Bits, true> m_carry;
   std::int64_t m_digit = 0, m_fraction = 0;
   int m_word = 0;  ///< The number of `m_digit`.
   int m_next = 0;  ///< The number of the word that the carry goes to.

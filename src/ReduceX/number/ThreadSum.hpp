@@ -92,11 +92,15 @@ class ThreadSum {
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0, count = other.listed(); k < count; ++k) add_term(other.store().term[k]);
     REDUCEX_IMPL_NO_UNROLL
-    while (!is_zero(more)) OwnForm::add_double(*this, Impl::shift_out(more.level));
+    while (!more.is_zero()) OwnForm::add_double(*this, Impl::shift_out(more.level));
   }
   REDUCEX_IMPL_FORCEINLINE void add(const FixedPoint<Fixed>& more) { widened().add(more); }
 
-  // The assigns only store, so the threads of a team may all store one sum in one place.
+  template <class Row>
+  REDUCEX_IMPL_FORCEINLINE void assign(const DigitTotals<Fixed, Row>& sum) {
+    clear(), widened().add_digits(sum.row);
+  }
+  // The other assigns only store, so the threads of a team may all store one sum in one place.
   REDUCEX_IMPL_FORCEINLINE void assign(const FewDoubles<3>& sum) {
     m_head.doubles = sum, m_head.count = 0;
   }
@@ -132,7 +136,7 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE unsigned for_each_loose_piece(const Visit& visit) const {
     unsigned specials = 0;
     REDUCEX_IMPL_NO_UNROLL
-    for (FewDoubles<3> rest = m_head.doubles; !is_zero(rest);) {
+    for (FewDoubles<3> rest = m_head.doubles; !rest.is_zero();) {
       const Piece piece = piece_of<Fixed>(Impl::shift_out(rest.level).bits());
       // Sums of sums of floats can outgrow the words.
       if (sizeof(typename Fixed::Scalar) == 4 && piece.position >= (Fixed::words - 1) * word_bits) {
@@ -161,9 +165,7 @@ class ThreadSum {
   }
   /// The sum's own words, to add to. The list moves there first.
   REDUCEX_IMPL_FORCEINLINE FixedPoint<Fixed>& widened() {
-    if (listed() != 0) move_to_words(store(), listed());
-    if (!has_kept()) store().words.clear();
-    m_head.count = wide;
+    if (!is_wide()) m_head.count = add_to_words(store(), m_head.count, {});
     return store().words;
   }
 
@@ -182,13 +184,13 @@ class ThreadSum {
   }
   REDUCEX_IMPL_FORCEINLINE bool is_empty() const {
     const SumHead head = m_head;
-    return head.count == 0 && is_zero(head.doubles);
+    return head.count == 0 && head.doubles.is_zero();
   }
 
   // The rest is for the two forms.
   REDUCEX_IMPL_FORCEINLINE bool is_wide() const { return m_head.count == wide; }
   REDUCEX_IMPL_FORCEINLINE bool has_kept() const { return m_head.count != 0; }
-  REDUCEX_IMPL_FORCEINLINE bool has_doubles() const { return !is_zero(m_head.doubles); }
+  REDUCEX_IMPL_FORCEINLINE bool has_doubles() const { return !doubles().is_zero(); }
   REDUCEX_IMPL_FORCEINLINE unsigned listed() const { return m_head.count % wide; }
   REDUCEX_IMPL_FORCEINLINE const Terms& store() const { return place(m_store); }
   REDUCEX_IMPL_FORCEINLINE Terms& store() { return place(m_store); }
@@ -199,8 +201,12 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE void list(Term term) { store().term[m_head.count++] = term; }
   REDUCEX_IMPL_FORCEINLINE void keep(Term term) {
     if (REDUCEX_IMPL_UNLIKELY(m_head.count >= Terms::capacity)) {
-      if (!is_wide()) m_head.count = make_room(store(), m_head.count);
-      if (is_wide()) return store().words.add_term(term);
+      if constexpr (in_device_code) {
+        return void(m_head.count = add_to_words(store(), m_head.count, term));
+      } else {
+        if (!is_wide()) m_head.count = make_room(store(), m_head.count);
+        if (is_wide()) return store().words.add_term(term);
+      }
     }
     list(term);
   }
@@ -226,11 +232,6 @@ class ThreadSum {
     return const_cast<Terms&>(store);
   }
 
-  REDUCEX_IMPL_FORCEINLINE static bool is_zero(const FewDoubles<3>& sum) {
-    return Binary64::is_zero(bit_cast<std::uint64_t>(sum.level[0]) |
-                             bit_cast<std::uint64_t>(sum.level[1]) |
-                             bit_cast<std::uint64_t>(sum.level[2]));
-  }
   REDUCEX_IMPL_FORCEINLINE static bool is_blank(Term term) {
     if constexpr (Fixed::of_products)
       return (term.a | term.b) == 0;
@@ -244,25 +245,34 @@ class ThreadSum {
       return bits;
   }
 
-  /// Condenses a full list, or else turns it into words. Returns the new count.
+  // These two take the head's count, and return the new one.
+
+  /// Any list follows the term there. With a second copy of that code in a user's loop, nvcc would
+  /// give up keeping the head in registers.
+  REDUCEX_IMPL_FORCEINLINE static unsigned add_to_words(Terms& store, unsigned count, Term term) {
+    Term waiting[Terms::capacity];
+    unsigned left = count % wide;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0; k < left; ++k) waiting[k] = store.term[k];
+    if (count != wide) store.words.clear();
+    REDUCEX_IMPL_NO_UNROLL
+    while (store.words.add_term(term), left != 0) term = waiting[--left];
+    return wide;
+  }
+
+  /// Condenses a host's full list, or else turns it into words.
   REDUCEX_IMPL_ANY_VISITOR
-  REDUCEX_IMPL_SELDOM static unsigned make_room(Terms& store, unsigned count) {
+  REDUCEX_IMPL_OUT_OF_LINE static unsigned make_room(Terms& store, unsigned count) {
     double slices[max_slices];
     const int few = OwnForm::condense<Fixed>(store.term, count, slices);
     if constexpr (lists_doubles) {
       for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
       if (few >= 0) return static_cast<unsigned>(few);
     }
-    move_to_words(store, few < 0 ? count : 0);
+    add_to_words(store, few < 0 ? count : 0, {});
     for (int k = 0; k < few; ++k)
       store.words.add(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
     return wide;
-  }
-
-  REDUCEX_IMPL_FUNCTION static void move_to_words(Terms& store, unsigned count) {
-    FixedPoint<Fixed> all;
-    all.add_terms(store.term, count);
-    store.words.assign(all);
   }
 
   SumHead m_head = {};

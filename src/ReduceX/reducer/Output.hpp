@@ -70,7 +70,7 @@ struct Output {
     return static_cast<ThreadSum<Fixed>*>(sums)[c];
   }
 
-  /// Takes a FixedPoint or a ThreadSum.
+  /// Takes a FixedPoint, DigitTotals or a ThreadSum.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE void store(std::int64_t c, const Sum& sum) const {
     using Fixed = typename Sum::Fixed;
@@ -101,17 +101,14 @@ struct Output {
   }
 
   /// What is stored of a sum, if that `is_rounded`.
-  template <class Fixed>
-  REDUCEX_IMPL_FORCEINLINE auto round(const FixedPoint<Fixed>& sum) const {
-    if constexpr (Fixed::of_products) {
+  template <class Sum>
+  REDUCEX_IMPL_FORCEINLINE auto round(const Sum& sum) const {
+    if constexpr (std::is_same_v<Sum, FixedPoint<typename Sum::Fixed>> && Sum::Fixed::of_products) {
       if (form == Form::root) return round_sqrt(sum);
+    } else if constexpr (Sum::Fixed::of_products) {
+      if (form == Form::root) return round_sqrt(sum.words());
     }
     return sum.round();
-  }
-
-  template <class Fixed, class Store>
-  REDUCEX_IMPL_FORCEINLINE auto round(const ThreadSum<Fixed, Store>& sum) const {
-    return Fixed::of_products && form == Form::root ? round(sum.words()) : sum.round();
   }
 
  private:

@@ -114,9 +114,8 @@ class ScanKernel {
     } else if (total.outbox != nullptr) {
       Gpu::send<Device>(total.outbox, stamp, rounded);
     } else if (total.unrounded) {
-      auto& sum = *static_cast<ThreadSum<FixedFormat<T>>*>(total.place);
-      sum.clear();
-      sum.widened().add_digits(digits);
+      static_cast<ThreadSum<FixedFormat<T>>*>(total.place)
+          ->assign(DigitTotals<FixedFormat<T>>{digits});
     } else if (total.place != nullptr) {
       *static_cast<T*>(total.place) = rounded;
     }

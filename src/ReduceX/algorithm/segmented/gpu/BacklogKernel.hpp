@@ -108,21 +108,16 @@ class BacklogKernel {
     for_each_digit(
         [&](unsigned d) { totals()[d] = pieces > 1 ? whole.total(d) : block_sum.total(d); });
     Device::barrier();
-    if (Device::thread() == 0) problem.store(piece.segment, round_totals());
+    if (Device::thread() == 0) problem.store(piece.segment, DigitTotals<Fixed>{totals()}.round());
   }
 
-  // These three are calls, so that their accumulators share the stack.
+  // These two are calls, so that their accumulators share the stack.
   REDUCEX_IMPL_DEVICE_CALL static void sum_medium(const Problem& problem, std::uint64_t s) {
     const Segments segments = problem.segments();
     const auto sum = Segmented::sum_in_lanes<Device>(problem, segments.offsets[s],
                                                      static_cast<unsigned>(segments.length(s)),
                                                      Device::warp_size());
     if (Gpu::lane_of<Device>() == 0) problem.store(s, sum);
-  }
-  REDUCEX_IMPL_DEVICE_CALL static auto round_totals() -> typename Fixed::Scalar {
-    FixedPoint<Fixed> sum;
-    sum.add_digits(totals());
-    return sum.round();
   }
   REDUCEX_IMPL_DEVICE_CALL static void sum_short(const Problem& problem, std::uint64_t s) {
     ExactSegment<Problem>::sum(problem, s);
