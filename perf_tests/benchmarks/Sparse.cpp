@@ -116,6 +116,10 @@ std::vector<Contender> products(const System& system, const char* mode) {
   std::vector all{
       make("ReduceX", 0, [=] { ReduceX::Sparse::spmv(mode, 1.0, a, x, 0.0, y); }),
       make("KokkosSparse", allowance, [=] { KokkosSparse::spmv(mode, 1.0, a, x, 0.0, y); })};
+  if (*mode == 'N')
+    all.push_back(make("Views", 0, [=] {
+      ReduceX::spmv(1.0, a.graph.row_map, a.graph.entries, a.values, x, 0.0, y);
+    }));
   const SquareCrs raw{rows, entries, a.graph.row_map.data(), a.graph.entries.data(),
                       a.values.data()};
   if (const auto vendor = vendor_spmv(*mode == 'T', raw, x.data(), y.data()))
@@ -129,7 +133,9 @@ void add_sparse() {
   const auto add = [](const std::string& name, const std::string& size, double limit,
                       const char* mode, const std::function<System()>& make) {
     compare(title<Space>("spmv/" + name + " " + mode, size),
-            {{"ReduceX", "KokkosSparse", is_gpu<Space> ? limit : 0}, {"ReduceX", "cuSPARSE"}},
+            {{"ReduceX", "KokkosSparse", is_gpu<Space> ? limit : 0},
+             {"ReduceX", "cuSPARSE"},
+             {"Views", "ReduceX"}},
             [=] { return products(make(), mode); });
   };
   add("stencil", "128^3", 1.5, "N", [] { return stencil(128); });

@@ -70,6 +70,8 @@ void instantiate(const Kokkos::View<double*>& x, const Kokkos::View<float>& on_d
       },
       x, x);
 
+  ReduceX::sum_axes(Kokkos::View<double**>("field", 9, 9), ReduceX::Axes<1>{}, x);
+
   ReduceX::inclusive_sum(x, x);
   ReduceX::segmented_sum(
       Kokkos::View<int*>(), KOKKOS_LAMBDA(int i, double& sum) { sum += x(i); }, x);

@@ -1,22 +1,30 @@
 #pragma once
 
 #include <ReduceX/algorithm/axes/gpu/Estimates.hpp>
-#include <ReduceX/algorithm/axes/gpu/Kernels.hpp>
+#include <ReduceX/algorithm/axes/gpu/LongKernel.hpp>
+#include <ReduceX/algorithm/axes/gpu/ShortKernels.hpp>
 
 namespace ReduceX::Impl::Along {
 
 template <class Device, class Bounds, class F, class Problem, class Argument, class Reduction>
 void run_kernel(Gpu::Launcher& launcher, const Problem& problem, const Argument& argument,
                 const Reduction& reduction, const Doubts& doubts) {
+  const auto kernel = [](auto body) {
+    return Device::template kernel_for<Bounds, decltype(body), Cut, Problem, Argument, Reduction>();
+  };
+  Gpu::Kernel for_held = nullptr;
+  if constexpr (has_lone_terms<Reduction>) {
+    if (problem.targets[0].form == Form::rounded)
+      for_held = kernel(HoldingKernel<Device, F, Reduction>{});
+  }
   Gpu::Grid grid{};
-  const Cut cut = cut_work(launcher,
-                           {Device::template kernel_for<Bounds, ShortKernel<Device, F, Reduction>,
-                                                        Cut, Problem, Argument, Reduction>(),
-                            Device::template kernel_for<Bounds, LongKernel<Device, F, Reduction>,
-                                                        Cut, Problem, Argument, Reduction>(),
-                            problem.kept.length, problem.reduced.length, problem.run,
-                            reduction.digits(), Gpu::words_in(reduction.value_bytes()), doubts},
-                           grid);
+  const Cut cut =
+      cut_work(launcher,
+               {for_held, kernel(ShortKernel<Device, F, Reduction>{}),
+                kernel(LongKernel<Device, F, Reduction>{}), problem.kept.length,
+                problem.reduced.length, problem.run, reduction.digits(),
+                Gpu::words_in(reduction.value_bytes()), Reduction::max_term_bytes, doubts},
+               grid);
   launcher.run(grid, {&cut, &problem, &argument, &reduction});
 }
 

@@ -37,26 +37,28 @@ class HostJob {
     const std::size_t components = std::max(1U, reduction.components());
     const std::uint64_t extent = problem.kept.extent[0], length = problem.reduced.length;
     // A tile is wide so that it reads long stretches of memory, or has a short list for each lane.
-    std::uint64_t widest = std::min<std::uint64_t>(
-        8192 / problem.run, (Reduction::has_exact ? 128 : 1024) / components);
+    std::uint64_t widest =
+        std::min<std::uint64_t>(long_stretch / problem.run, most_sums / components);
     // One sum alone reads as well if it is all one run, or has long runs that lie in the cache.
-    const bool is_cached = problem.kept.length * length < 1 << 20,
+    const bool is_cached = problem.kept.length * length < cached_terms,
                streams = problem.run >= (is_cached ? long_run : length);
     if (widest == 0 || (streams && length > longest_short_list)) widest = 1;
     // Threads share short sums a whole tile at a time.
-    if (length <= 1024)
+    const bool is_short = length <= longest_unshared;
+    if (is_short)
       widest = std::min(widest, std::max<std::uint64_t>(problem.kept.length / threads, 8));
     m_across = (extent + widest - 1) / widest, m_columns = (extent + m_across - 1) / m_across;
-    m_batch = std::clamp<std::size_t>((is_cached ? 16384 : 32768) / (m_columns * components) /
-                                          Host::batch_granule * Host::batch_granule,
+    m_batch = std::clamp<std::size_t>((is_cached ? most_gathered / 2 : most_gathered) /
+                                          (m_columns * components) / Host::batch_granule *
+                                          Host::batch_granule,
                                       Host::batch_granule, Host::max_batch);
     m_pitch = round_up(std::min<std::uint64_t>(m_batch, length), Host::batch_granule) + 8;
     // Threads share long sums evenly, and so may begin and end within a tile.
-    m_grain = length > 1024 ? 1 : std::max<std::uint64_t>(length, 1);
-    m_grains = problem.kept.length / extent * m_across * (length > 1024 ? length : 1);
-    m_chunks.resize(
-        std::clamp<std::uint64_t>(problem.kept.length * std::max<std::uint64_t>(length, 16) / 2048,
-                                  1, std::min(threads, m_grains)));
+    m_grain = is_short ? std::max<std::uint64_t>(length, 1) : 1;
+    m_grains = problem.kept.length / extent * m_across * (is_short ? 1 : length);
+    m_chunks.resize(std::clamp<std::uint64_t>(
+        problem.kept.length * std::max<std::uint64_t>(length, 16) / least_share, 1,
+        std::min(threads, m_grains)));
     for (Chunk& chunk : m_chunks) {
       chunk.values.resize(m_columns + 8), chunk.first_values.resize(m_columns + 8);
       reduction.for_exact([&](auto i, const auto& part) {
@@ -114,6 +116,11 @@ class HostJob {
 
  private:
   static constexpr std::uint64_t none = ~std::uint64_t{0}, long_run = 16;
+  // These were measured, and count terms.
+  static constexpr std::uint64_t long_stretch = 8192, cached_terms = 1 << 20, most_gathered = 32768,
+                                 longest_unshared = 1024, least_share = 2048;
+  /// In a tile. An exact one also has a batch of terms.
+  static constexpr std::uint64_t most_sums = Reduction::has_exact ? 128 : 1024;
 
   struct Tile {
     std::uint64_t number;

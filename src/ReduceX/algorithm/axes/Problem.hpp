@@ -92,7 +92,7 @@ struct Problem {
     return {targets[I].at(point), targets[I].form};
   }
 
-  /// Takes component `c` of a result as a FixedPoint or a ThreadSum.
+  /// Takes component `c` of a result as `Output::store` does.
   template <std::size_t I, class Sum>
   REDUCEX_IMPL_FORCEINLINE void store(At<I> i, const Point& point, int c, const Sum& sum) const {
     const Output<void> to = output(i, point);

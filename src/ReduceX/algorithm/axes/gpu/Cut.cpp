@@ -75,6 +75,21 @@ unsigned choose_lanes(const Work& work, const Gpu::DeviceProperties& device) {
   return lanes;
 }
 
+/// Terms are held if a multiprocessor has room for those of 1,024 threads, and for some cache. Up
+/// to four `lanes` share a sum for that, with which a warp still reads whole sectors.
+Gpu::Grid choose_short_grid(Gpu::Launcher& launcher, const Work& work, unsigned& lanes) {
+  const std::size_t room = launcher.context().properties().shared_per_multiprocessor / 1200;
+  for (unsigned more = lanes; work.for_held != nullptr && more <= std::max(lanes, 4U); more *= 2) {
+    const std::size_t each = divide_up(work.length, more) * work.term_bytes;
+    const int threads = threads_for(launcher, work.for_held);
+    const std::size_t bytes = each * static_cast<std::size_t>(threads);
+    if (each <= room &&
+        bytes <= launcher.context().kernel_properties(work.for_held).max_dynamic_shared)
+      return lanes = more, launcher.choose_grid(work.for_held, threads, bytes);
+  }
+  return launcher.choose_grid(work.for_short, threads_for(launcher, work.for_short), 0);
+}
+
 }  // namespace
 
 Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
@@ -100,7 +115,7 @@ Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
   if (!is_long ||
       bytes() > launcher.context().kernel_properties(work.for_long).max_dynamic_shared) {
     cut.columns = 0, cut.lanes = choose_lanes(work, launcher.context().properties());
-    grid = launcher.choose_grid(work.for_short, threads_for(launcher, work.for_short), 0);
+    grid = choose_short_grid(launcher, work, cut.lanes);
     // These blocks hand nothing over, so queued ones cost little, and even out the last round.
     if (form == OccupancyRule::Form::automatic && work.doubts.flags == nullptr) grid.blocks *= 4;
     use_at_most(divide_up(work.sums * cut.lanes, grid.threads));

@@ -41,9 +41,9 @@ struct Cut {
 
 /// What the cut depends on.
 struct Work {
-  Gpu::Kernel for_short, for_long;
+  Gpu::Kernel for_held, for_short, for_long;  ///< The first may be null.
   std::uint64_t sums, length, run;
-  unsigned digits, value_words;
+  unsigned digits, value_words, term_bytes;
   Doubts doubts;
 };
 

@@ -1,123 +1,9 @@
 #pragma once
 
-#include <ReduceX/algorithm/axes/Problem.hpp>
 #include <ReduceX/algorithm/axes/gpu/Cut.hpp>
-#include <ReduceX/algorithm/nested/OwnSums.hpp>
-#include <ReduceX/algorithm/reduce/gpu/ReduceKernel.hpp>
-#include <ReduceX/collective/GroupSum.hpp>
+#include <ReduceX/algorithm/axes/gpu/Evaluate.hpp>
 
 namespace ReduceX::Impl::Along {
-
-/// Calls the functor for the reduced points from `first` up to `end` that are `step` apart, in
-/// rounds, so that the loads of a round overlap. `take_rest(kept)` follows each call, and
-/// `take(terms, count)` each round. The terms past `count` are zero.
-template <class Problem, class F, class Reduction, class TakeRest, class Take>
-REDUCEX_IMPL_DEVICE void evaluate(const Problem& problem, const F& functor,
-                                  const Reduction& reduction, const typename Problem::Point& point,
-                                  std::uint64_t first, std::uint64_t end, unsigned step,
-                                  typename Reduction::Values& values, const TakeRest& take_rest,
-                                  const Take& take) {
-  constexpr unsigned unroll = Gpu::unroll_for<Reduction>();
-  if (first >= end) return;
-  auto along = problem.reduced.point(first);
-  const auto stride = problem.reduced.point(step);
-  typename Reduction::Kept kept;
-  const auto call = [&](auto& terms) REDUCEX_IMPL_INLINED {
-    Gpu::call_functor(functor, problem.indices(point, along), reduction,
-                      typename Reduction::EachResult{}, values, kept, terms);
-    take_rest(kept);
-    problem.reduced.advance(along, stride);
-  };
-  REDUCEX_IMPL_NO_UNROLL
-  for (; first < end; first += unroll * step) {
-    const unsigned left =
-        end - first < unroll * step ? static_cast<unsigned>(end - first) : unroll * step;
-    typename Reduction::Terms terms[unroll] = {};
-    if (left > (unroll - 1) * step) {
-      REDUCEX_IMPL_UNROLL
-      for (auto& each : terms) call(each);
-    } else {
-      REDUCEX_IMPL_UNROLL
-      for (unsigned k = 0; k != unroll - 1; ++k) {
-        if (k * step < left) call(terms[k]);
-      }
-    }
-    take(terms, left);
-  }
-}
-
-/// Each sum goes to a group of lanes, as in a nested reduction.
-template <class Device, class F, class Reduction>
-struct ShortKernel {
-  template <class Problem, class Argument>
-  REDUCEX_IMPL_DEVICE static void run(const Cut& cut, const Problem& problem,
-                                      const Argument& argument, const Reduction& reduction) {
-    const F& functor = Gpu::unstage(argument);
-    if (cut.doubts.are_none()) return;
-    const auto lanes = Gpu::Lanes<Device>::of(Device::thread(), cut.lanes);
-    const unsigned groups = Device::threads() / cut.lanes;
-    REDUCEX_IMPL_NO_UNROLL
-    for (std::uint64_t k = std::uint64_t{Device::block()} * groups + Device::thread() / cut.lanes;
-         k < problem.kept.length; k += std::uint64_t{Device::blocks()} * groups) {
-      if (!cut.doubts.has(k)) continue;
-      const auto point = problem.kept.point(k);
-      typename Reduction::Values values;
-      typename Reduction::template ForEachPart<OwnSumsOf> sums;
-      typename Reduction::template ForEachPart<OwnStoresOf> stores;
-      reduction.init(functor, values);
-      Impl::start_own(reduction, sums, stores);
-      const auto take_rest = [&](const auto& kept) REDUCEX_IMPL_INLINED {
-        Impl::for_each_own(reduction, sums,
-                           [&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
-                             if constexpr (Plain<decltype(part)>::accumulates) {
-                               if (!Sums::of(kept[i], c).is_empty())
-                                 sum = Gpu::plus(sum, Sums::of(kept[i], c));
-                             }
-                           });
-      };
-      const auto take = [&](const auto& terms, unsigned left) REDUCEX_IMPL_INLINED {
-        constexpr int count = Gpu::unroll_for<Reduction>();
-        Impl::for_components<count, count>([&](int n) REDUCEX_IMPL_INLINED {
-          if (static_cast<unsigned>(n) * cut.lanes >= left) return;
-          Impl::for_each_own(reduction, sums,
-                             [&](auto i, const auto& part, int c, auto& sum)
-                                 REDUCEX_IMPL_INLINED { sum.add_term(part.bits(terms[n][i], c)); });
-        });
-      };
-      Along::evaluate(problem, functor, reduction, point, lanes.rank(), problem.reduced.length,
-                      cut.lanes, values, take_rest, take);
-
-      if constexpr (Reduction::has_values) {
-        lanes.join_to_first(
-            values, [&](auto& own, const auto& other) { reduction.join(functor, own, other); });
-        if (lanes.rank() == 0) problem.store_values(reduction, functor, point, values);
-      }
-      Impl::for_each_own(
-          reduction, sums,
-          [&](auto i, const auto& /*part*/, int c, const auto& own) REDUCEX_IMPL_INLINED {
-            using Fixed = typename Plain<decltype(own)>::Fixed;
-            const Output<void> to = problem.output(i, point);
-            typename Fixed::Scalar rounded{};
-            ThreadSum<Fixed> whole;
-            Gpu::store_sum(lanes, own,
-                           to.form == Form::rounded ? Output<void>(&rounded)
-                                                    : Output<void>(&whole, unrounded_form<Fixed>),
-                           0);
-            if (lanes.rank() != 0) return;
-            to.form == Form::rounded ? problem.finish(to.number<Fixed>(c), rounded)
-                                     : store_whole(problem, i, point, c, whole);
-          });
-    }
-  }
-
-  /// A call, as it is seldom needed and long.
-  template <class Problem, class Result, class Sum>
-  REDUCEX_IMPL_DEVICE_CALL static void store_whole(const Problem& problem, Result i,
-                                                   typename Problem::Point point, int c,
-                                                   const Sum& sum) {
-    problem.store(i, point, c, sum);
-  }
-};
 
 /// A block adds a tile's terms to a BlockSum, as in a flat reduction, so their sizes do not matter.
 template <class Device, class F, class Reduction>
@@ -213,9 +99,10 @@ class LongKernel {
           for (auto c = static_cast<int>(seat.rank);
                is_seated && cut.doubts.has(own) && c < part.components();
                c += static_cast<int>(seat.size)) {
-            FixedPoint<typename Plain<decltype(part)>::Fixed> sum;
-            sum.add_digits(table.totals(bank, part.digit_of(c)));
-            problem.store(i, point, c, sum);
+            problem.store(
+                i, point, c,
+                DigitTotals<typename Plain<decltype(part)>::Fixed, typename Table::Totals>{
+                    table.totals(bank, part.digit_of(c))});
           }
         });
       }
