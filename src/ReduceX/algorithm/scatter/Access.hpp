@@ -19,13 +19,21 @@ struct Found {
   std::uint64_t length = 0, step = 0;  ///< Of the next dimension.
   bool is_flat = false;                ///< Whether `number` is still the cell's.
 
-  /// Whether these indices leave so many dimensions, and are in range. If not, that is noted.
+  /// Whether these indices are in range, and leave only a `row` of that length, if it is not 0.
+  /// If not, that is noted.
   template <class AllCells>
-  KOKKOS_FORCEINLINE_FUNCTION bool check(const AllCells& cells, unsigned left = 0) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool check(const AllCells& cells, unsigned row = 0) const {
     if (!cells.admits()) return false;
-    if (!REDUCEX_IMPL_UNLIKELY(!is_inside || given + left != rank)) return true;
-    given + left != rank ? cells.faults().note(Fault::wrong_indices, given)
-                         : cells.faults().note(Fault::index_out_of_range, stray);
+    const bool are_enough = given + (row != 0 ? 1 : 0) == rank;
+    if (!REDUCEX_IMPL_UNLIKELY(!is_inside || !are_enough || (row != 0 && row != length)))
+      return true;
+    cells.faults().note(!are_enough ? Fault::wrong_indices
+                        : is_inside ? Fault::wrong_row
+                                    : Fault::index_out_of_range,
+                        !are_enough ? given
+                        : is_inside ? length
+                                    : stray,
+                        row);
     return false;
   }
 };
@@ -88,9 +96,9 @@ class ScatterCell {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION bool find(std::uint64_t& sum, unsigned left = 0) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool find(std::uint64_t& sum, unsigned row = 0) const {
     sum = m_found.number;
-    return m_found.check(m_cells, left) && (!m_found.is_flat || m_cells.find(sum));
+    return m_found.check(m_cells, row) && (!m_found.is_flat || m_cells.find(sum));
   }
 
   template <class U>
@@ -106,10 +114,7 @@ class ScatterCell {
       add(converted += more, subtract);
     } else if constexpr (is_array<U> && is_ieee_scalar<T>) {
       const auto row = Impl::exactly<Kokkos::Array<T, U::size()>>(more);
-      if (!find(sum, 1)) return;
-      if (REDUCEX_IMPL_UNLIKELY(m_found.length != U::size()))
-        return m_cells.faults().note(Fault::wrong_row, m_found.length, U::size());
-      add_numbers(sum, m_found.step, row, subtract);
+      if (find(sum, U::size())) add_numbers(sum, m_found.step, row, subtract);
     } else {
       // A sum of floats is held in doubles, so it can take an `int` whole.
       constexpr bool is_count = std::is_same_v<T, float> && std::is_integral_v<NumberOf<U>>;

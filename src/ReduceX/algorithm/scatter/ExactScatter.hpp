@@ -90,7 +90,8 @@ class ExactScatter {
   /// As for a ScatterView: `access()(i, j, k) += x`. Any thread may add, under any `Contribution`.
   template <class Contribution = void>
   KOKKOS_FORCEINLINE_FUNCTION Access access() const {
-    return m_access;
+    // After a copy of the whole, nvcc stores a kernel's accumulators to memory for each term.
+    return {m_access.impl_cells, m_access.impl_shape};
   }
 
   template <class Refused = void>

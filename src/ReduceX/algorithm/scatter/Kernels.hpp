@@ -77,7 +77,8 @@ struct SweepSums {
     if constexpr (What == Sweep::survey) {
       for (; i < count && notes.usage.may_have_bounds(); i += threads) visit(i, true);
     } else if (i < count) {
-      visit(i, What != Sweep::reset && notes.faults.kinds == 0);
+      // A GPU starts at the end, which the kernel that added is likelier to have left in the cache.
+      visit(Own::on_host ? i : count - 1 - i, What != Sweep::reset && notes.faults.kinds == 0);
     }
   }
 

@@ -39,15 +39,17 @@ struct Levels : CellsBase {
   /// In line, this would take fewer registers, but keep the compiler from unrolling a user's loops.
   REDUCEX_IMPL_OUT_OF_LINE void add_double(std::uint64_t sum, std::uint64_t term,
                                            unsigned level = 0) {
+    std::uint64_t* const first = Impl::in_global(words) + offset(sum);
+    const std::uint64_t own = number(sum);
     REDUCEX_IMPL_NO_UNROLL
     for (; level <= last && !Binary64::is_zero(term); ++level) {
-      if (add_to(words + offset(sum) + layout.offset[level], term) && level == last)
-        mark(sum) |= is_deep;
+      if (add_to(first + layout.offset[level], term) && level == last) set_marks(own, is_deep);
     }
-    if (!Binary64::is_zero(term)) spill(sum, piece_of<Fixed>(term), Bound::of(term));
+    if (!Binary64::is_zero(term))
+      spill(first + layout.offset[last + 1], own, piece_of<Fixed>(term), Bound::of(term));
   }
   REDUCEX_IMPL_OUT_OF_LINE void add_rest(std::uint64_t sum, Piece piece, std::uint64_t bound) {
-    spill(sum, piece, bound);
+    spill(words + offset(sum) + layout.offset[last + 1], number(sum), piece, bound);
   }
 
   /// Another scatter cannot tell whether what was dropped will matter, so an export favours a sum.
@@ -113,11 +115,16 @@ struct Levels : CellsBase {
     return first[layout.offset[last + 1]];
   }
 
+  /// Returns the bits that sum `number` had before.
+  KOKKOS_FORCEINLINE_FUNCTION unsigned set_marks(std::uint64_t number, unsigned bits) {
+    const unsigned shift = number % 4 * 8;
+    auto* const four = reinterpret_cast<unsigned*>(Impl::in_global(marks)) + number / 4;
+    return Kokkos::atomic_fetch_or(four, bits << shift) >> shift & bits;
+  }
+
   /// Several threads may read one sum, and only the first counts it.
   KOKKOS_FORCEINLINE_FUNCTION void favour(std::uint64_t sum) {
-    const unsigned shift = number(sum) % 4 * 8;
-    auto* const four = reinterpret_cast<unsigned*>(marks) + number(sum) / 4;
-    if ((Kokkos::atomic_fetch_or(four, favoured_steps << shift) >> shift & favoured_steps) == 0)
+    if (set_marks(number(sum), favoured_steps) == 0)
       Kokkos::atomic_add(&notes.usage.favoured, std::uint64_t{1});
   }
 
@@ -145,26 +152,37 @@ struct Levels : CellsBase {
   }
 
   /// `bound` is that of `piece`, or if that is zero, an inherited one.
-  KOKKOS_FORCEINLINE_FUNCTION void spill(std::uint64_t sum, Piece piece, std::uint64_t bound) {
-    std::uint64_t* const tag = words + offset(sum) + layout.offset[last + 1];
-    const std::uint64_t seen = Impl::peek(*tag);
-    WideCell<T>* const cell = wide_cell(seen != 0 ? seen : decide(sum, tag));
-    add_to(cell == nullptr ? tag : piece.magnitude != 0 ? &cell->kept : &cell->dropped, bound);
-    if (cell != nullptr) cell->row().add(piece);
+  KOKKOS_FORCEINLINE_FUNCTION void spill(std::uint64_t* tag, std::uint64_t number, Piece piece,
+                                         std::uint64_t bound) {
+    const unsigned marked = Impl::in_global(marks)[number];
+    const std::uint64_t flags = notes.usage.flags, seen = Impl::peek(*tag);
+    WideCell<T>* const cell = wide_cell(seen != 0 ? seen : decide(tag, number, marked, flags));
+    add_bound(cell == nullptr ? tag : piece.magnitude != 0 ? &cell->kept : &cell->dropped, bound);
+    if (cell != nullptr) Impl::in_global(cell)->row().add(piece);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t decide(std::uint64_t sum, std::uint64_t* tag) {
+  /// Nothing waits for this.
+  KOKKOS_FORCEINLINE_FUNCTION static void add_bound(std::uint64_t* place, std::uint64_t bound) {
+#if REDUCEX_IMPL_DEVICE_PASS && defined(REDUCEX_IMPL_HAS_GPU)
+    if (!gpu_flushes_doubles())
+      return void(Gpu::VendorDevice::add(reinterpret_cast<double*>(Impl::in_global(place)),
+                                         Strict::from_bits(bound).value));
+#endif
+    add_to(place, bound);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t decide(std::uint64_t* tag, std::uint64_t number,
+                                                   unsigned marked, std::uint64_t flags) {
     Usage& usage = notes.usage;
-    const std::uint64_t key = reinterpret_cast<std::uintptr_t>(marks + number(sum));
-    const unsigned marked = mark(sum);
-    if ((marked & is_deep) == 0) mark(sum) |= is_deep;
+    const auto key = reinterpret_cast<std::uintptr_t>(tag);
+    if ((marked & is_deep) == 0) set_marks(number, is_deep);
     bool is_new = false;
     WideCell<T>* cell = nullptr;
     unsigned next = (marked & ~is_deep) != 0 ? reserved : open;
     REDUCEX_IMPL_NO_UNROLL
-    for (const unsigned end = (usage.flags & Usage::is_crowded) != 0 ? open : pool_count;
+    for (const unsigned end = (flags & Usage::is_crowded) != 0 ? open : pool_count;
          cell == nullptr && next != end; ++next)
-      cell = pools[next].claim(number(sum), key, next == reserved ? nullptr : &usage.flags, is_new);
+      cell = pools[next].claim(number, key, next == reserved ? nullptr : &usage.flags, is_new);
     // The last slots of a table would take many tries.
     const std::uint64_t slots = pools[open].slots;
     if (cell == nullptr ||

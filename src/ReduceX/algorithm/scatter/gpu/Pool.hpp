@@ -4,6 +4,15 @@
 
 namespace ReduceX::Impl {
 
+/// Spares nvcc the code for an atomic in any other kind of memory.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* in_global(T* address) {
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// Takes what a sum's levels cannot hold.
 template <class T>
 struct WideCell {
@@ -49,7 +58,7 @@ struct Pool {
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0; k < tries && count != 0; ++k) {
       if (stop != nullptr && (Impl::peek(*stop) & Usage::is_crowded) != 0) break;
-      WideCell<T>* const cell = Impl::peek(cells) + slot;
+      WideCell<T>* const cell = Impl::in_global(Impl::peek(cells) + slot);
       const std::uint64_t owner =
           Kokkos::atomic_compare_exchange(&cell->owner, std::uint64_t{0}, key);
       is_new = owner == 0;
