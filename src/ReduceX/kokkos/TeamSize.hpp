@@ -8,9 +8,10 @@
 
 namespace ReduceX::Impl {
 
-template <class Policy, class F, class Reducer>
-void reduce_at_any_team_size(const Policy& policy, const F& functor, const Reducer& reducer) {
-  Unseen::reduce(policy, functor, reducer);
+/// A reduction, or with no reducer a loop.
+template <class Policy, class F, class... Reducer>
+void run_at_any_team_size(const Policy& policy, const F& functor, const Reducer&... reducer) {
+  Unseen::run(policy, functor, reducer...);
 }
 
 // With relocatable device code, a bounded kernel cannot call a function that was compiled apart.
@@ -27,28 +28,36 @@ int largest_team(const Policy& policy, const F& functor, const Held& held, long 
   return policy.team_size_max(functor, held, Kokkos::ParallelReduceTag{});
 }
 
+template <class Policy, class F, class Reducer>
+int largest_team(const Policy& policy, const F& functor, const Reducer& reducer) {
+  return Impl::largest_team(policy, functor, Unseen::Held<Policy, Reducer>(reducer), 0);
+}
+template <class Policy, class F>
+int largest_team(const Policy& policy, const F& functor) {
+  return policy.team_size_max(functor, Kokkos::ParallelForTag{});
+}
+
 /// A team that does not fit runs a second kernel, which is compiled for the largest block.
-template <class... Properties, class F, class Reducer>
-void reduce_at_any_team_size(const Kokkos::TeamPolicy<Properties...>& policy, const F& functor,
-                             const Reducer& reducer) {
+template <class... Properties, class F, class... Reducer>
+void run_at_any_team_size(const Kokkos::TeamPolicy<Properties...>& policy, const F& functor,
+                          const Reducer&... reducer) {
   using Policy = Kokkos::TeamPolicy<Properties...>;
   if constexpr (std::is_same_v<typename Policy::execution_space, Kokkos::Cuda> &&
                 Policy::launch_bounds::maxTperB == 0) {
-    using Held = Unseen::Held<Policy, Reducer>;
     constexpr int always_fits = 256;  // Even with 255 registers a thread.
     const int lanes = policy.impl_vector_length();
     if (policy.team_size() * lanes > always_fits &&
-        policy.team_size() > Impl::largest_team(policy, functor, Held(reducer), 0)) {
+        policy.team_size() > Impl::largest_team(policy, functor, reducer...)) {
       Kokkos::TeamPolicy<Kokkos::Cuda, typename Policy::work_tag, Kokkos::LaunchBounds<1024>>
           bounded(policy.space(), policy.league_size(), policy.team_size(), lanes);
       for (const int level : {0, 1}) {
         bounded.set_scratch_size(level, Kokkos::PerTeam(policy.team_scratch_size(level)),
                                  Kokkos::PerThread(policy.thread_scratch_size(level)));
       }
-      return Unseen::reduce(bounded, functor, reducer);
+      return Unseen::run(bounded, functor, reducer...);
     }
   }
-  Unseen::reduce(policy, functor, reducer);
+  Unseen::run(policy, functor, reducer...);
 }
 
 #endif

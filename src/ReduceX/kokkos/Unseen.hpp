@@ -55,6 +55,14 @@ void reduce(const Policy& policy, const F& functor, const Reducer& reducer) {
   if (reducer.references_scalar()) policy.space().fence();
 }
 
+template <class Policy, class F, class... Reducer>
+void run(const Policy& policy, const F& functor, const Reducer&... reducer) {
+  if constexpr (sizeof...(Reducer) == 0)
+    Unseen::loop(policy, functor);
+  else
+    Unseen::reduce(policy, functor, reducer...);
+}
+
 template <class Policy, class F>
 void scan(const Policy& policy, const F& functor) {
   Unseen::execute<Kokkos::Impl::ParallelScan<F, Policy>>(functor, policy);

@@ -2,6 +2,8 @@
 
 // A reduction in Kokkos's own kernel: for teams, and for spaces that have no engine.
 
+#include <ReduceX/backend/Devices.hpp>
+#include <ReduceX/backend/Home.hpp>
 #include <ReduceX/backend/host/Scratch.hpp>
 #include <ReduceX/call/Hooks.hpp>
 #include <ReduceX/call/PolicyTraits.hpp>
@@ -131,6 +133,12 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
     }
   }
 
+  /// For a loop, which is enough if the sink takes all results.
+  KOKKOS_FUNCTION void operator()(Passed<Leading>... leading) const {
+    Value none;
+    (*this)(leading..., none);
+  }
+
   std::size_t team_shmem_size([[maybe_unused]] int team_size) const {
     if constexpr (is_valid<TeamSharedCall, F>) {
       return static_cast<std::size_t>(functor.team_shmem_size(team_size));
@@ -149,18 +157,37 @@ void run_kokkos_kernel(const Policy& policy, const F& functor, const Reduction& 
   using Reducer = KokkosReducer<Space, F, Reduction, Sink>;
   using Value = typename Reducer::value_type;
   using Functor = KokkosFunctor<F, Reduction, Sink, Value, typename PolicyTraits<Policy>::Leading>;
-  Impl::reduce_at_any_team_size(policy, Functor{functor, reduction, sink},
-                                Reducer{functor, reduction, static_cast<Value*>(result)});
+  // A loop ends sooner. But it has a block for each team, which HIP's grids can be too small for.
+  if constexpr (Reducer::has_totals || Reduction::has_values ||
+                backend_of<typename Policy::execution_space> != Backend::cuda) {
+    Impl::run_at_any_team_size(policy, Functor{functor, reduction, sink},
+                               Reducer{functor, reduction, static_cast<Value*>(result)});
+  } else {
+    Impl::run_at_any_team_size(policy, Functor{functor, reduction, sink});
+  }
 }
 
 /// The whole reduction. It always waits.
 template <class Policy, class F, class Reduction>
 void reduce_in_kokkos(const Policy& policy, const F& functor, const Reduction& reduction) {
   using Value = typename KokkosReducer<Kokkos::HostSpace, F, Reduction, ValueSink>::value_type;
-  Host::Scratch scratch(sizeof(Value));
-  auto* const value = new (scratch.data()) Value;
-  Impl::run_kokkos_kernel<Kokkos::HostSpace>(policy, functor, reduction, ValueSink{}, value);
-  Impl::store_results<false>(reduction, *value);
+#ifdef REDUCEX_IMPL_HAS_GPU
+  // Where its kernel can store the result, Kokkos does not wait a second time.
+  if constexpr (SpaceTraits<typename Policy::execution_space>::is_gpu &&
+                sizeof(Value) <= Gpu::VendorDevice::coherent_bytes) {
+    const auto value = make_beacon<Value, true>();
+    Impl::run_kokkos_kernel<Kokkos::SharedHostPinnedSpace>(policy, functor, reduction, ValueSink{},
+                                                           value.get());
+    policy.space().fence();
+    Impl::store_results<false>(reduction, *value);
+  } else
+#endif
+  {
+    Host::Scratch scratch(sizeof(Value));
+    auto* const value = new (scratch.data()) Value;
+    Impl::run_kokkos_kernel<Kokkos::HostSpace>(policy, functor, reduction, ValueSink{}, value);
+    Impl::store_results<false>(reduction, *value);
+  }
 }
 
 /// An ordinary array, which Kokkos reduces by itself. From version 4 on, it takes no pointer.
