@@ -40,7 +40,7 @@ std::vector<std::uint32_t> words_from(Launcher& launcher, std::size_t count, std
                {&outbox, static_cast<const void*>(&arguments)...});
   launcher.submit();
   std::vector<std::uint32_t> words(count);
-  for (std::uint32_t& word : words) word = launcher.receive();
+  launcher.receive(words.size(), [&](std::size_t k, std::uint32_t word) { words[k] = word; });
   launcher.end();
   return words;
 }

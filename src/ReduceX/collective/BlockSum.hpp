@@ -29,12 +29,14 @@ class BlockSum {
     BlockSum all;
     unsigned first;
 
-    /// Adds terms, at a cost that does not depend on them. What is rare waits for one branch at the
-    /// end, so that the terms' atomics overlap.
+    /// Adds terms, at a cost that does not depend on their sizes. What is rare waits for one branch
+    /// at the end, so that the terms' atomics overlap.
     template <int Count>
     REDUCEX_IMPL_DEVICE void add_terms(const typename Fixed::Term (&terms)[Count]) const {
       using Term = Decoded<Fixed>;
       constexpr int length = Term::width <= digit_bits ? 2 : Term::width <= 64 ? 3 : 5;
+      // A costly functor comes a term at a time, and often has a condition that few indices meet.
+      if (Count == 1 && Term::is_zero(terms[0]) && !Term::is_special(terms[0])) return;
       std::uint32_t carries = 0;
       unsigned top = 0;
       REDUCEX_IMPL_UNROLL
@@ -77,11 +79,17 @@ class BlockSum {
 
   /// After a barrier. Below 2^37 in magnitude.
   REDUCEX_IMPL_DEVICE std::int64_t total(unsigned digit) const {
-    const std::uint32_t* const positive = table() + digit * stride();
+    constexpr unsigned count = KnownBanks >= 4 ? 4 : 1;
+    struct alignas(count * digit_bytes) Banks {
+      std::uint32_t word[count];
+    };
+    const unsigned loads = banks() / count;
+    const auto* const positive = reinterpret_cast<const Banks*>(table() + digit * stride());
     std::int64_t sum = 0;
-    for (unsigned i = 0; i < banks(); ++i) {
-      const unsigned bank = (i + digit) & (banks() - 1);  // Neighbours start in other banks.
-      sum += std::int64_t{positive[bank]} - positive[banks() + bank];
+    for (unsigned i = 0; i < loads; ++i) {
+      const unsigned own = (i + digit) & (loads - 1);  // Neighbours start in other banks.
+      const Banks more = positive[own], less = positive[loads + own];
+      for (unsigned k = 0; k < count; ++k) sum += std::int64_t{more.word[k]} - less.word[k];
     }
     return sum;
   }

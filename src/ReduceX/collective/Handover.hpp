@@ -115,7 +115,7 @@ REDUCEX_IMPL_DEVICE void send(std::uint64_t* outbox, std::uint32_t stamp, const 
 template <class Value>
 Value receive(Launcher& launcher) {
   Packed<Value> packed{};
-  for (std::uint32_t& word : packed.word) word = launcher.receive();
+  launcher.receive(packed.count, [&](std::size_t k, std::uint32_t word) { packed.word[k] = word; });
   return bit_cast<Value>(packed);
 }
 

@@ -58,6 +58,7 @@ VendorTraits VendorTraits::of(Backend backend, const Workload& work) {
 
 Hints SpaceDefaults::changes(Kind kind) const {
   name(kind);  // Throws if it is no kind.
+  if (!m_has_changes) return {};
   const std::lock_guard lock(m_mutex);
   return m_changes[static_cast<int>(kind)];
 }
@@ -84,6 +85,7 @@ void SpaceDefaults::set(std::optional<Kind> kind, const Hints& hints) {
                  "Autotune is no default; put it on a labelled kernel's policy");
   }
   const std::lock_guard lock(m_mutex);
+  m_has_changes = true;
   for (int k = 0; k < kind_count; ++k) {
     const auto each = static_cast<Kind>(k);
     if (kind ? each == *kind : is_reduction(each)) m_changes[k].set(hints);

@@ -2,6 +2,7 @@
 
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/tuning/Hints.hpp>
+#include <atomic>
 #include <mutex>
 
 namespace ReduceX::Impl {
@@ -51,6 +52,7 @@ class SpaceDefaults {
  private:
   Backend m_backend;
   mutable std::mutex m_mutex;
+  std::atomic<bool> m_has_changes = false;  ///< Spares most calls the lock.
   Hints m_changes[kind_count];
 };
 

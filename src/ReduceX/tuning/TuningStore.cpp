@@ -34,9 +34,9 @@ Store& store();
 class Store {
  public:
   std::mutex mutex;
-  /// There is a file to load or to warn of. Host reductions take no lock unless this is set.
+  /// There is a file to load or to warn of. Most calls take no lock unless this is set.
   std::atomic<bool> has_news = true;
-  std::atomic<bool> tunes_all = false;
+  std::atomic<bool> tunes_all = false, has_entries = false;
   std::map<std::pair<const void*, int>, std::shared_ptr<Search>> ways;  ///< By call site and size.
 
   void set_file(TuningFile file, std::string path) {
@@ -51,7 +51,7 @@ class Store {
       }
     }
     m_environment_read = true;
-    has_news = true;
+    has_news = true, has_entries = !m_file.entries.empty();
   }
 
   void forget_searches() { m_searches.clear(); }
@@ -175,10 +175,8 @@ void Trial::report(double microseconds) const {
   m_search->report(m_candidate, microseconds);
 }
 
-Trial resolve_hints(const Request& request, const std::string& device,
-                    const std::string& short_name, Hints& hints) {
-  check_label(request);
-  hints = request.defaults.changes(request.kind);
+static Trial apply_store(const Request& request, const std::string& device,
+                         const std::string& short_name, Hints& hints) {
   Trial trial;
   Store& all = store();
   const std::lock_guard lock(all.mutex);
@@ -195,6 +193,17 @@ Trial resolve_hints(const Request& request, const std::string& device,
   if (!request.caller.label.empty() && !apply(request.caller.label) && request.may_search &&
       (request.hints.autotune || all.tunes_all))
     trial = all.search(device, request, &hints);
+  return trial;
+}
+
+Trial resolve_hints(const Request& request, const std::string& device,
+                    const std::string& short_name, Hints& hints) {
+  check_label(request);
+  hints = request.defaults.changes(request.kind);
+  const Store& all = store();
+  Trial trial = all.has_news || all.has_entries || all.tunes_all || request.hints.autotune
+                    ? apply_store(request, device, short_name, hints)
+                    : Trial();
   hints.set(request.hints);
   hints = request.defaults.complete(request.workload(), hints);
   return trial;

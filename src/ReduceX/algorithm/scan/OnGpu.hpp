@@ -49,10 +49,10 @@ void receive_total(Gpu::Launcher& launcher, const Total& total) {
     total.template number<Fixed>(0) = Gpu::receive<T>(launcher);
   } else {
     std::int64_t digits[Fixed::digits];
-    for (std::int64_t& digit : digits) digit = static_cast<std::int32_t>(launcher.receive());
-    Exact<T> sum;
-    sum.add_digits(digits);
-    total.store(0, sum);
+    launcher.receive(Fixed::digits, [&](std::size_t d, std::uint32_t word) {
+      digits[d] = static_cast<std::int32_t>(word);
+    });
+    total.store(0, DigitTotals<Fixed>{digits});
   }
 }
 
@@ -96,7 +96,6 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
   launcher.run(grid, {&argument, &domain, &board, &place, &inclusive});
   launcher.submit();
   if (waits) Scan::receive_total<T>(launcher, total);
-  if (launcher.needs_receipts()) launcher.receive();
   launcher.end();
 }
 

@@ -65,9 +65,11 @@ Event Context::mark_time(Stream stream) {
 void Context::time_later(Trial trial, Event start, Event stop) {
   const std::lock_guard lock(m_mutex);
   m_trials.push_back({std::move(trial), start, stop});
+  m_has_trials = true;
 }
 
 void Context::report_ended_trials() {
+  if (!m_has_trials) return;
   const std::lock_guard lock(m_mutex);
   for (; !m_trials.empty() && m_runtime->has_happened(m_trials.front().stop); drop_first_trial())
     m_trials.front().trial.report(
@@ -77,6 +79,7 @@ void Context::report_ended_trials() {
 void Context::drop_first_trial() {
   const PendingTrial first = std::move(m_trials.front());
   m_trials.pop_front();
+  m_has_trials = !m_trials.empty();
   for (Event event : {first.start, first.stop}) m_runtime->destroy_event(event);
 }
 

@@ -2,6 +2,7 @@
 
 #include <ReduceX/backend/gpu/Workspace.hpp>
 #include <ReduceX/tuning/TuningStore.hpp>
+#include <atomic>
 #include <deque>
 #include <map>
 #include <tuple>
@@ -52,6 +53,7 @@ class Context {
   std::map<std::tuple<Kernel, int, std::size_t>, int> m_occupancies;
   std::vector<std::unique_ptr<Workspace>> m_pool;
   std::deque<PendingTrial> m_trials;
+  std::atomic<bool> m_has_trials = false;  ///< Spares most calls the lock.
   bool m_closed = false;
 };
 

@@ -164,6 +164,7 @@ std::uint64_t Launcher::poll(const std::uint64_t* place) {
 }
 
 void Launcher::end() {
+  if (needs_receipts()) pass_over(m_words - m_received);
   if (m_trial) m_trial.report_since(m_start);
   if (m_workspace) m_context.give_back(std::move(m_workspace));
   if (m_request != nullptr) record_launch(m_request->kind, launch);

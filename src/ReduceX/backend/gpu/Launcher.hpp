@@ -91,18 +91,26 @@ class Launcher {
   /// Launches a kernel, given its arguments' addresses.
   void run(const Grid& grid, std::initializer_list<const void*> arguments);
   /// Follows the last `run`. `ends_with_outbox` says that the outbox's words, even without
-  /// receipts,
-  /// prove the kernels to be done with all other buffers.
+  /// receipts, prove the kernels to be done with all other buffers.
   void submit(bool ends_with_outbox = false);
 
   /// Waits for the stream or, if the call polls, for the outbox's first word.
   void wait();
-  /// The outbox's next word, once it is there. Throws std::runtime_error if it never will be.
-  std::uint32_t receive() {
-    if (m_received == 0) wait();
-    const std::uint64_t word = __atomic_load_n(m_inbox + m_received++, __ATOMIC_ACQUIRE);
-    return static_cast<std::uint32_t>(has_stamp(word, m_stamp) ? word
-                                                               : poll(m_inbox + m_received - 1));
+  /// Calls `take(k, word)` for each of the outbox's next `count` words, once it is there. Throws
+  /// std::runtime_error if one never will be.
+  template <class Take>
+  void receive(std::size_t count, const Take& take) {
+    if (m_received == 0 && count != 0) wait();
+    const std::uint64_t* const words = m_inbox + m_received;
+    const std::uint32_t stamp = m_stamp;
+    m_received += count;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::uint64_t word = __atomic_load_n(words + k, __ATOMIC_ACQUIRE);
+      take(k, static_cast<std::uint32_t>(has_stamp(word, stamp) ? word : poll(words + k)));
+    }
+  }
+  void pass_over(std::size_t count) {
+    receive(count, [](std::size_t /*k*/, std::uint32_t /*word*/) {});
   }
 
   /// Waits, and tells whether the kernels so far have stored this word of the outbox. More may then
@@ -112,7 +120,7 @@ class Launcher {
     return has_stamp(__atomic_load_n(m_inbox + word, __ATOMIC_RELAXED), m_stamp);
   }
 
-  /// Ends a call that succeeded.
+  /// Ends a call that succeeded, once any last receipt has come.
   void end();
 
  private:

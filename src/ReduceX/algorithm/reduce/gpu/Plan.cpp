@@ -198,16 +198,18 @@ void Planner::run(const void* functor, const void* reduction, const void* walk,
 }
 
 void Planner::receive(std::byte* values, std::int64_t* totals) {
-  for (unsigned record = 0; record < plan.records(); ++record) {
-    for (unsigned w = 0; w < words_in(m_shape.value_bytes); ++w, values += 4) {
-      const std::uint32_t word = m_launcher.receive();
-      std::memcpy(values, &word, 4);
-    }
+  const std::size_t value_words = words_in(m_shape.value_bytes);
+  for (unsigned record = 0; record < plan.records(); ++record, values += 4 * value_words) {
+    m_launcher.receive(value_words, [values](std::size_t w, std::uint32_t word) {
+      std::memcpy(values + 4 * w, &word, 4);
+    });
     for (const unsigned shift : {0U, 32U}) {
-      for (unsigned digit = 0; digit < m_shape.digits; ++digit)
-        totals[digit] += static_cast<std::int64_t>(std::uint64_t{m_launcher.receive()} << shift);
+      m_launcher.receive(m_shape.digits, [=](std::size_t digit, std::uint64_t half) {
+        totals[digit] += static_cast<std::int64_t>(half << shift);
+      });
     }
-    if (plan.receipt != Receipt::none) m_launcher.receive();
+    // A lone receipt comes later than its record, so the results are worked out meanwhile.
+    if (plan.receipt != Receipt::none && plan.records() > 1) m_launcher.pass_over(1);
   }
 }
 
