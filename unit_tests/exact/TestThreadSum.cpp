@@ -108,17 +108,20 @@ TEST(ThreadSum, AGpuListsFewProductsOfTwoScales) {
   }
 }
 
+struct AddToWord {
+  REDUCEX_IMPL_FUNCTION Impl::Change operator()(std::uint64_t* word, std::uint64_t more) const {
+    return *word += more, Impl::Change{};
+  }
+};
+
 /// Each digit also lends up to 2^61 to the one below it.
 template <class Fixed>
 void check_digits() {
   std::mt19937_64 random(2);
   for (const auto& input : seam_inputs<typename Fixed::Scalar>(Fixed::of_products)) {
     std::uint64_t words[Fixed::digits] = {};
-    const auto add = [](std::uint64_t* word, std::uint64_t more) {
-      return *word += more, Impl::Change{};
-    };
     for (const auto term : bits_of<Fixed>(input.terms))
-      Impl::DigitRow<Fixed, decltype(add)>{words, add}.add_terms({term});
+      Impl::DigitRow<Fixed, AddToWord>{words, {}}.add_terms({term});
     for (int d = 1; d < Fixed::first_special; ++d) {
       const std::uint64_t loan = random() % 4 == 0 ? random() % (1U << 30) - (1U << 29) : 0;
       words[d] -= loan, words[d - 1] += loan << Impl::digit_bits;

@@ -8,6 +8,7 @@ Traffic traffic;
 int allocations_until_failure = 0;
 }  // namespace Testing
 
+#ifndef __CUDA_ARCH__  // nvcc would replace the device's too.
 // Not inlined, or GCC would see memory from `new` go to `free`.
 __attribute__((noinline)) void* operator new(std::size_t bytes) {
   int& left = Testing::allocations_until_failure;
@@ -20,6 +21,7 @@ __attribute__((noinline)) void operator delete(void* memory) noexcept { std::fre
 __attribute__((noinline)) void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
   std::free(memory);
 }
+#endif
 
 // MPI's profiling interface shows the tests what the library sends.
 int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype datatype, MPI_Op operation,

@@ -226,7 +226,7 @@ TEST(Mpi, EveryRankHearsOfOneThatLacksMemory) {
     allocations_until_failure = 0;
     ASSERT_EQ(rounded<Space>(scatter), std::vector(cells, 1e300 * (merged ? ranks() : 1)));
   }
-  EXPECT_GE(failures, 5);
+  EXPECT_GE(failures, SpaceTraits<Space>::is_gpu ? 4 : 5);  // A GPU's buffer is not from `new`.
 }
 
 TEST(Mpi, AHostThatLacksMemoryLeavesTheViewAlone) {

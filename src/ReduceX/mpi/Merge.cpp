@@ -13,7 +13,7 @@ template <class Fixed>
 struct Guess {
   Estimate<> estimate;
 
-  void add(Piece piece) {
+  REDUCEX_IMPL_FUNCTION void add(Piece piece) {
     const int exponent = static_cast<int>(piece.position) + Fixed::unit_exponent;
     if (exponent < Binary64::unit_exponent + Binary64::precision)
       return add_specials(piece.magnitude != 0);
@@ -23,8 +23,8 @@ struct Guess {
       estimate.add(piece.negative ? -half : half);
     }
   }
-  void add_specials(unsigned kinds) {
-    if (kinds != 0) estimate.lost = std::numeric_limits<double>::quiet_NaN();
+  REDUCEX_IMPL_FUNCTION void add_specials(unsigned kinds) {
+    if (kinds != 0) estimate.lost = bit_cast<double>(+Binary64::quiet_nan);
   }
   void operator+=(const Guess& other) {
     const Host::DefaultArithmetic arithmetic;
