@@ -1,7 +1,6 @@
 # What includes no Kokkos is built apart from it, and so without a GPU compiler.
 add_library(reducex_plain OBJECT
   ReduceX/algorithm/axes/gpu/Cut.cpp
-  ReduceX/algorithm/axes/host/Lists.cpp
   ReduceX/algorithm/reduce/gpu/Plan.cpp
   ReduceX/algorithm/scan/host/BatchScan.cpp
   ReduceX/algorithm/segmented/Offsets.cpp
@@ -60,7 +59,7 @@ target_link_libraries(reducex PUBLIC Kokkos::kokkos PRIVATE Threads::Threads ZLI
 if(NOT ReduceX_ENABLE_VENDOR_BUILTINS)
   target_compile_definitions(reducex PUBLIC REDUCEX_NO_VENDOR_BUILTINS)
 endif()
-set(vector_kernels ReduceX/algorithm/axes/host/ListKernel.cpp ReduceX/algorithm/scan/host/PrefixKernel.cpp
+set(vector_kernels ReduceX/algorithm/scan/host/PrefixKernel.cpp
     ReduceX/algorithm/segmented/host/ArrayKernel.cpp ReduceX/backend/host/vector/Lists.cpp
     ReduceX/backend/host/vector/Products.cpp ReduceX/backend/host/vector/Terms.cpp ReduceX/linalg/sparse/RowKernel.cpp)
 reducex_vector_kernels(reducex "${vector_kernels}")

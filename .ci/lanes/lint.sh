@@ -9,6 +9,8 @@ files() { git ls-files --cached --others --exclude-standard "$@"; }
 files '*.sh' .ci/run scripts/{run,sanitize,survey,test} | xargs shellcheck -x
 files '*.cpp' '*.hpp' | xargs clang-format-22 --dry-run -Werror
 files 'src/*pp' | xargs awk -f .ci/layers.awk docs/architecture.md
+# nvcc sets up a host's calls of such a lambda in each file, and a linker may mix two files' copies.
+if git grep -n --untracked 'KOKKOS_\(CLASS_\)\?LAMBDA' 'src/*.hpp'; then fail "A header's kernel must be a struct."; fi
 
 [[ -x $cache/python/bin/mypy ]] ||
   micromamba create -q -y -p "$cache/python" -c conda-forge 'ruff=0.14' 'mypy=2' ||

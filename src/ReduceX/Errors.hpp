@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -7,9 +8,13 @@
 namespace ReduceX::Impl {
 
 /// Every message has this form. `where` names the public function, and the label if there is one.
-template <class Error = std::invalid_argument>
-[[noreturn]] void refuse(std::string_view where, const std::string& cause) {
-  throw Error(std::string(where) + ": " + cause);
+/// The cause is texts and whole numbers.
+template <class Error = std::invalid_argument, class... Parts>
+[[noreturn]] void refuse(std::string_view where, const Parts&... cause) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  ((text << where << ": ") << ... << cause);
+  throw Error(text.str());
 }
 
 /// The public call that is being served. Its name is put together only for a message.

@@ -27,10 +27,12 @@
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define REDUCEX_IMPL_DEVICE_PASS 1
+#define REDUCEX_IMPL_CALL_ON_HOST REDUCEX_IMPL_FORCEINLINE  // On a GPU, any call takes registers.
 #define REDUCEX_IMPL_UNROLL _Pragma("unroll")
 #define REDUCEX_IMPL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define REDUCEX_IMPL_DEVICE_PASS 0
+#define REDUCEX_IMPL_CALL_ON_HOST REDUCEX_IMPL_OUT_OF_LINE
 #define REDUCEX_IMPL_UNROLL
 #define REDUCEX_IMPL_NO_UNROLL
 #endif
@@ -44,6 +46,10 @@
 #else
 #define REDUCEX_IMPL_ANY_VISITOR
 #endif
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REDUCEX_IMPL_INSTANTIATE(function, ...) \
+  template decltype(function<__VA_ARGS__>) function<__VA_ARGS__>
 
 // Around a call of a user's functor, which may take a narrower index than its policy has.
 #define REDUCEX_IMPL_MAY_NARROW \

@@ -10,6 +10,12 @@ namespace ReduceX::Impl {
 template <class...>
 struct List {};
 
+/// A type, as a value.
+template <class T>
+struct Chosen {
+  using type = T;
+};
+
 template <class...>
 inline constexpr bool always_false = false;
 
@@ -22,6 +28,11 @@ template <template <class...> class Expression, class... Types>
 inline constexpr bool detect<std::void_t<Expression<Types...>>, Expression, Types...> = true;
 template <template <class...> class Expression, class... Arguments>
 inline constexpr bool is_valid = detect<void, Expression, Arguments...>;
+template <template <class...> class Of, class... Types>
+struct Later : Chosen<Of<Types...>> {};
+template <class Other, template <class...> class Of, class... Types>
+using ValidOr =
+    typename std::conditional_t<is_valid<Of, Types...>, Later<Of, Types...>, Chosen<Other>>::type;
 
 constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
@@ -44,6 +55,10 @@ struct At {
 
 /// A member of a Tuple that takes no room.
 struct Nothing {};
+struct Ignore {
+  template <class T>
+  REDUCEX_IMPL_FORCEINLINE void operator()(const T& /*argument*/) const {}
+};
 
 template <std::size_t I, class T>
 struct Leaf {

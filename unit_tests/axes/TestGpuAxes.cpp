@@ -41,7 +41,7 @@ void check(Gpu::Context& context, const Field<double>& field) {
   if (inner != 1) return;
 
   // As products with 1 they are first estimated, which leaves those that cancel in doubt.
-  using Terms = Blas::GemvTerms<double>;
+  using Terms = decltype(Blas::gemv_terms<double>({}, {}));
   using Products = ExactPart<Terms::Sum, Output<void>>;
   const double one = 1;
   EXPECT_EQ(sums_of<Products>(context,

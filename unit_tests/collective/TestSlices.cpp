@@ -21,8 +21,8 @@ struct Replay {
   mutable std::size_t next = 0;
   std::size_t known = 0;
 
-  template <class T, class Join>
-  T reduce(T value, const Join& join) const {
+  template <class T, class Join = Gpu::Add>
+  T reduce(T value, const Join& join = {}) const {
     if (next < known) return std::any_cast<T>(results[next++]);
     if (results.size() == known) results.emplace_back(T{});
     join(std::any_cast<T&>(results.back()), value);

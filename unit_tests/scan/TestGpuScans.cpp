@@ -34,8 +34,8 @@ struct InPlace {
 
 template <class Problem>
 bool sum_segments(Gpu::Context& context, const Problem& problem) {
-  return !Segmented::on_gpu<StandInDevice<true>, void, Problem>({context, nullptr, Caller{"sum"}},
-                                                                problem, 8);
+  return !Segmented::on_gpu<StandInDevice<true>, void>({context, nullptr, Caller{"sum"}}, problem,
+                                                       8);
 }
 
 template <class T>

@@ -1,6 +1,6 @@
 #include <ReduceX/algorithm/scan/host/BatchScan.hpp>
-#include <ReduceX/algorithm/scan/host/PrefixKernel.hpp>
 #include <ReduceX/algorithm/segmented/OnHost.hpp>
+#include <ReduceX/backend/host/BatchKernel.hpp>
 
 #include "ScanInputs.hpp"
 #include "support/FloatingPointModes.hpp"

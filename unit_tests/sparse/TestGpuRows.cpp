@@ -1,6 +1,7 @@
 // The real sparse kernels, on host threads.
 
-#include <ReduceX/linalg/sparse/OnGpu.hpp>
+#include <ReduceX/algorithm/segmented/OnGpu.hpp>
+#include <ReduceX/linalg/sparse/Problem.hpp>
 
 #include "engine/gpu/StandIn.hpp"
 #include "support/Matrices.hpp"
@@ -12,7 +13,7 @@ using namespace Testing;
 template <class T>
 void check(Gpu::Context& context, const System<T>& system) {
   std::vector<T> y;
-  ReduceX::Impl::Sparse::multiply_on_gpu<StandInDevice<true>, void>(
+  ReduceX::Impl::Segmented::on_gpu<StandInDevice<true>, void>(
       {context, nullptr, ReduceX::Impl::Caller{"spmv"}}, system.problem(y),
       static_cast<unsigned>(context.properties().warp_size));
   EXPECT_TRUE(same_bits(y, system.product()));

@@ -5,6 +5,16 @@
 
 namespace ReduceX::Impl {
 
+/// Calls a user's functor with the `arguments` of a Domain's point, and then any others.
+template <class F, std::size_t... A, class... Indices, class... Rest>
+REDUCEX_IMPL_FORCEINLINE void call_at(const F& functor,
+                                      Leaves<std::index_sequence<A...>, Indices...> indices,
+                                      Rest&... rest) {
+  REDUCEX_IMPL_MAY_NARROW
+  functor(indices[At<A>{}]..., rest...);
+  REDUCEX_IMPL_END_NARROW
+}
+
 /// A box of indices, flattened with the fastest dimension first. A range is a box of rank 1.
 ///
 /// A Point is a flat position written in the box's mixed radix. Points add with carries, so a walk

@@ -2,18 +2,19 @@
 
 // Turns each result argument of parallel_reduce into a part.
 
+#include <ReduceX/Errors.hpp>
 #include <ReduceX/call/ExactPart.hpp>
 #include <ReduceX/call/OrdinaryPart.hpp>
 #include <ReduceX/call/Signature.hpp>
 
 namespace ReduceX::Impl {
 
+inline constexpr const char* reduce_name = "ReduceX::parallel_reduce";
+
 /// Throws std::invalid_argument unless `count` is from 0 to `limit` and the result has room for it.
 void check_array_result(long long count, std::size_t limit, std::size_t room, bool contiguous);
 /// Throws std::invalid_argument if `result` is null.
 void check_result_exists(const void* result);
-
-[[noreturn]] void refuse_result(const std::string& cause);
 
 inline constexpr std::size_t unlimited = ~std::size_t{0};
 
@@ -43,15 +44,8 @@ KOKKOS_FUNCTION decltype(auto) as_reducer(Result& result) {
   }
 }
 
-/// The `value_type` of a functor or reducer if that is an array, else `Otherwise`.
-template <class Owner, class Otherwise, class = void>
-struct DeclaredArray {
-  using type = Otherwise;
-};
-template <class Owner, class Otherwise>
-struct DeclaredArray<Owner, Otherwise, std::enable_if_t<std::is_array_v<ValueTypeOf<Owner>>>> {
-  using type = ValueTypeOf<Owner>;
-};
+template <class F>
+using DeclaredArray = std::enable_if_t<std::is_array_v<ValueTypeOf<F>>, ValueTypeOf<F>>;
 
 /// A result given as a View, or as a reducer's View. `Reducer` is Nothing for the former.
 template <class Part, class Reducer, class Owner, class View>
@@ -108,7 +102,7 @@ struct PartMaker<F, List<Tag...>, Result, std::enable_if_t<is_plain_result<Resul
 
 template <class F, class... Tag, class View>
 struct PartMaker<F, List<Tag...>, View, std::enable_if_t<Kokkos::is_view<View>::value>> {
-  using Value = typename DeclaredArray<F, typename View::non_const_value_type>::type;
+  using Value = ValidOr<typename View::non_const_value_type, DeclaredArray, F>;
   using Part = OrdinaryPart<Nothing, Hooks<F, Value, Tag...>, typename View::memory_space>;
   using Offered = Offer<typename Part::Argument>;
 
@@ -172,7 +166,7 @@ struct PartMaker<F, Tags, Exact<T, Space>, std::enable_if_t<is_exact_sum<Exact<T
     }
     if (part.count != 0) Impl::check_result_exists(part.output.data());
     if (!part.output.template takes<typename decltype(part)::Fixed>())
-      refuse_result(REDUCEX_IMPL_OTHER_ACCUMULATOR);
+      refuse(reduce_name, REDUCEX_IMPL_OTHER_ACCUMULATOR);
     return part;
   }
 };

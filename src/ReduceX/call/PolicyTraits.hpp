@@ -11,20 +11,17 @@
 namespace ReduceX::Impl {
 
 template <class... Properties>
-const auto& untuned(const Kokkos::RangePolicy<Properties...>& policy) {
-  return policy;
-}
+Kokkos::RangePolicy<Properties...> base_of(const Kokkos::RangePolicy<Properties...>&);
 template <class... Properties>
-const auto& untuned(const Kokkos::MDRangePolicy<Properties...>& policy) {
-  return policy;
-}
+Kokkos::MDRangePolicy<Properties...> base_of(const Kokkos::MDRangePolicy<Properties...>&);
 template <class... Properties>
-const auto& untuned(const Kokkos::TeamPolicy<Properties...>& policy) {
-  return policy;
-}
-
+Kokkos::TeamPolicy<Properties...> base_of(const Kokkos::TeamPolicy<Properties...>&);
 template <class Policy>
-using Untuned = std::decay_t<decltype(Impl::untuned(std::declval<const Policy&>()))>;
+using Untuned = decltype(Impl::base_of(std::declval<const Policy&>()));
+template <class Policy>
+const Untuned<Policy>& untuned(const Policy& policy) {
+  return policy;
+}
 
 template <class Policy>
 using TagsOf = std::conditional_t<std::is_void_v<typename Policy::work_tag>, List<>,
@@ -32,6 +29,12 @@ using TagsOf = std::conditional_t<std::is_void_v<typename Policy::work_tag>, Lis
 
 /// Throws std::invalid_argument if a count of indices is negative.
 void check_count(long long count, const char* function);
+
+template <class F, class Count>
+auto policy_of_count(const Count& count, [[maybe_unused]] const char* function) {
+  if constexpr (std::is_signed_v<Count>) check_count(static_cast<long long>(count), function);
+  return Kokkos::RangePolicy<DefaultSpaceOf<F>>(0, static_cast<std::size_t>(count));
+}
 
 /// `length * extent`. Throws std::invalid_argument if that or `extent` is too large to count.
 std::uint64_t grow_box(std::uint64_t length, std::uint64_t extent, std::uint64_t max_extent);

@@ -24,9 +24,10 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   using Kept = Tuple<typename Parts::Kept...>;
   using Totals = Tuple<typename Parts::Total...>;
   using Arguments = List<typename Parts::Argument...>;
-  using EachResult = std::index_sequence<I...>;
   template <template <class> class Each>
   using ForEachPart = Tuple<Each<Parts>...>;
+  template <template <class> class Each>
+  using ForExactParts = Tuple<std::conditional_t<Parts::exact, Each<Parts>, Nothing>...>;
 
   /// Whether `Place::holds<MemorySpace>` is `Holds` for any result.
   template <class Place, bool Holds>
@@ -66,15 +67,10 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
   Request request(std::string_view label, const SpaceDefaults& defaults, const Hints& hints,
                   int rank, std::uint64_t length) const {
-    return {{"ReduceX::parallel_reduce", label},
-            defaults,
-            hints,
-            kind(),
-            rank,
-            length,
-            (Parts::element_bytes + ...),
-            order_matters,
-            (Parts::joins_anywhere && ...)};
+    Request all{{"ReduceX::parallel_reduce", label}, defaults, hints, kind(), rank, length, 0};
+    all.value_bytes = (Parts::element_bytes + ...), all.order_matters = order_matters;
+    all.host_may_join = (Parts::joins_anywhere && ...);
+    return all;
   }
 
   /// The components and digits of all exact parts together.
@@ -121,6 +117,16 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
   }
   REDUCEX_IMPL_FORCEINLINE void close(Values& values, Kept& kept, Terms& terms) const {
     (parts[At<I>{}].close(values[At<I>{}], kept[At<I>{}], terms[At<I>{}]), ...);
+  }
+
+  /// Both and the call between them, where any functor runs on both host and device anyway.
+  template <class F, class... Leading>
+  REDUCEX_IMPL_FORCEINLINE void call(const F& functor, Values& values, Kept& kept, Terms& terms,
+                                     Leading&... leading) const {
+    REDUCEX_IMPL_MAY_NARROW
+    functor(leading..., open(At<I>{}, values, kept, terms)...);
+    REDUCEX_IMPL_END_NARROW
+    close(values, kept, terms);
   }
 
   /// After `close`, calls `take(At<i>{}, part, c, sum)` for each component of an accumulator that

@@ -32,11 +32,6 @@ struct Offer<Only, Only, Only> {
 template <class T>
 using ExactOffer = Offer<T&, Superaccumulator<T>&, ProductAccumulator<T>&>;
 
-template <class T>
-struct Chosen {
-  using type = T;
-};
-
 /// `Leading` lists the arguments before the results, and `Indices` numbers the results.
 template <class F, class Leading, class Indices, class... Offers>
 struct Signature;

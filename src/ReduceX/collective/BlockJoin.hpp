@@ -6,7 +6,7 @@
 //   store     writes that as 32-bit words to a place of Handover.hpp, from word number `first`;
 //   gather    replaces it by the join of `count` stored ones, `stride` words apart.
 
-#include <ReduceX/collective/Lanes.hpp>
+#include <ReduceX/collective/Handover.hpp>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -38,13 +38,10 @@ class BlockJoin {
       // Neighbouring threads store neighbouring words, which makes one packet of them on the bus.
       if (Device::thread() == 0) m_slots[0] = Packed<T>::of(value);
       Device::barrier();
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned w = Device::thread(); w < Packed<T>::count; w += Device::threads())
-        place.store(first + w, m_slots[0].word[w]);
+      for_block<Device>(Packed<T>::count,
+                        [&](unsigned w) { place.store(first + w, m_slots[0].word[w]); });
     } else if (Device::thread() == 0) {
-      const auto packed = Packed<T>::of(value);
-      REDUCEX_IMPL_UNROLL
-      for (unsigned w = 0; w < packed.count; ++w) place.store(first + w, packed.word[w]);
+      Gpu::store_value(place, first, value);
     }
   }
 
@@ -54,17 +51,9 @@ class BlockJoin {
     m_join.init(value);
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned i = Device::thread(); i < count; i += Device::threads()) {
-      Packed<T> packed;
-      // All loads go out before any is checked.
-      for (bool complete = false; !complete; Device::pause()) {
-        complete = true;
-        REDUCEX_IMPL_UNROLL
-        for (unsigned w = 0; w < packed.count; ++w)
-          complete &= place.try_load(std::size_t{i} * stride + w, packed.word[w]);
-      }
       T other;
-      packed.unpack(other);
-      count == 1 ? packed.unpack(value) : m_join(value, other);
+      Gpu::load_value<Device>(place, std::size_t{i} * stride, other);
+      count == 1 ? Packed<T>::of(other).unpack(value) : m_join(value, other);
     }
     combine();
   }
@@ -124,13 +113,9 @@ class BlockArrayJoin {
 
   REDUCEX_IMPL_DEVICE void combine(unsigned slots) {
     Device::barrier();
-    while (slots > 1) {
-      const unsigned half = (slots + 1) / 2;
-      if (Device::thread() + half < slots) {
-        m_join(value, m_join.at(slot(Device::thread() + half)));
-      }
-      Device::barrier();
-      slots = half;
+    for (unsigned half; slots > 1; slots = half, Device::barrier()) {
+      half = (slots + 1) / 2;
+      if (Device::thread() + half < slots) m_join(value, m_join.at(slot(Device::thread() + half)));
     }
   }
 

@@ -37,10 +37,8 @@ REDUCEX_IMPL_DEVICE void store_exactly(const Group& group, const Sum& own, const
   WordCursor<Fixed> cursor;
   FixedPoint<Fixed> total;
   const auto rounded = Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
-    const Column all = group.reduce(cursor.take(i, own), AddColumns{});
-    if (!output.is_rounded())
-      total.add_scaled(all.word, static_cast<unsigned>(i * word_bits)),
-          total.add_specials(all.specials);
+    const Column all = group.reduce(cursor.take(i, own));
+    if (!output.is_rounded()) all.add_to(total, i);
     return all;
   });
   if (!output.is_rounded()) return output.template sum<Fixed>(c).assign(total);
@@ -69,7 +67,7 @@ REDUCEX_IMPL_DEVICE void store_sum(const Group& group, const Sum& own, const Out
     if (larger(Binary64::exponent(sum.sum.bits()), Binary64::exponent(sum.correction.bits())) >
         Binary64::special_exponent - 16)
       sum.lost = Strict::nan();
-    if (!REDUCEX_IMPL_UNLIKELY(!store(group.reduce(sum, AddEstimates{})))) return;
+    if (!REDUCEX_IMPL_UNLIKELY(!store(group.reduce(sum)))) return;
   }
   // Peeling goes as deep as the sum cancels.
   StrictEstimate sum{};

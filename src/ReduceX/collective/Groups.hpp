@@ -2,9 +2,9 @@
 
 // The groups of threads that share a sum. All members of a group call each function together:
 //
-//   rank(), size()       a member's number, and how many there are
-//   reduce(value, join)  the join of all members' values
-//   scan(value, join)    that, and the join of the lower ranks' values
+//   rank(), size()         a member's number, and how many there are
+//   reduce(value[, join])  the join of all members' values
+//   scan(value)            that, and the join of the lower ranks' values
 //   any(yes), barrier()
 //
 // `T{}` is the identity of `join(value, other)`. Where that commutes to the bit, all get the same.
@@ -19,8 +19,8 @@ template <class Team>
 struct HostTeam {
   const Team& team;
 
-  template <class T, class Join>
-  Gpu::Scanned<T> scan(const T& value, const Join& join) const {
+  template <class T>
+  Gpu::Scanned<T> scan(const T& value) const {
     const auto rank = static_cast<std::size_t>(team.team_rank()),
                size = static_cast<std::size_t>(team.team_size());
     std::vector<const T*> room(rank == 0 ? size : 0);
@@ -31,7 +31,7 @@ struct HostTeam {
     Gpu::Scanned<T> sums{};
     for (std::size_t k = 0; k < size; ++k) {
       if (k == rank) sums.before = sums.all;
-      join(sums.all, *values[k]);
+      sums.all.add(*values[k]);
     }
     team.team_barrier();
     return sums;
@@ -57,17 +57,18 @@ struct Team {
   REDUCEX_IMPL_DEVICE bool any(bool yes) const { return Device::barrier_with_any(yes); }
   REDUCEX_IMPL_DEVICE void barrier() const { Device::barrier(); }
 
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join) const {
+  template <class T, class Join = Add>
+  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join = {}) const {
     warp().join_to_first(value, join, step());
-    return across_warps(value, warp().rank() == 0, join).all;
+    return across_warps<false>(value, join, Ignore{}).all;
   }
-
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Join& join) const {
-    T before = warp().scan_through(value, join, step());
-    const Scanned<T> warps = across_warps(value, warp().rank() + 1 == warp().size(), join);
-    if (lane() >= Device::warp_size()) join(before, warps.before);
+  /// The first warp calls `meanwhile(all)` while the others wait. Only its first lane knows `all`.
+  template <class T, class Meanwhile = Ignore>
+  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Meanwhile& meanwhile = {}) const {
+    T before = warp().scan_through(value, step());
+    const Scanned<T> warps =
+        across_warps<true>(warp().of_rank(warp().size() - 1, value), Add{}, meanwhile);
+    if (lane() >= Device::warp_size()) before.add(warps.before);
     return {before, warps.all};
   }
 
@@ -79,25 +80,30 @@ struct Team {
   REDUCEX_IMPL_DEVICE static unsigned step() { return EachLane ? 1 : Device::threads(); }
   REDUCEX_IMPL_DEVICE static auto warp() { return Lanes<Device>::warp_of(lane(), lanes()); }
 
-  /// One lane of each warp `has_total`.
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE static Scanned<T> across_warps(const T& total, bool has_total,
-                                                     const Join& join) {
-    auto& totals = Device::template team_shared<std::uint64_t[max_warps][3]>();
-    static_assert(sizeof total <= sizeof totals[0]);
+  /// The first lane of each warp gives its `total`. A warp's slot gets the join of those before it,
+  /// and the first gets that of all. Until the next call's barrier, a warp writes only its own.
+  template <bool Scans, class T, class Join, class Meanwhile>
+  REDUCEX_IMPL_DEVICE static Scanned<T> across_warps(T total, const Join& join,
+                                                     const Meanwhile& meanwhile) {
+    auto& slots = Device::template team_shared<std::uint64_t[max_warps][3]>();
+    static_assert(sizeof total <= sizeof slots[0]);
     const unsigned own = lane() / Device::warp_size();
-    if (has_total) Impl::copy_bytes(totals[own], &total, sizeof total);
+    if (own != 0 && warp().rank() == 0) Impl::copy_bytes(slots[own], &total, sizeof total);
     Device::barrier();
     Scanned<T> sums{};
-    Impl::copy_bytes(&sums.all, totals[0], sizeof total);
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = 1; k * Device::warp_size() < lanes(); ++k) {
-      if (k == own) sums.before = sums.all;
-      T other;
-      Impl::copy_bytes(&other, totals[k], sizeof other);
-      join(sums.all, other);
+    if (Scans ? lane() == 0 : own == 0) {  // A whole warp takes fewer registers.
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned k = 1; k * Device::warp_size() < lanes(); ++k) {
+        Impl::copy_bytes(&sums.all, slots[k], sizeof total);
+        if (Scans) Impl::copy_bytes(slots[k], &total, sizeof total);
+        join(total, sums.all);
+      }
+      if (lane() == 0) Impl::copy_bytes(slots[0], &total, sizeof total);
     }
+    if (own == 0) meanwhile(total);
     Device::barrier();
+    Impl::copy_bytes(&sums.all, slots[0], sizeof total);
+    if (Scans) Impl::copy_bytes(&sums.before, slots[own], sizeof total), warp().barrier();
     return sums;
   }
 };

@@ -11,8 +11,7 @@
 //   1. Its thread passes a barrier, with which it synchronizes with the block's last thread.
 //   2. That one fences at device scope, and takes a ticket: a release pattern.
 //   3. Tickets are read-modify-writes of one word, so the last is observed after all the others.
-//   Its
-//      thread fences at system scope, which ends an acquire pattern with each of them.
+//      Its thread fences at system scope, which ends an acquire pattern with each of them.
 //   4. The same fence and the receipt are a release pattern, and the host's load acquires.
 // A block with no ticket to take starts at 4. Earlier work in the stream had ended before the
 // kernel began, and so precedes 1. Work that the host starts afterwards, on any stream, follows 4.
@@ -104,12 +103,25 @@ struct StampedWords {
   }
 };
 
-/// One thread sends a value to the host, through an outbox of `Packed<Value>::count` words.
-template <class Device, class Value>
-REDUCEX_IMPL_DEVICE void send(std::uint64_t* outbox, std::uint32_t stamp, const Value& value) {
+/// One thread stores a value at such a place, from word number `first`.
+template <class Place, class Value>
+REDUCEX_IMPL_DEVICE void store_value(const Place& place, std::size_t first, const Value& value) {
   const auto packed = Packed<Value>::of(value);
-  for (unsigned k = 0; k < Packed<Value>::count; ++k)
-    StampedWords<Device, true>{outbox, stamp}.store(k, packed.word[k]);
+  REDUCEX_IMPL_UNROLL
+  for (unsigned w = 0; w < packed.count; ++w) place.store(first + w, packed.word[w]);
+}
+
+/// It waits until the value is there. All loads go out before any is checked.
+template <class Device, class Place, class Value>
+REDUCEX_IMPL_DEVICE void load_value(const Place& place, std::size_t first, Value& value) {
+  Packed<Value> packed;
+  for (bool complete = false; !complete; Device::pause()) {
+    complete = true;
+    REDUCEX_IMPL_UNROLL
+    for (unsigned w = 0; w < packed.count; ++w)
+      complete &= place.try_load(first + w, packed.word[w]);
+  }
+  packed.unpack(value);
 }
 
 template <class Value>

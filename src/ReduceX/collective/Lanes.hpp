@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ReduceX/Meta.hpp>
 #include <ReduceX/number/FloatFormat.hpp>
 
 namespace ReduceX::Impl::Gpu {
@@ -24,6 +25,14 @@ struct Packed {
 
 inline constexpr unsigned max_warps = 32;  // In a block.
 
+/// The join of a group, unless it is given another.
+struct Add {
+  template <class T>
+  REDUCEX_IMPL_FORCEINLINE void operator()(T& sum, const T& more) const {
+    sum.add(more);
+  }
+};
+
 template <class T>
 struct Scanned {
   T before, all;
@@ -32,6 +41,13 @@ struct Scanned {
 template <class Device>
 REDUCEX_IMPL_DEVICE unsigned lane_of() {
   return Device::thread() % Device::warp_size();
+}
+
+/// The block's threads share out the calls `visit(i)` for i below `count`.
+template <class Device, class Visit>
+REDUCEX_IMPL_DEVICE void for_block(unsigned count, const Visit& visit) {
+  REDUCEX_IMPL_NO_UNROLL
+  for (unsigned i = Device::thread(); i < count; i += Device::threads()) visit(i);
 }
 
 /// The number of the first lane that a vote has, or the warp's size if it has none.
@@ -84,8 +100,8 @@ struct Lanes {
   }
 
   /// Only for a `count` that is a power of two.
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join) const {
+  template <class T, class Join = Add>
+  REDUCEX_IMPL_DEVICE T reduce(T value, const Join& join = {}) const {
     join_to_first<true>(value, join);
     return value;
   }
@@ -99,18 +115,18 @@ struct Lanes {
     });
   }
 
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value, const Join& join) const {
-    const T before = scan_through(value, join);
+  template <class T>
+  REDUCEX_IMPL_DEVICE Scanned<T> scan(T value) const {
+    const T before = scan_through(value);
     return {before, of_rank(count - 1, value)};
   }
 
   /// Leaves the join through its own in `value`, and returns that before it.
-  template <class T, class Join>
-  REDUCEX_IMPL_DEVICE T scan_through(T& value, const Join& join, unsigned step = 1) const {
+  template <class T>
+  REDUCEX_IMPL_DEVICE T scan_through(T& value, unsigned step = 1) const {
     for_each_distance<T>(step, [&](unsigned distance, const Lanes& lanes) REDUCEX_IMPL_INLINED {
       const T other = lanes.of_rank(lanes.own - distance, value);
-      join(value, own >= distance ? other : T{});
+      value.add(own >= distance ? other : T{});
     });
     const T before = of_rank(own - step, value);
     return own >= step ? before : T{};

@@ -10,11 +10,8 @@ namespace ReduceX::Impl::Gpu {
 
 struct Slices {
   Strict high, low;
-};
-
-struct AddSlices {
-  REDUCEX_IMPL_FORCEINLINE void operator()(Slices& sum, const Slices& more) const {
-    sum = {sum.high + more.high, sum.low + more.low};
+  REDUCEX_IMPL_FORCEINLINE void add(const Slices& more) {
+    high = high + more.high, low = low + more.low;
   }
 };
 
@@ -29,26 +26,22 @@ struct Cuts {
     return top + headroom >= Binary64::special_exponent - 1;
   }
   /// At least 2^h times any of the doubles.
-  REDUCEX_IMPL_FORCEINLINE Strict bound() const { return one_and_a_half(top + headroom + 1); }
+  REDUCEX_IMPL_FORCEINLINE Strict bound() const {
+    return Strict::from_bits(Binary64::one_and_a_half(top + headroom + 1));
+  }
 
   /// Moves the two slices of `number` to `sum`.
   REDUCEX_IMPL_FORCEINLINE void take(Strict& number, Slices& sum) const {
     const unsigned second =
         top + 2 * headroom > Binary64::precision ? top + 2 * headroom - Binary64::precision : 1;
-    const Strict upper = one_and_a_half(top + headroom), lower = one_and_a_half(second);
+    const Strict upper = Strict::from_bits(Binary64::one_and_a_half(top + headroom)),
+                 lower = Strict::from_bits(Binary64::one_and_a_half(second));
     const Strict high = (upper + number) - upper, rest = number - high,
                  low = (lower + rest) - lower;
     number = rest - low;
-    AddSlices{}(sum, {high, low});
-  }
-
- private:
-  REDUCEX_IMPL_FORCEINLINE static Strict one_and_a_half(std::uint64_t exponent) {
-    return Strict::from_bits(exponent << Binary64::fraction_bits | Binary64::hidden_bit / 2);
+    sum.add({high, low});
   }
 };
-
-REDUCEX_IMPL_FORCEINLINE unsigned larger(unsigned a, unsigned b) { return a > b ? a : b; }
 
 /// The sum of the members' estimates, to about 2^-80 of the largest.
 template <class Group>
@@ -68,11 +61,20 @@ REDUCEX_IMPL_DEVICE StrictEstimate sum_slices(const Group& group, StrictEstimate
   cuts.take(own.sum, slices), cuts.take(own.correction, slices);
   const bool is_inexact =
       group.any(!Binary64::is_zero(own.sum.bits() | own.correction.bits() | own.lost.bits()));
-  slices = group.reduce(slices, AddSlices{});
+  slices = group.reduce(slices);
   // Each of 2^(h - 1) members leaves two halves of that unit, and less than one as `lost`.
   return {slices.high, slices.low,
           is_inexact ? Cuts{cuts.top - depth - 1, headroom}.bound() : Strict{}};
 }
+
+/// The slices that a round of `peel` has taken, and the top and the count of what it has left.
+struct Round {
+  Slices slices;
+  unsigned top, count;
+  REDUCEX_IMPL_FORCEINLINE void add(const Round& more) {
+    slices.add(more.slices), top = larger(top, more.top), count += more.count;
+  }
+};
 
 /// Takes slices off all that the members have kept, and off one `extra` double of each, from the
 /// top down. Each round starts at the largest number that is left, and so skips gaps. It then calls
@@ -81,10 +83,6 @@ REDUCEX_IMPL_DEVICE StrictEstimate sum_slices(const Group& group, StrictEstimate
 template <class Group, class Sum, class IsEnough>
 REDUCEX_IMPL_DEVICE bool peel(const Group& group, const Sum& own, Strict extra,
                               const IsEnough& is_enough) {
-  struct Round {
-    Slices slices;
-    unsigned top, count;
-  };
   Strict left[Plain<decltype(own.store())>::capacity * (Sum::Fixed::of_products ? 2 : 1) + 4];
   Round round{};
   const auto keep = [&](Strict number) REDUCEX_IMPL_INLINED {
@@ -92,18 +90,12 @@ REDUCEX_IMPL_DEVICE bool peel(const Group& group, const Sum& own, Strict extra,
       left[round.count++] = number,
       round.top = larger(round.top, Binary64::position(number.bits()));
   };
-  const auto add_up = [&]() REDUCEX_IMPL_INLINED {
-    return group.reduce(round, [](Round& sum, const Round& more) {
-      AddSlices{}(sum.slices, more.slices), sum.top = larger(sum.top, more.top),
-                                            sum.count += more.count;
-    });
-  };
   keep(extra), keep(own.doubles().level[0]), keep(own.doubles().level[1]);
   DeviceForm::for_each_kept(own, keep);
 
   REDUCEX_IMPL_NO_UNROLL
   for (Cuts cuts{0, 0};;) {
-    const Round all = add_up();
+    const Round all = group.reduce(round);
     const Cuts next{all.top, static_cast<unsigned>(bit_width(all.count | 2))};
     if (next.overflow()) return false;
     if ((cuts.top != 0 || all.count == 0) &&

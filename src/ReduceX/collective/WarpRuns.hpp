@@ -42,6 +42,16 @@ REDUCEX_IMPL_DEVICE FewDoubles<Levels> sum_runs(typename Device::Mask leaders,
   return Device::vote(!exact) != 0 ? sum : is_first ? total : FewDoubles<Levels>{};
 }
 
+/// 1 if the lane beside this one has a `row` that is more than three away, -1 if it has a nearer
+/// one, and 0 if it is not here.
+template <class Device>
+REDUCEX_IMPL_DEVICE int lies_apart(std::uint64_t row) {
+  const auto active = Device::active();
+  const auto own = static_cast<std::uint32_t>(row),
+             other = Gpu::shuffled<Device>(own, Device::lane() ^ 1, active);
+  return (active >> (Device::lane() ^ 1) & 1) == 0 ? 0 : own - other + 3 > 6 ? 1 : -1;
+}
+
 /// Each lane has a row of terms for neighbouring `places`. If all have one `owner`, this deals them
 /// out anew, so that neighbouring lanes have a row under one index. Its atomics are then one
 /// instruction, which costs about the same for each 32 bytes that it touches at all.

@@ -31,13 +31,9 @@ namespace Kokkos {
     ReduceX::Impl::reduce_nested(range, functor, std::index_sequence<0>{}, reducer);              \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_OVERLOADS(ExecutionSpace)                                          \
-  REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, ExactSum)      \
-  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, ExactSum)      \
-  REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, ExactSum)    \
-  REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, Mpi::ExactSum) \
-  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, Mpi::ExactSum) \
-  REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, Mpi::ExactSum)
+#define REDUCEX_IMPL_OVERLOADS(ExecutionSpace)                                 \
+  REDUCEX_IMPL_FOR_EACH_RANGE(REDUCEX_IMPL_OVERLOAD, ExecutionSpace, ExactSum) \
+  REDUCEX_IMPL_FOR_EACH_RANGE(REDUCEX_IMPL_OVERLOAD, ExecutionSpace, Mpi::ExactSum)
 REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_OVERLOADS)
 #undef REDUCEX_IMPL_OVERLOADS
 #undef REDUCEX_IMPL_OVERLOAD

@@ -12,49 +12,36 @@
 namespace ReduceX::Impl {
 
 /// parallel_for on the GPU engine, or else in Kokkos's kernel, where the hints are only checked.
-template <class F, class Policy>
-class Loop {
- public:
-  // All outlive this, which is a temporary of Kokkos::parallel_for.
-  Loop(const F& functor, const TunedPolicy<Policy>& policy, std::string_view label = {})
-      : m_functor(functor), m_policy(policy), m_label(label) {}
-
-  void execute() const {
-    using Space = typename Policy::execution_space;
-    const Hints hints = Impl::hints_of(m_policy);
-    const auto domain = PolicyTraits<Policy>::template domain<F>(m_policy, List<>{});
-    const Caller caller{"ReduceX: parallel_for", m_label};
-    const SpaceDefaults& defaults = defaults_of<Space>();
-    const Request request{caller, defaults, hints, Kind::loop, domain.rank, domain.length, 0};
-    if constexpr (SpaceTraits<Space>::is_gpu && !PolicyTraits<Policy>::is_team) {
-      Gpu::loop<DeviceOf<Space>, typename Policy::launch_bounds>(
-          DeviceOf<Space>::launcher(m_policy.space(), request), domain, m_functor);
-    } else {
-      Impl::run_unsteered(request, m_policy.space(),
-                          [&] { Unseen::loop(Impl::untuned(m_policy), m_functor); });
-      record_launch(Kind::loop, {Engine::kokkos});
-    }
+template <class Policy, class F>
+void tuned_loop(std::string_view label, const TunedPolicy<Policy>& policy, const F& functor) {
+  using Space = typename Policy::execution_space;
+  const Hints hints = Impl::hints_of(policy);
+  const auto domain = PolicyTraits<Policy>::template domain<F>(policy, List<>{});
+  const Caller caller{"ReduceX: parallel_for", label};
+  const SpaceDefaults& defaults = defaults_of<Space>();
+  const Request request{caller, defaults, hints, Kind::loop, domain.rank, domain.length, 0};
+  if constexpr (SpaceTraits<Space>::is_gpu && !PolicyTraits<Policy>::is_team) {
+    Gpu::loop<DeviceOf<Space>, typename Policy::launch_bounds>(
+        DeviceOf<Space>::launcher(policy.space(), request), domain, functor);
+  } else {
+    Impl::run_unsteered(request, policy.space(),
+                        [&] { Unseen::loop(Impl::untuned(policy), functor); });
+    record_launch(Kind::loop, {Engine::kokkos});
   }
-
- private:
-  const F& m_functor;
-  const TunedPolicy<Policy>& m_policy;
-  std::string_view m_label;
-};
+}
 
 }  // namespace ReduceX::Impl
 
 namespace Kokkos {
 
-/// Kokkos would not pass the label on. A template that was defined before this header passes it
-/// over.
+/// Kokkos would not pass the label on. A template from before this header passes this over.
 template <class Policy, class F>
 void parallel_for(const std::string& label, const ReduceX::TunedPolicy<Policy>& policy,
                   const F& functor) {
   namespace Own = ReduceX::Impl;
   Own::require_kokkos("Kokkos::parallel_for");
   const Own::ToolsScope tools(Own::Seen::loop, policy.space(), label, typeid(F).name());
-  Own::Loop<F, Policy>(functor, policy, label).execute();
+  Own::tuned_loop(label, policy, functor);
 }
 
 }  // namespace Kokkos
@@ -62,10 +49,15 @@ void parallel_for(const std::string& label, const ReduceX::TunedPolicy<Policy>& 
 namespace Kokkos::Impl {
 
 template <class F, class Policy, class Space>
-class ParallelFor<F, ReduceX::TunedPolicy<Policy>, Space> : public ReduceX::Impl::Loop<F, Policy> {
+class ParallelFor<F, ReduceX::TunedPolicy<Policy>, Space> {
+  // Both outlive this, which is a temporary of Kokkos::parallel_for.
+  const F& m_functor;
+  const ReduceX::TunedPolicy<Policy>& m_policy;
+
  public:
   ParallelFor(const F& functor, const ReduceX::TunedPolicy<Policy>& policy)
-      : ReduceX::Impl::Loop<F, Policy>(functor, policy) {}
+      : m_functor(functor), m_policy(policy) {}
+  void execute() const { ReduceX::Impl::tuned_loop({}, m_policy, m_functor); }
 };
 
 #define REDUCEX_IMPL_NO_SCAN                                                                    \

@@ -60,10 +60,7 @@ class ParallelReduce {
     if constexpr (!Kokkos::is_execution_policy<Policy>::value) {
       static_assert(std::is_convertible_v<Policy, std::size_t>,
                     "ReduceX::parallel_reduce: after the label comes a count or a Kokkos policy");
-      if constexpr (std::is_signed_v<Policy>)
-        check_count(static_cast<long long>(policy), "ReduceX::parallel_reduce");
-      call(label, Kokkos::RangePolicy<DefaultSpaceOf<F>>(0, static_cast<std::size_t>(policy)),
-           functor, results...);
+      call(label, Impl::policy_of_count<F>(policy, reduce_name), functor, results...);
     } else if constexpr (sizeof...(Results) == 0) {
       const Kokkos::View<typename FunctorValue<F>::type, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>
           none;

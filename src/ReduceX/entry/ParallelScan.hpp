@@ -18,10 +18,7 @@ class ParallelScan {
     } else {
       static_assert(std::is_convertible_v<Policy, std::size_t>,
                     "ReduceX::parallel_scan: after the label comes a count or a RangePolicy");
-      if constexpr (std::is_signed_v<Policy>)
-        check_count(static_cast<long long>(policy), Scan::scan_name);
-      Scan::scan(label, Kokkos::RangePolicy<DefaultSpaceOf<F>>(0, static_cast<std::size_t>(policy)),
-                 functor, total);
+      Scan::scan(label, Impl::policy_of_count<F>(policy, Scan::scan_name), functor, total);
     }
   }
 
@@ -91,13 +88,9 @@ REDUCEX_IMPL_OVERLOADS()
     ReduceX::Impl::ParallelScan{}(range, functor, total);                                         \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_OVERLOADS(ExecutionSpace)                                    \
-  REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, const)   \
-  REDUCEX_IMPL_OVERLOAD(TeamThreadRangeBoundariesStruct, ExecutionSpace, )        \
-  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, const)   \
-  REDUCEX_IMPL_OVERLOAD(TeamVectorRangeBoundariesStruct, ExecutionSpace, )        \
-  REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, const) \
-  REDUCEX_IMPL_OVERLOAD(ThreadVectorRangeBoundariesStruct, ExecutionSpace, )
+#define REDUCEX_IMPL_OVERLOADS(ExecutionSpace)                              \
+  REDUCEX_IMPL_FOR_EACH_RANGE(REDUCEX_IMPL_OVERLOAD, ExecutionSpace, const) \
+  REDUCEX_IMPL_FOR_EACH_RANGE(REDUCEX_IMPL_OVERLOAD, ExecutionSpace, )
 REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_OVERLOADS)
 #undef REDUCEX_IMPL_OVERLOADS
 #undef REDUCEX_IMPL_OVERLOAD

@@ -67,13 +67,16 @@ inline constexpr bool is_view_alloc =
 template <class... Properties>
 inline constexpr bool is_view_alloc<Kokkos::Impl::ViewCtorProp<Properties...>> = true;
 
-/// Sets `found` to the label or instance in a `view_alloc`, if `argument` is one and has that.
-template <class Wanted, class Argument>
-void find_property([[maybe_unused]] const Argument& argument,
-                   [[maybe_unused]] std::optional<Wanted>& found) {
+/// The label or instance in a `view_alloc`, if one of the arguments is one and has that.
+template <class Wanted, class... Arguments>
+std::optional<Wanted> property_among(const Arguments&... arguments) {
   using Holder = Kokkos::Impl::ViewCtorProp<void, Wanted>;
-  if constexpr (std::is_base_of_v<Holder, Argument>)
-    found = static_cast<const Holder&>(argument).value;
+  std::optional<Wanted> found;
+  [[maybe_unused]] const auto take = [&](const auto& each) {
+    if constexpr (std::is_convertible_v<decltype(&each), const Holder*>)
+      found = static_cast<const Holder&>(each).value;
+  };
+  return (take(arguments), ...), found;
 }
 
 /// The space that a functor runs on when it is given a count and no policy.

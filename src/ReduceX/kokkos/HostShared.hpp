@@ -4,16 +4,10 @@
 #include <ReduceX/Macros.hpp>
 #include <impl/Kokkos_HostSharedPtr.hpp>
 
-// Where GCC can see two releases of one pointer, it warns of a use after free.
-#if REDUCEX_IMPL_DEVICE_PASS
-#define REDUCEX_IMPL_UNSEEN KOKKOS_FORCEINLINE_FUNCTION
-#else
-#define REDUCEX_IMPL_UNSEEN REDUCEX_IMPL_OUT_OF_LINE
-#endif
-
 namespace ReduceX::Impl {
 
-/// A shared pointer to the host's memory, for a class that kernels copy.
+/// A shared pointer to the host's memory, for a class that kernels copy. Its releases are
+/// calls, since where GCC can see two of one pointer, it warns of a use after free.
 // NOLINTBEGIN(modernize-use-equals-default)
 template <class T>
 class HostShared {
@@ -21,11 +15,11 @@ class HostShared {
   HostShared() = default;
   explicit HostShared(T* owned) : m_pointer(owned) {}
   HostShared(const HostShared&) = default;
-  REDUCEX_IMPL_UNSEEN HostShared& operator=(const HostShared& other) {
+  REDUCEX_IMPL_CALL_ON_HOST HostShared& operator=(const HostShared& other) {
     m_pointer = other.m_pointer;
     return *this;
   }
-  REDUCEX_IMPL_UNSEEN ~HostShared() {}
+  REDUCEX_IMPL_CALL_ON_HOST ~HostShared() {}
 
   T* get() const { return m_pointer.get(); }
 
@@ -35,5 +29,3 @@ class HostShared {
 // NOLINTEND(modernize-use-equals-default)
 
 }  // namespace ReduceX::Impl
-
-#undef REDUCEX_IMPL_UNSEEN

@@ -54,6 +54,11 @@ template <class Index, class Team>
 struct Nesting<Kokkos::Impl::TeamVectorRangeBoundariesStruct<Index, Team>>
     : RangeTraits<Level::both, Index, Team> {};
 
+#define REDUCEX_IMPL_FOR_EACH_RANGE(EACH, ...)       \
+  EACH(TeamThreadRangeBoundariesStruct, __VA_ARGS__) \
+  EACH(TeamVectorRangeBoundariesStruct, __VA_ARGS__) \
+  EACH(ThreadVectorRangeBoundariesStruct, __VA_ARGS__)
+
 template <class Range>
 inline constexpr bool is_nested_box = false;
 #if KOKKOS_VERSION >= 40000
@@ -150,10 +155,9 @@ KOKKOS_FORCEINLINE_FUNCTION void join_across([[maybe_unused]] const Range& range
     using Link = JoinedInPlace<Value>;
     Link link{&own};
     Link* first = &link;
-    const auto keep = [](Link*& /*link*/) {};
     const auto join_links = [&](Link* to, Link* other) { to->join(*other, join); };
     Impl::team_of(range).team_reduce(
-        Joiner<Link*, decltype(keep), decltype(join_links)>{first, keep, join_links});
+        Joiner<Link*, Ignore, decltype(join_links)>{first, {}, join_links});
   }
 }
 

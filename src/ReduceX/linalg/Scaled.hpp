@@ -13,18 +13,10 @@ struct Scaled {
 
   REDUCEX_IMPL_FORCEINLINE void operator()(T& result, T sum) const {
     using Format = FloatFormat<T>;
-    const T value = beta == 0 ? alpha * sum : fused(alpha, sum, beta * result);
+    const T value = beta == 0 ? alpha * sum : std::fma(alpha, sum, beta * result);
     result = Format::is_nan(bit_cast<typename Format::Bits>(value))
                  ? bit_cast<T>(+Format::quiet_nan)
                  : value;
-  }
-
- private:
-  REDUCEX_IMPL_FORCEINLINE static float fused(float a, float b, float c) {
-    return std::fmaf(a, b, c);
-  }
-  REDUCEX_IMPL_FORCEINLINE static double fused(double a, double b, double c) {
-    return std::fma(a, b, c);
   }
 };
 

@@ -41,9 +41,9 @@ bool overlap(Column a, Column b) {
 
 void check_line(const char* function, const char* name, const Vectors& line) {
   if (line.rows != 0 && line.data == nullptr)
-    refuse(function, std::string("the View of the ") + name + " is not allocated");
+    refuse(function, "the View of the ", name, " is not allocated");
   if (line.rows > 1 && line.row_stride == 0)
-    refuse(function, std::string("the View of the ") + name + " has a stride of 0");
+    refuse(function, "the View of the ", name, " has a stride of 0");
 }
 
 }  // namespace
@@ -52,8 +52,8 @@ bool is_transposed(const char* function, const char* mode, bool is_dense) {
   const std::string text = mode != nullptr ? mode : "";
   const std::size_t letter = std::string_view(is_dense ? "NnTtCc" : "NCTH").find(text[0]);
   if (letter != std::string_view::npos) return letter > 1;
-  refuse(function, "the mode is \"" + text + "\"; it must begin with N or T, or " +
-                       (is_dense ? "C for T" : "C or H for the same"));
+  refuse(function, "the mode is \"", text, "\"; it must begin with N or T, or ",
+         is_dense ? "C for T" : "C or H for the same");
 }
 
 bool overlap(const Vectors& a, const Vectors& b) {
@@ -75,15 +75,12 @@ bool overlap(const Vectors& a, const Vectors& b) {
 void check_arguments(const char* function, const Vectors& result, const Vectors& x,
                      const Vectors& y) {
   const std::size_t results = result.rows;
-  const auto text = [](const Vectors& extents) {
-    return std::to_string(extents.rows) + " x " + std::to_string(extents.columns);
-  };
   if (x.rows != y.rows || (x.columns != y.columns && x.columns != 1 && y.columns != 1))
-    refuse(function, "the extents do not match: x is " + text(x) + " and y is " + text(y));
+    refuse(function, "the extents do not match: x is ", x.extents(), " and y is ", y.extents());
   const std::size_t columns = x.columns == 1 ? y.columns : x.columns;
   if (results != columns) {
-    refuse(function, "the extents do not match: the input has " + std::to_string(columns) +
-                         " columns, and the result's extent is " + std::to_string(results));
+    refuse(function, "the extents do not match: the input has ", columns,
+           " columns, and the result's extent is ", results);
   }
   if (results != 0 && result.data == nullptr) refuse(function, "the result View is not allocated");
   // One result is written after all is read; several are not.
@@ -93,8 +90,8 @@ void check_arguments(const char* function, const Vectors& result, const Vectors&
 
 void check_prefix_views(const char* function, const Vectors& in, const Vectors& out) {
   if (in.rows != out.rows) {
-    refuse(function, "the lengths differ: the input has " + std::to_string(in.rows) +
-                         " elements, and the output " + std::to_string(out.rows));
+    refuse(function, "the lengths differ: the input has ", in.rows, " elements, and the output ",
+           out.rows);
   }
   check_line(function, "input", in);
   check_line(function, "output", out);
@@ -106,9 +103,8 @@ void check_prefix_views(const char* function, const Vectors& in, const Vectors& 
 void check_segment_views(const char* function, const Vectors& offsets, const Vectors& terms,
                          const Vectors& sums) {
   if (offsets.rows != sums.rows + 1 && offsets.rows + sums.rows != 0) {
-    refuse(function, "the lengths do not match: " + std::to_string(sums.rows) + " sums need " +
-                         std::to_string(sums.rows + 1) + " offsets, and there are " +
-                         std::to_string(offsets.rows));
+    refuse(function, "the lengths do not match: ", sums.rows, " sums need ", sums.rows + 1,
+           " offsets, and there are ", offsets.rows);
   }
   check_line(function, "offsets", offsets);
   check_line(function, "terms", terms);
@@ -120,18 +116,16 @@ void check_segment_views(const char* function, const Vectors& offsets, const Vec
 void check_sparse_views(const char* function, const Vectors& row_map, const Vectors& columns,
                         const Vectors& values, const Vectors& y) {
   if ((row_map.rows != y.rows + 1 && row_map.rows + y.rows != 0) || columns.rows != values.rows) {
-    refuse(function, "the lengths do not match: y has " + std::to_string(y.rows) +
-                         " rows and the row map " + std::to_string(row_map.rows) +
-                         " offsets, which must be one more; there are " +
-                         std::to_string(columns.rows) + " columns for " +
-                         std::to_string(values.rows) + " values");
+    refuse(function, "the lengths do not match: y has ", y.rows, " rows and the row map ",
+           row_map.rows, " offsets, which must be one more; there are ", columns.rows,
+           " columns for ", values.rows, " values");
   }
   for (const auto& [name, line] :
        {std::pair{"row map", row_map}, {"columns", columns}, {"values", values}}) {
     check_line(function, name, line);
     if (line.rows > 1 && line.row_stride != 1)
-      refuse(function, std::string("the View of the ") + name + " is not contiguous");
-    if (overlap(line, y)) refuse(function, std::string("y overlaps the ") + name);
+      refuse(function, "the View of the ", name, " is not contiguous");
+    if (overlap(line, y)) refuse(function, "y overlaps the ", name);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace ReduceX::Impl {
 
@@ -22,6 +23,8 @@ struct Vectors {
     return found;
   }
 
+  std::string extents() const { return std::to_string(rows) + " x " + std::to_string(columns); }
+
   template <class T>
   T* column(std::size_t j) const {
     return reinterpret_cast<T*>(static_cast<char*>(const_cast<void*>(data)) +
@@ -30,8 +33,7 @@ struct Vectors {
 };
 
 /// Whether a product's mode asks for the transpose. As in Kokkos Kernels, only its first letter
-/// counts, and C means the conjugate for a sparse matrix, but the conjugate transpose for a dense
-/// one.
+/// counts, and C conjugates a sparse matrix, but also transposes a dense one.
 bool is_transposed(const char* function, const char* mode, bool is_dense);
 
 /// Whether the two share a byte. Columns of one row-major View lie between each other, and do not.

@@ -40,7 +40,6 @@ void gemv(const Space& space, const char trans[], const Alpha& alpha, const A& a
   using Impl::Vectors;
   using T = decltype(Own::check_gemv<Space, A, X, Y>());
   using Memory = typename Space::memory_space;
-  using Part = Impl::ExactPart<typename Own::GemvTerms<T>::Sum, Impl::Output<void>>;
   const char* const function = "ReduceX::Mpi::gemv";
   Impl::require_kokkos(function);
   if (!Impl::is_transposed(function, trans, /*is_dense=*/true))
@@ -51,12 +50,8 @@ void gemv(const Space& space, const char trans[], const Alpha& alpha, const A& a
 
   const std::size_t count = y.size();
   const auto sums = Impl::Unseen::zeros<Kokkos::View<T*, Memory>>(space, "ReduceX::results", count);
-  Impl::Along::reduce<Kokkos::LaunchBounds<>>(
-      {{function, function}, Hints{}, 2}, space,
-      Own::column_problem<Space, Memory>(columns, 1, {sums.data(), sizeof(T), count},
-                                         Impl::Form::rounded),
-      Own::GemvTerms<T>{Own::Columns<T>::of(columns), Own::Columns<T>::of(Vectors::of(x))},
-      Impl::Reduction<Part>(Part{}), Impl::Mpi::Ranks{function, comm, true});
+  Own::sum_columns<Memory>(function, space, Own::gemv_terms<T>(columns, Vectors::of(x)), columns,
+                           {sums.data(), sizeof(T), count}, Impl::Mpi::Ranks{function, comm, true});
   Own::scale_into<Space, T>(space, {static_cast<T>(alpha), static_cast<T>(beta)}, sums.data(),
                             Vectors::of(y));
   space.fence();

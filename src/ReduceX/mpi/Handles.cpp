@@ -16,7 +16,7 @@ void check(const char* function, int status, const char* call) {
   char text[MPI_MAX_ERROR_STRING] = {};
   int length = 0;
   MPI_Error_string(status, text, &length);
-  refuse<std::runtime_error>(function, call + std::string(" failed: ") + text);
+  refuse<std::runtime_error>(function, call, " failed: ", text);
 }
 
 // MPI_Finalize begins by deleting MPI_COMM_SELF's attributes. If a program's own callback reduces
@@ -75,7 +75,7 @@ void allreduce(const char* function, void* items, std::size_t count, Handles han
   REDUCEX_IMPL_CALL(MPI_Comm_test_inter, comm, &is_inter);
   if (is_inter != 0) refuse(function, "an intercommunicator cannot merge in place");
   if (count > std::size_t{std::numeric_limits<int>::max()})
-    refuse(function, std::to_string(count) + " sums; allowed in one collective are up to 2^31 - 1");
+    refuse(function, count, " sums; allowed in one collective are up to 2^31 - 1");
   if (items == nullptr && count != 0) refuse(function, "the accumulators are a null pointer");
 
   const auto [datatype, operation] = handles;

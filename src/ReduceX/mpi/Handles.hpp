@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mpi.h>
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -41,6 +42,26 @@ Handles handles_of(const char* function) {
   static Handles kept;
   return ready_handles(function, kept, sizeof(Item), add);
 }
+
+/// Replaces each item by its sum over all ranks.
+template <class Item>
+void add_across(const char* function, Item* items, std::size_t count, MPI_Comm comm) {
+  Mpi::allreduce(function, items, count, handles_of<Item>(function), comm);
+}
+
+/// The least and the greatest of the ranks' values.
+template <class T>
+struct Extremes {
+  T least, most;
+  void operator+=(const Extremes& other) {
+    least = std::min(least, other.least), most = std::max(most, other.most);
+  }
+
+  static Extremes of(const char* function, const T& own, MPI_Comm comm) {
+    Extremes all{own, own};
+    return Mpi::add_across(function, &all, 1, comm), all;
+  }
+};
 
 /// An Item that is set if any rank's is.
 struct Flag {

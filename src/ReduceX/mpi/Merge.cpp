@@ -1,7 +1,7 @@
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/backend/host/DefaultArithmetic.hpp>
 #include <ReduceX/mpi/Merge.hpp>
-#include <algorithm>
+#include <array>
 #include <vector>
 
 namespace ReduceX::Impl::Mpi {
@@ -32,17 +32,9 @@ struct Guess {
   }
 };
 
-struct Counts {
-  std::uint64_t least, most;
-  void operator+=(const Counts& other) {
-    least = std::min(least, other.least), most = std::max(most, other.most);
-  }
-};
-
 }  // namespace
 
-// Ranks may add in different orders, and so not all be in doubt. Any that is not has the right
-// result.
+// Ranks may add in different orders, and so not all be in doubt. Any that is not is right.
 template <class Fixed>
 void merge_to_round(const char* function, ThreadSum<Fixed>* sums, std::size_t count,
                     MPI_Comm comm) {
@@ -51,11 +43,11 @@ void merge_to_round(const char* function, ThreadSum<Fixed>* sums, std::size_t co
   std::vector<Guess<Fixed>> guesses(count);
   for (std::size_t k = 0; k < count; ++k)
     sums[k].add_to(guesses[k]), guesses[k].estimate.normalize();
-  allreduce(function, guesses.data(), count, handles_of<Guess<Fixed>>(function), comm);
+  add_across(function, guesses.data(), count, comm);
   std::vector<T> rounded(count);
   std::vector<Flag> doubts(count);
   for (std::size_t k = 0; k < count; ++k) doubts[k] = {!try_round(guesses[k].estimate, rounded[k])};
-  allreduce(function, doubts.data(), count, handles_of<Flag>(function), comm);
+  add_across(function, doubts.data(), count, comm);
 
   std::vector<ThreadSum<Fixed>> whole;
   for (std::size_t k = 0; k < count; ++k) {
@@ -68,20 +60,15 @@ void merge_to_round(const char* function, ThreadSum<Fixed>* sums, std::size_t co
   }
 }
 
-template void merge_to_round(const char*, ThreadSum<FixedFormat<float>>*, std::size_t, MPI_Comm);
-template void merge_to_round(const char*, ThreadSum<FixedFormat<double>>*, std::size_t, MPI_Comm);
-template void merge_to_round(const char*, ThreadSum<FixedFormat<float, 2>>*, std::size_t, MPI_Comm);
-template void merge_to_round(const char*, ThreadSum<FixedFormat<double, 2>>*, std::size_t,
-                             MPI_Comm);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, merge_to_round);
 
 void require_same_count(const char* function, std::uint64_t count, std::uint64_t shape,
                         MPI_Comm comm) {
-  Counts all[] = {{count, count}, {shape, shape}};
-  allreduce(function, all, 2, handles_of<Counts>(function), comm);
-  if (all[0].least != all[0].most || all[1].least != all[1].most)
-    refuse(function, "the ranks have from " + std::to_string(all[0].least) + " to " +
-                         std::to_string(all[0].most) +
-                         " results, in other extents; they may share out only the reduced axes");
+  const auto [least, most] =
+      Extremes<std::array<std::uint64_t, 2>>::of(function, {count, shape}, comm);
+  if (least != most)
+    refuse(function, "the ranks have from ", least[0], " to ", most[0],
+           " results, in other extents; they may share out only the reduced axes");
 }
 
 }  // namespace ReduceX::Impl::Mpi

@@ -9,22 +9,6 @@ namespace {
 
 constexpr const char* function = "ReduceX::Mpi::allreduce";
 
-/// Whose form is left in the end matters only if none differs, so this commutes.
-struct Agreement {
-  std::array<std::uint64_t, 1 + Shape::max_rank> form;
-  bool differs;
-
-  void operator+=(const Agreement& other) {
-    differs = differs || other.differs || form != other.form;
-  }
-};
-
-/// The highest rank that has failed, or -1.
-struct Failure {
-  int rank;
-  void operator+=(Failure other) { rank = std::max(rank, other.rank); }
-};
-
 /// A sum's levels, which are spoilt if they would not hold it, and its Bound.
 template <class T>
 struct Front {
@@ -33,20 +17,9 @@ struct Front {
 
   void operator+=(const Front& other) {
     const Host::DefaultArithmetic arithmetic;
-    levels.join(other.levels), dropped = dropped + other.dropped;
+    levels.add(other.levels), dropped = dropped + other.dropped;
   }
 };
-
-template <class Item>
-void add_across(std::vector<Item>& items, MPI_Comm comm) {
-  allreduce(function, items.data(), items.size(), handles_of<Item>(function), comm);
-}
-
-template <class Item>
-Item sum_across(Item item, MPI_Comm comm) {
-  allreduce(function, &item, 1, handles_of<Item>(function), comm);
-  return item;
-}
 
 /// Does this rank's own `work` between two collectives. If that throws on any rank, so does this on
 /// all, or the others would wait in the next collective forever.
@@ -58,11 +31,11 @@ void together(MPI_Comm comm, const Work& work) {
   } catch (...) {
     own = std::current_exception();
   }
-  const int rank = sum_across(Failure{own ? rank_in(function, comm) : -1}, comm).rank;
+  const int rank = Extremes<int>::of(function, own ? rank_in(function, comm) : -1, comm).most;
   if (own) std::rethrow_exception(own);
   if (rank >= 0) {
-    refuse<std::runtime_error>(function, "the ExactScatter of rank " + std::to_string(rank) +
-                                             " cannot be merged; that rank's error says why");
+    refuse<std::runtime_error>(function, "the ExactScatter of rank ", rank,
+                               " cannot be merged; that rank's error says why");
   }
 }
 
@@ -78,9 +51,9 @@ Contents<T> contents_of(const Packet<T>& packet, std::uint64_t i) {
 // It adds the levels first. The sums that those cannot hold are then added as accumulators.
 template <class T>
 void merge_packets(const RankShare& share, Packet<T> packet, const Shape& shape, MPI_Comm comm) {
-  Agreement own{{packet.tag()}, false};
-  std::copy_n(shape.extent, shape.rank, own.form.begin() + 1);
-  if (sum_across(own, comm).differs)
+  std::array<std::uint64_t, 1 + Shape::max_rank> form{packet.tag()};
+  std::copy_n(shape.extent, shape.rank, form.begin() + 1);
+  if (const auto all = Extremes<decltype(form)>::of(function, form, comm); all.least != all.most)
     refuse(function, "the ranks' ExactScatters differ in their type or extents");
   if (packet.sums == 0) return together(comm, share.pack);
 
@@ -97,9 +70,9 @@ void merge_packets(const RankShare& share, Packet<T> packet, const Shape& shape,
     }
   });
   // Ranks may add in different orders, and so not all see a sum spoilt.
-  add_across(fronts, comm);
+  add_across(function, fronts.data(), fronts.size(), comm);
   for (std::uint64_t i = 0; i < packet.sums; ++i) spoilt[i] = {fronts[i].levels.is_spoilt()};
-  add_across(spoilt, comm);
+  add_across(function, spoilt.data(), spoilt.size(), comm);
 
   std::vector<Superaccumulator<T>> wide;
   if (std::any_of(spoilt.begin(), spoilt.end(), [](Flag flag) { return flag.is_set; })) {
@@ -108,7 +81,7 @@ void merge_packets(const RankShare& share, Packet<T> packet, const Shape& shape,
         if (spoilt[i].is_set) Sums::of(wide.emplace_back(), 0).add(contents_of(packet, i).gather());
       }
     });
-    add_across(wide, comm);
+    add_across(function, wide.data(), wide.size(), comm);
   }
   together(comm, [&] {
     const auto bounded = std::count_if(fronts.begin(), fronts.end(), [](const Front<T>& front) {

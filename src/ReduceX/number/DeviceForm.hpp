@@ -1,11 +1,22 @@
 #pragma once
 
+#include <ReduceX/number/Exactly.hpp>
 #include <ReduceX/number/WordCursor.hpp>
 #include <cmath>
 
 namespace ReduceX::Impl {
 
 using StrictEstimate = Estimate<StrictArithmetic>;
+
+/// A float or a double, the bits of one, or a product of floats.
+template <class T>
+REDUCEX_IMPL_FORCEINLINE Strict as_double(T term) {
+  using Number = std::conditional_t<sizeof(T) == 4, float, double>;
+  if constexpr (std::is_same_v<T, Factors<std::uint32_t>>)
+    return Impl::as_double(term.a) * Impl::as_double(term.b);
+  else
+    return Strict::of(Impl::exactly<double>(bit_cast<Number>(term)));
+}
 
 /// How a GPU uses a ThreadSum. It adds in the three doubles, which stay in registers, and lists
 /// only what they cannot hold. So it needs additions that round to nearest.
@@ -67,13 +78,6 @@ struct DeviceForm {
     return all;
   }
 
-  template <class Term>
-  REDUCEX_IMPL_FORCEINLINE static void add_to_estimate(StrictEstimate& sum, Term term) {
-    Strict value, error;
-    sum.add(widen(term, value, error) ? value : Strict::nan());
-    if constexpr (has_error<Term>) sum.correct(error);
-  }
-
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static auto round(const Sum& sum) {
     typename Sum::Fixed::Scalar result;
@@ -84,14 +88,8 @@ struct DeviceForm {
         [&](int i) REDUCEX_IMPL_INLINED { return cursor.take(i, sum); });
   }
 
-  /// See HostForm. A GPU has condensed the terms already, in its doubles.
-  template <class Fixed>
-  REDUCEX_IMPL_FORCEINLINE static int condense(const typename Fixed::Term* /*terms*/,
-                                               unsigned /*count*/, double* /*slices*/) {
-    return -1;
-  }
-
  private:
+  friend struct TermEstimate;
   template <class Term>
   static constexpr bool has_error = std::is_same_v<Term, Factors<std::uint64_t>>;
 
@@ -117,8 +115,7 @@ struct DeviceForm {
     }
   }
 
-  /// The second levels are three terms of the list, if each is times one. A shorter list is
-  /// cheaper.
+  /// The second levels are three terms of the list, if each is times one. A short list is cheaper.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static bool try_second_levels(Sum& sum, const FewDoubles<3>& more) {
     constexpr unsigned first = 4;
@@ -137,8 +134,7 @@ struct DeviceForm {
 
   // These give a term as a double, and for a product of doubles that one's error, if they can.
   REDUCEX_IMPL_FORCEINLINE static bool widen(std::uint64_t term, Strict& value, Strict& /*error*/) {
-    value = Strict::from_bits(term);
-    return true;
+    return value = Strict::from_bits(term), true;
   }
   /// The conversion might flush a subnormal.
   REDUCEX_IMPL_FORCEINLINE static bool widen(std::uint32_t term, Strict& value, Strict& /*error*/) {
@@ -150,8 +146,7 @@ struct DeviceForm {
                                              Strict& error) {
     Strict a, b;
     const bool has_a = widen(term.a, a, error), has_b = widen(term.b, b, error);
-    value = a * b;
-    return has_a && has_b;
+    return value = a * b, has_a && has_b;
   }
   /// The error of a product near the bottom of the range may itself be rounded, or flushed.
   REDUCEX_IMPL_FORCEINLINE static bool widen(Factors<std::uint64_t> term, Strict& value,
@@ -172,7 +167,21 @@ struct TermEstimate {
 
   template <class Term>
   REDUCEX_IMPL_FORCEINLINE void add_term(Term term) {
-    DeviceForm::add_to_estimate(estimate, term);
+    estimate.add(Impl::as_double(term));
+  }
+  /// Unless subnormals are flushed, a tiny product's error is off by less than one of them. The
+  /// test has no branch, which would keep the loads of a loop from overlapping.
+  REDUCEX_IMPL_FORCEINLINE void add_term(Factors<std::uint64_t> term) {
+    Strict value, error;
+    DeviceForm::widen(term, value, error);
+    const bool is_low = Binary64::exponent(value.bits()) < 2 * Strict::never_flushed,
+               has_a = !Binary64::is_zero(term.a), has_b = !Binary64::is_zero(term.b);
+    const Strict lost = gpu_flushes_doubles() ? Strict::nan() : Strict::of(0x1p-1022);
+    estimate.lost = estimate.lost + Strict::from_bits(is_low && has_a && has_b ? lost.bits() : 0);
+    estimate.add(value), estimate.correct(error);
+  }
+  REDUCEX_IMPL_FORCEINLINE void operator+=(const TermEstimate& more) {
+    estimate.add(more.estimate);
   }
 };
 

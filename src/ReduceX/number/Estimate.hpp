@@ -8,7 +8,7 @@
 
 namespace ReduceX::Impl {
 
-/// For a GPU, under any flags. It takes no products.
+/// For a GPU, under any flags.
 struct StrictArithmetic {
   using Value = Strict;
   REDUCEX_IMPL_FORCEINLINE static Strict of(double a) { return Strict::of(a); }
@@ -30,9 +30,6 @@ struct ScalarArithmetic {
     return bit_cast<std::uint64_t>(a);
   }
   REDUCEX_IMPL_FORCEINLINE static double magnitude(double a) { return std::fabs(a); }
-  REDUCEX_IMPL_FORCEINLINE static double fused_subtract(double a, double b, double c) {
-    return std::fma(a, b, -c);
-  }
 };
 
 /// A sum as two doubles, and a bound on what they could not hold.
@@ -42,23 +39,6 @@ template <class Arithmetic = ScalarArithmetic>
 struct Estimate {
   using Value = typename Arithmetic::Value;
   Value sum, correction, lost;
-
-  /// The factors came from Ts.
-  template <class T>
-  REDUCEX_IMPL_FORCEINLINE void add_product(Value a, Value b) {
-#ifdef __CUDA_ARCH__
-    const Value rounded = __dmul_rn(a, b);  // Never fused, whatever the flags.
-#else
-    const Value rounded = a * b;
-#endif
-    add(rounded);
-    if constexpr (std::is_same_v<T, double>) {
-      correct(Arithmetic::fused_subtract(a, b, rounded));
-      // Below this, a product's error may itself be rounded.
-      const Value tiny = Value{} + 0x1p-960;
-      lost += ((Arithmetic::magnitude(rounded) < tiny) & (a != 0) & (b != 0)) ? tiny : Value{};
-    }
-  }
 
   /// Short of overflow, a.add(b) and b.add(a) give the same, so lanes that swap estimates agree.
   REDUCEX_IMPL_FORCEINLINE void add(const Estimate& other) {
@@ -81,14 +61,6 @@ struct Estimate {
     } else
 #endif
       lost = lost + Arithmetic::magnitude(two_sum(correction, term));
-  }
-};
-
-struct AddEstimates {
-  template <class Arithmetic>
-  REDUCEX_IMPL_FORCEINLINE void operator()(Estimate<Arithmetic>& sum,
-                                           const Estimate<Arithmetic>& more) const {
-    sum.add(more);
   }
 };
 
@@ -115,11 +87,7 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T&
   if constexpr (std::is_same_v<T, double>) {
     return below == above && !Binary64::is_nan(below);
   } else {
-    // A conversion may flush a subnormal, or under fast math take no result for infinite.
-    constexpr unsigned bias = Binary64::special_exponent / 2,
-                       most = FloatFormat<T>::special_exponent / 2;
-    return (Binary64::exponent(below) - (bias - most + 1) < 2 * most - 1 || (below | above) == 0) &&
-           !Binary64::is_special(above) &&
+    return (is_normal_float(below) || (below | above) == 0) && !Binary64::is_special(above) &&
            bit_cast<std::uint32_t>(result) ==
                bit_cast<std::uint32_t>(static_cast<T>(bit_cast<double>(above)));
   }

@@ -2,19 +2,15 @@
 
 // Which types may be a term of an exact sum of T, and their conversion.
 
+#include <ReduceX/Meta.hpp>
 #include <ReduceX/number/FloatFormat.hpp>
-#include <utility>
 
 namespace ReduceX::Impl {
 
-template <class U, class = void>
-struct Promoted {
-  using type = void;
-};
 template <class U>
-struct Promoted<U, std::enable_if_t<std::is_arithmetic_v<decltype(+std::declval<const U&>())>>> {
-  using type = std::remove_cv_t<decltype(+std::declval<const U&>())>;
-};
+using Plus = std::remove_cv_t<decltype(+std::declval<const U&>())>;
+template <class U>
+using Promoted = std::enable_if_t<std::is_arithmetic_v<Plus<U>>, Plus<U>>;
 
 template <class U>
 constexpr auto find_number() {
@@ -22,11 +18,11 @@ constexpr auto find_number() {
     return std::underlying_type<U>{};
   } else if constexpr (std::is_integral_v<U>) {
     return std::remove_cv<U>{};
-  } else if constexpr (sizeof(U) == 2 && !std::is_integral_v<typename Promoted<U>::type> &&
+  } else if constexpr (sizeof(U) == 2 && !std::is_integral_v<ValidOr<void, Promoted, U>> &&
                        std::is_constructible_v<U, float> && std::is_constructible_v<float, U>) {
     return std::remove_cv<float>{};  // It holds every 16-bit floating-point format.
   } else {
-    return Promoted<U>{};
+    return Chosen<ValidOr<void, Promoted, U>>{};
   }
 }
 

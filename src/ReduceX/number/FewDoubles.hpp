@@ -145,7 +145,7 @@ struct FewDoubles {
   }
   /// The same, but a sum that loses anything is spoilt, and so is any that it joins.
   template <int Others>
-  REDUCEX_IMPL_FORCEINLINE void join(const FewDoubles<Others>& other) {
+  REDUCEX_IMPL_FORCEINLINE void add(const FewDoubles<Others>& other) {
     if (!try_join(other)) spoil();
   }
   REDUCEX_IMPL_FORCEINLINE bool is_zero() const {
@@ -169,11 +169,10 @@ struct FewDoubles {
       rest = to_odd(two_sum(top, rest), low);
     }
     const Strict sum = std::is_same_v<T, double> ? top + rest : to_odd(top, rest);
-    constexpr unsigned bias = Binary64::special_exponent / 2,
-                       most = bias + std::numeric_limits<T>::max_exponent - 1;
-    const unsigned exponent = Binary64::exponent(sum.bits());
-    if (exponent >= most || Binary64::is_special(rest.bits())) return false;
-    if (std::is_same_v<T, float> && exponent < 2 * bias + 1 - most && !sum.is_zero()) return false;
+    const bool is_safe = std::is_same_v<T, double>
+                             ? Binary64::exponent(sum.bits()) < Binary64::special_exponent - 1
+                             : is_normal_float(sum.bits()) || sum.is_zero();
+    if (!is_safe || Binary64::is_special(rest.bits())) return false;
     result =
         sum.is_zero() ? bit_cast<T>(typename FloatFormat<T>::Bits{0}) : static_cast<T>(sum.value);
     return true;

@@ -26,6 +26,14 @@ struct FixedFormat {
   using Term =
       std::conditional_t<of_products, Factors<typename Format::Bits>, typename Format::Bits>;
 
+  /// The term that is this number.
+  REDUCEX_IMPL_FORCEINLINE static Term term_of(typename Format::Bits bits) {
+    if constexpr (of_products)
+      return {bits, Format::one};
+    else
+      return bits;
+  }
+
   static constexpr int unit_exponent = Degree * Format::unit_exponent;
   static constexpr int term_bits = Degree * int{Format::special_exponent + Format::precision};
 
@@ -36,6 +44,12 @@ struct FixedFormat {
   static constexpr int first_special = (words - 1) * word_bits / digit_bits + 3;
   static constexpr int digits = first_special + int{special_kinds};
 };
+
+#define REDUCEX_IMPL_FOR_FORMATS(EACH, name) \
+  EACH(name, FixedFormat<float>);            \
+  EACH(name, FixedFormat<double>);           \
+  EACH(name, FixedFormat<float, 2>);         \
+  EACH(name, FixedFormat<double, 2>)
 
 /// A term taken apart. If it is finite, it is (high * 2^64 + low) * 2^position.
 template <class Fixed>
@@ -70,7 +84,7 @@ struct Decoded {
   /// The highest exponent field in a term, which is `special_exponent` if it is not finite.
   REDUCEX_IMPL_FORCEINLINE static unsigned top(Bits term) { return Format::position(term); }
   REDUCEX_IMPL_FORCEINLINE static unsigned top(Factors<Bits> term) {
-    return top(term.a) > top(term.b) ? top(term.a) : top(term.b);
+    return larger(top(term.a), top(term.b));
   }
   REDUCEX_IMPL_FORCEINLINE static bool is_special(typename Fixed::Term term) {
     return top(term) == Format::special_exponent;

@@ -153,6 +153,7 @@ class FixedPoint {
   }
   REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round() const { return leading().round(); }
 
+  REDUCEX_IMPL_FORCEINLINE const FixedPoint& words() const { return *this; }
   REDUCEX_IMPL_FORCEINLINE int low() const { return m_state.low; }
   REDUCEX_IMPL_FORCEINLINE int high() const { return m_state.high; }
   REDUCEX_IMPL_FORCEINLINE std::int64_t word(int i) const {

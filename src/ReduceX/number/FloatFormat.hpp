@@ -38,6 +38,11 @@ REDUCEX_IMPL_FORCEINLINE int bit_width(std::uint64_t value) {
 #endif
 }
 
+template <class T>
+REDUCEX_IMPL_FORCEINLINE constexpr T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
 /// The kinds of term that are not finite. A sum keeps the set of kinds that it has met.
 enum Special : unsigned { not_a_number, plus_infinity, minus_infinity, special_kinds };
 
@@ -88,6 +93,11 @@ struct FloatFormat {
     if (is_nan(bits)) return not_a_number;
     return negative(bits) ? minus_infinity : plus_infinity;
   }
+  /// Adding and subtracting this rounds a smaller value to a multiple of its last bit.
+  REDUCEX_IMPL_FORCEINLINE static Bits one_and_a_half(Bits exponent) {
+    return exponent << fraction_bits | hidden_bit / 2;
+  }
+
   /// The sum of terms of a set of kinds, or 0 if the set is empty.
   REDUCEX_IMPL_FORCEINLINE static Bits special_sum(unsigned kinds) {
     if (kinds == 1U << plus_infinity) return infinity;
@@ -103,11 +113,17 @@ struct FloatFormat {
     return static_cast<std::uint32_t>(bits >> (width - 32)) & 0x7fffffffU;
   }
   REDUCEX_IMPL_FORCEINLINE static std::uint32_t position_field(Bits bits) {
-    const std::uint32_t field = top(bits) & ~(top_hidden_bit - 1);
-    return field > top_hidden_bit ? field : top_hidden_bit;
+    return larger(top(bits) & ~(top_hidden_bit - 1), top_hidden_bit);
   }
 };
 
 using Binary64 = FloatFormat<double>;
+
+/// Whether a double lies among the normal floats, below their top binade. Any other conversion may
+/// flush a subnormal, or under fast math take no result for infinite.
+REDUCEX_IMPL_FORCEINLINE bool is_normal_float(std::uint64_t bits) {
+  constexpr unsigned most = FloatFormat<float>::special_exponent / 2;
+  return Binary64::exponent(bits) - (Binary64::special_exponent / 2 - most + 1) < 2 * most - 1;
+}
 
 }  // namespace ReduceX::Impl

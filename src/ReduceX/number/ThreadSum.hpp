@@ -146,7 +146,9 @@ class ThreadSum {
       }
     }
     double slices[max_slices];
-    const int count = OwnForm::condense<Fixed>(store().term, listed(), slices);
+    int count = -1;  // A GPU has condensed the terms already, in its doubles.
+    if constexpr (!in_device_code)
+      count = HostForm::condense<Fixed>(store().term, listed(), slices);
     for (int k = 0; k < count; ++k) visit(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
     return specials | Impl::for_each_piece<Fixed>(store().term, count < 0 ? listed() : 0, visit);
   }
@@ -214,7 +216,7 @@ class ThreadSum {
   REDUCEX_IMPL_FORCEINLINE void keep_double(std::uint64_t bits) {
     if (Binary64::is_zero(bits)) return;
     if constexpr (lists_doubles) {
-      keep(term_of(bits));
+      keep(Fixed::term_of(bits));
     } else {
       widened().add(piece_of<Fixed>(bits));
     }
@@ -238,17 +240,10 @@ class ThreadSum {
     else
       return term == 0;
   }
-  REDUCEX_IMPL_FORCEINLINE static Term term_of(std::uint64_t bits) {
-    if constexpr (Fixed::of_products)
-      return {bits, Binary64::one};
-    else
-      return bits;
-  }
 
   // These two take the head's count, and return the new one.
 
-  /// Any list follows the term there. With a second copy of that code in a user's loop, nvcc would
-  /// give up keeping the head in registers.
+  /// Any list follows the term there, by the same code, which keeps a user's loop short.
   REDUCEX_IMPL_FORCEINLINE static unsigned add_to_words(Terms& store, unsigned count, Term term) {
     Term waiting[Terms::capacity];
     unsigned left = count % wide;
@@ -264,9 +259,10 @@ class ThreadSum {
   REDUCEX_IMPL_ANY_VISITOR
   REDUCEX_IMPL_OUT_OF_LINE static unsigned make_room(Terms& store, unsigned count) {
     double slices[max_slices];
-    const int few = OwnForm::condense<Fixed>(store.term, count, slices);
+    const int few = HostForm::condense<Fixed>(store.term, count, slices);
     if constexpr (lists_doubles) {
-      for (int k = 0; k < few; ++k) store.term[k] = term_of(bit_cast<std::uint64_t>(slices[k]));
+      for (int k = 0; k < few; ++k)
+        store.term[k] = Fixed::term_of(bit_cast<std::uint64_t>(slices[k]));
       if (few >= 0) return static_cast<unsigned>(few);
     }
     add_to_words(store, few < 0 ? count : 0, {});

@@ -13,13 +13,13 @@ struct __attribute__((packed, aligned(4))) Column {
   std::int64_t word = 0;
   std::uint16_t next = none;  ///< The number of the next word that any of them has.
   std::uint16_t specials = 0;
-};
-
-struct AddColumns {
-  REDUCEX_IMPL_FORCEINLINE void operator()(Column& sum, const Column& more) const {
-    sum.word += more.word;
-    if (more.next < sum.next) sum.next = more.next;
-    sum.specials |= more.specials;
+  REDUCEX_IMPL_FORCEINLINE void add(const Column& more) {
+    word += more.word, specials |= more.specials;
+    if (more.next < next) next = more.next;
+  }
+  template <class Fixed>
+  REDUCEX_IMPL_FORCEINLINE void add_to(FixedPoint<Fixed>& sum, int i) const {
+    sum.add_scaled(word, static_cast<unsigned>(i * word_bits)), sum.add_specials(specials);
   }
 };
 
@@ -30,8 +30,8 @@ class WordCursor {
   /// `pieces(visit)` is as `for_each_piece`, for fewer than 100 pieces. `words` may be null.
   REDUCEX_IMPL_ANY_VISITOR
   template <class Pieces>
-  REDUCEX_IMPL_FORCEINLINE Column take(int i, const Pieces& pieces,
-                                       const FixedPoint<Fixed>* words) {
+  REDUCEX_IMPL_FORCEINLINE Column of_pieces(int i, const Pieces& pieces,
+                                            const FixedPoint<Fixed>* words) {
     std::int64_t word = m_carried;
     int next = Column::none;
     m_carried = 0;
@@ -53,12 +53,18 @@ class WordCursor {
             static_cast<std::uint16_t>(specials)};
   }
 
-  /// The same for a ThreadSum.
+  /// The same for a ThreadSum, and for some terms.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE Column take(int i, const Sum& sum) {
-    return take(
-        i, [&](const auto& visit) REDUCEX_IMPL_INLINED { return sum.for_each_loose_piece(visit); },
-        sum.is_wide() ? &sum.store().words : nullptr);
+    const auto pieces = [&](const auto& visit)
+                            REDUCEX_IMPL_INLINED { return sum.for_each_loose_piece(visit); };
+    return of_pieces(i, pieces, sum.is_wide() ? &sum.store().words : nullptr);
+  }
+  REDUCEX_IMPL_FORCEINLINE Column take(int i, const typename Fixed::Value* terms, unsigned count) {
+    const auto pieces = [&](const auto& visit) REDUCEX_IMPL_INLINED {
+      return Impl::for_each_piece<Fixed>(terms, count, visit);
+    };
+    return of_pieces(i, pieces, nullptr);
   }
 
  private:

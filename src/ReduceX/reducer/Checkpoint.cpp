@@ -119,13 +119,7 @@ void decode_sums(const std::byte* bytes, std::size_t size, ThreadSum<Fixed>* sum
     refuse("the input is damaged: no accumulator is saved as these bytes");
 }
 
-#define REDUCEX_IMPL_INSTANTIATE(...)                                                            \
-  template Bytes encode_sums(const ThreadSum<FixedFormat<__VA_ARGS__>>*, int);                   \
-  template void decode_sums(const std::byte*, std::size_t, ThreadSum<FixedFormat<__VA_ARGS__>>*, \
-                            int)
-REDUCEX_IMPL_INSTANTIATE(float, 1);
-REDUCEX_IMPL_INSTANTIATE(double, 1);
-REDUCEX_IMPL_INSTANTIATE(float, 2);
-REDUCEX_IMPL_INSTANTIATE(double, 2);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, encode_sums);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, decode_sums);
 
 }  // namespace ReduceX::Impl

@@ -103,15 +103,13 @@ struct Output {
   /// What is stored of a sum, if that `is_rounded`.
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE auto round(const Sum& sum) const {
-    if constexpr (std::is_same_v<Sum, FixedPoint<typename Sum::Fixed>> && Sum::Fixed::of_products) {
-      if (form == Form::root) return round_sqrt(sum);
-    } else if constexpr (Sum::Fixed::of_products) {
+    if constexpr (Sum::Fixed::of_products) {
       if (form == Form::root) return round_sqrt(sum.words());
     }
     return sum.round();
   }
 
- private:
+  /// Stores finished results from the host, and waits.
   template <class Instance, class Item>
   void copy([[maybe_unused]] const Instance& space, const std::vector<Item>& items) const {
     Item* const to = static_cast<Item*>(data());

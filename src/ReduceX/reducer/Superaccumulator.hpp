@@ -115,13 +115,8 @@ class Accumulator {
 
   REDUCEX_IMPL_FORCEINLINE Derived& add(const T& term, bool subtract) {
     for (int c = 0; c < Scalars::count; ++c) {
-      auto bits = bit_cast<typename Format::Bits>(Scalars::get(term, c));
-      if (subtract) bits ^= Format::sign_bit;
-      if constexpr (Fixed::of_products) {
-        m_sums[c].add_term({bits, Format::one});
-      } else {
-        m_sums[c].add_term(bits);
-      }
+      const auto bits = bit_cast<typename Format::Bits>(Scalars::get(term, c));
+      m_sums[c].add_term(Fixed::term_of(subtract ? bits ^ Format::sign_bit : bits));
     }
     return static_cast<Derived&>(*this);
   }

@@ -34,7 +34,7 @@ std::string read_file(const std::string& path, std::size_t max_bytes, const std:
     text.append(chunk, std::fread(chunk, 1, sizeof chunk, file.get()));
     if (std::ferror(file.get()) != 0) fail(where + ": cannot read it", errno);
     if (text.size() > max_bytes)
-      refuse(where, "the file is too large; allowed are " + std::to_string(max_bytes) + " bytes");
+      refuse(where, "the file is too large; allowed are ", max_bytes, " bytes");
   }
   return text;
 }

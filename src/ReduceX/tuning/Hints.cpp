@@ -9,11 +9,9 @@ template <class Enum>
 const char* checked_name(Enum value, const char* type) {
   constexpr auto names = Impl::names(Enum{});
   const auto index = static_cast<std::size_t>(value);
-  if (index >= names.size()) {
-    throw std::invalid_argument(std::string("ReduceX::") + type + ": got " +
-                                std::to_string(static_cast<int>(value)) + "; allowed are " +
-                                Impl::comma_separated(names));
-  }
+  if (index >= names.size())
+    Impl::refuse(std::string("ReduceX::") + type, "got ", static_cast<int>(value), "; allowed are ",
+                 Impl::comma_separated(names));
   return names[index];
 }
 
@@ -27,8 +25,8 @@ const char* name(Kind value) { return checked_name(value, "Kind"); }
 
 void Hints::set(BlockSize hint) {
   if (hint.threads < 1) {
-    Impl::refuse("ReduceX::BlockSize", "got " + std::to_string(hint.threads) +
-                                           "; allowed is a positive number of threads");
+    Impl::refuse("ReduceX::BlockSize", "got ", hint.threads,
+                 "; allowed is a positive number of threads");
   }
   block_size = hint.threads;
 }

@@ -26,7 +26,7 @@ void check_keys(const std::string& text, const std::string& where) {
   const auto refuse_here = [&](const std::string& cause) {
     std::string path;
     for (const Level& level : open) path += level.step;
-    refuse(where, path + ": " + cause);
+    refuse(where, path, ": ", cause);
   };
   const auto check = [&](int /*depth*/, Event event, const Json& parsed) {
     if (event == Event::key) {
@@ -55,19 +55,18 @@ Json read_json(const std::string& path, std::size_t max_bytes, const std::string
   const std::string text = read_file(path, max_bytes, where);
   // The parser would take a zero byte for the end of the file.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos)
-    refuse(where,
-           "byte " + std::to_string(zero + 1) + " is zero, as in UTF-16; save the file as UTF-8");
+    refuse(where, "byte ", zero + 1, " is zero, as in UTF-16; save the file as UTF-8");
   try {
     check_keys(text, where);
   } catch (const Json::exception& error) {
     const std::string message = error.what();
-    refuse(where, "not JSON: " + message.substr(message.find(' ') + 1, 300));
+    refuse(where, "not JSON: ", message.substr(message.find(' ') + 1, 300));
   }
   return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 void JsonPlace::refuse(const std::string& cause) const {
-  Impl::refuse(m_where, (m_path.empty() ? "top level" : m_path) + ": " + cause);
+  Impl::refuse(m_where, m_path.empty() ? "top level" : m_path, ": ", cause);
 }
 
 void JsonPlace::expected(const std::string& what) const {

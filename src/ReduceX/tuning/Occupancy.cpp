@@ -22,9 +22,8 @@ void check_blocks(std::int64_t count, const char* what) {
 
 Occupancy Occupancy::fraction(int numerator, int denominator) {
   if (numerator < 1 || denominator < numerator) {
-    Impl::refuse("ReduceX::Occupancy::fraction",
-                 "got " + std::to_string(numerator) + "/" + std::to_string(denominator) +
-                     "; allowed are two positive numbers with a quotient in (0, 1]");
+    Impl::refuse("ReduceX::Occupancy::fraction", "got ", numerator, "/", denominator,
+                 "; allowed are two positive numbers with a quotient in (0, 1]");
   }
   return Occupancy({Form::fraction, numerator, denominator});
 }
@@ -55,9 +54,8 @@ Occupancy Occupancy::custom(std::function<std::int64_t(int, int, int, std::int64
 Occupancy Occupancy::offset(int blocks) const {
   const std::int64_t total = std::int64_t{m_rule.offset} + blocks;
   if (total < -max_offset || total > max_offset) {
-    Impl::refuse("ReduceX::Occupancy::offset",
-                 "got " + std::to_string(total) + "; allowed are up to " +
-                     std::to_string(max_offset) + " blocks either way");
+    Impl::refuse("ReduceX::Occupancy::offset", "got ", total, "; allowed are up to ", max_offset,
+                 " blocks either way");
   }
   Occupancy result = *this;
   result.m_rule.offset = static_cast<int>(total);
@@ -66,7 +64,7 @@ Occupancy Occupancy::offset(int blocks) const {
 
 std::int64_t Impl::OccupancyRule::grid(const GridInputs& inputs) const {
   const std::int64_t fit = inputs.blocks_per_multiprocessor;
-  if (form == Form::blocks || form == Form::custom) {
+  if (is_fixed()) {
     const std::int64_t count =
         form == Form::blocks
             ? numerator

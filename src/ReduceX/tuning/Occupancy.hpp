@@ -30,6 +30,7 @@ struct OccupancyRule {
   int offset = 0;
   std::shared_ptr<const Function> function = nullptr;
 
+  bool is_fixed() const { return form == Form::blocks || form == Form::custom; }
   /// The number of blocks. `automatic` is the caller's to replace first; here it means `max`.
   std::int64_t grid(const GridInputs& inputs) const;
 };

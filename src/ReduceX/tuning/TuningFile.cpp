@@ -135,11 +135,11 @@ void write_tuning_file(const std::string& path, const TuningFile& file) {
   try {
     text = json.dump(2) + "\n";
   } catch (const Json::type_error& error) {
-    refuse(where, std::string("a label is not UTF-8: ") + error.what());
+    refuse(where, "a label is not UTF-8: ", error.what());
   }
   if (text.size() > max_tuning_file_bytes) {
-    refuse(where, "the file would have " + std::to_string(text.size()) + " bytes; allowed are " +
-                      std::to_string(max_tuning_file_bytes));
+    refuse(where, "the file would have ", text.size(), " bytes; allowed are ",
+           max_tuning_file_bytes);
   }
   write_atomically(path, text, where);
 }

@@ -116,10 +116,9 @@ class Store {
     auto found = m_searches.find(key);
     if (found == m_searches.end() && m_searches.size() >= max_searches) {
       if (!request.hints.autotune || hints == nullptr) return {};
-      refuse(request.caller.name(),
-             "Autotune is already tuning " + std::to_string(max_searches) +
-                 " labels and size classes, which is all that is allowed; a label "
-                 "should not change from call to call");
+      refuse(request.caller.name(), "Autotune is already tuning ", max_searches,
+             " labels and size classes, which is all that is allowed; a label "
+             "should not change from call to call");
     }
     if (found == m_searches.end()) found = m_searches.emplace(SearchKey(key), nullptr).first;
     std::shared_ptr<Search>& own = found->second;

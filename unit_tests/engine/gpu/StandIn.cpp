@@ -34,6 +34,7 @@ struct Block {
   Block(unsigned threads, std::size_t bytes)
       : shared(bytes + 1, 0x5a), offered(threads), warps(threads), groups(threads) {}
   std::vector<char> shared;
+  std::array<std::uint64_t, 96> team_shared{};
   std::vector<std::vector<std::uint32_t>> offered;
   Barrier all;
   std::vector<Barrier> warps, groups;
@@ -50,6 +51,14 @@ constexpr unsigned resident_blocks = 3;
 const Place& place() { return own_place; }
 
 void block_barrier() { own_block->all.meet(own_place.threads); }
+
+bool any_in_block(bool yes) {
+  own_block->offered[own_place.thread].assign(1, yes ? 1 : 0);
+  block_barrier();
+  for (const auto& offer : own_block->offered) yes |= offer[0] != 0;
+  block_barrier();
+  return yes;
+}
 
 std::uint64_t vote_in_warp(bool yes) {
   const unsigned lanes = own_place.warp_size, first = own_place.thread / lanes * lanes;
@@ -106,7 +115,8 @@ void StandInRuntime::launch(Gpu::Kernel kernel, unsigned grid, unsigned block_si
                      grid - 1 - turn,
                      grid,
                      static_cast<unsigned>(m_device.warp_size),
-                     own_block->shared.data()};
+                     own_block->shared.data(),
+                     &own_block->team_shared};
         body(arguments);
       }
     });

@@ -82,9 +82,11 @@ class StandInRuntime final : public Gpu::Runtime {
 struct Place {
   unsigned thread, threads, block, blocks, warp_size;
   char* shared;
+  std::array<std::uint64_t, 96>* team_shared;
 };
 const Place& place();
 void block_barrier();
+bool any_in_block(bool yes);
 std::uint64_t vote_in_warp(bool yes);
 /// The `lanes` from number `first` call this. Each gets the words of lane `from`.
 void shuffle_in_lanes(std::uint32_t* words, std::size_t count, unsigned from, unsigned first,
@@ -114,15 +116,23 @@ struct StandInDevice {
   static unsigned block() { return place().block; }
   static unsigned blocks() { return place().blocks; }
   static unsigned warp_size() { return place().warp_size; }
+  static unsigned row() { return 0; }
+  static unsigned rows() { return 1; }
   static char* shared() { return place().shared; }
+  template <class T>
+  static T& team_shared() {
+    static_assert(sizeof(T) <= sizeof *place().team_shared);
+    return *reinterpret_cast<T*>(place().team_shared);
+  }
   static constexpr bool barrier_awaits_writes = true, has_large_shared = false;
   static void barrier() { block_barrier(); }
+  static bool barrier_with_any(bool yes) { return any_in_block(yes); }
   static void pause() { std::this_thread::yield(); }
   using Mask = std::uint64_t;
   static Mask active() { return 0; }
   static void reconverge(Mask /*callers*/) {}
   static std::uint64_t vote(bool yes) { return vote_in_warp(yes); }
-  static void lane_barrier() { vote_in_warp(false); }
+  static void lane_barrier(Mask /*callers*/ = 0) { vote_in_warp(false); }
   // ThreadSanitizer does not model fences. Updates of one variable order as much, and it sees them.
   static void device_fence() { ++fences; }
   static void system_fence() { ++fences, ++system_fences; }

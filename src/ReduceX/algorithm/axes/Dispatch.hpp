@@ -10,10 +10,8 @@
 namespace ReduceX::Impl::Along {
 
 /// On a space with no engine, each result gets one thread.
-template <class Problem, class F, class Reduction, class Results = typename Reduction::EachResult>
-struct EachAlone;
-template <class Problem, class F, class Reduction, std::size_t... R>
-struct EachAlone<Problem, F, Reduction, std::index_sequence<R...>> {
+template <class Problem, class F, class Reduction>
+struct EachAlone {
   Problem problem;
   F functor;
   Reduction reduction;
@@ -23,27 +21,20 @@ struct EachAlone<Problem, F, Reduction, std::index_sequence<R...>> {
     typename Reduction::Values values;
     typename Reduction::Totals totals;
     reduction.init(functor, values);
+    const auto add = [&](auto&... indices) {
+      typename Reduction::Kept kept;
+      typename Reduction::Terms terms;
+      reduction.call(functor, values, kept, terms, indices...),
+          reduction.add_to(totals, kept, terms);
+    };
     typename Problem::Reduced::Point along{};
     for (std::uint64_t r = 0; r < problem.reduced.length;
          ++r, problem.reduced.advance(along, {{1}}))
-      add(problem.indices(point, along), values, totals);
+      Impl::call_at(add, problem.indices(point, along));
     problem.store_values(reduction, functor, point, values);
     reduction.for_exact([&](auto i, const auto& part) {
       for (int c = 0; c < part.components(); ++c) problem.store(i, point, c, totals[i].sum[c]);
     });
-  }
-
-  template <std::size_t... A, class... Indices>
-  KOKKOS_FUNCTION void add(Leaves<std::index_sequence<A...>, Indices...> indices,
-                           typename Reduction::Values& values,
-                           typename Reduction::Totals& totals) const {
-    typename Reduction::Kept kept;
-    typename Reduction::Terms terms;
-    REDUCEX_IMPL_MAY_NARROW
-    functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
-    REDUCEX_IMPL_END_NARROW
-    reduction.close(values, kept, terms);
-    reduction.add_to(totals, kept, terms);
   }
 };
 
@@ -133,8 +124,7 @@ using ItemsOf = std::vector<typename ItemOf<Part>::type>;
 
 /// `ranks.merge(part, items, count, rounds)` replaces a part's ThreadSums or values by their joins
 /// over all ranks. If it `rounds`, a sum may become any that rounds alike. This takes the results
-/// in `box` from `corner` on. Both are in the results' order of axes, as the ranks' layouts may
-/// differ.
+/// in `box` from `corner` on. Both are in the results' order of axes, as ranks' layouts vary.
 template <class Bounds, class Space, class Problem, class F, class Reduction, class Ranks>
 void merge_box(const Call& call, const Space& space, const Problem& problem, const F& functor,
                const Reduction& reduction, const Ranks& ranks, const typename Problem::Kept& box,

@@ -2,7 +2,7 @@
 
 #include <ReduceX/algorithm/axes/gpu/Estimates.hpp>
 #include <ReduceX/algorithm/axes/gpu/LongKernel.hpp>
-#include <ReduceX/algorithm/axes/gpu/ShortKernels.hpp>
+#include <ReduceX/algorithm/axes/gpu/ShortKernel.hpp>
 
 namespace ReduceX::Impl::Along {
 
@@ -10,21 +10,25 @@ template <class Device, class Bounds, class F, class Problem, class Argument, cl
 void run_kernel(Gpu::Launcher& launcher, const Problem& problem, const Argument& argument,
                 const Reduction& reduction, const Doubts& doubts) {
   const auto kernel = [](auto body) {
-    return Device::template kernel_for<Bounds, decltype(body), Cut, Problem, Argument, Reduction>();
+    return Device::template kernel_for<Bounds, typename decltype(body)::type, Cut, Problem,
+                                       Argument, Reduction>();
   };
-  Gpu::Kernel for_held = nullptr;
+  Work work{nullptr,
+            kernel(Chosen<ShortKernel<Device, F, Reduction, Problem, false>>{}),
+            kernel(Chosen<LongKernel<Device, F, Reduction>>{}),
+            problem.kept.length,
+            problem.reduced.length,
+            problem.run,
+            reduction.digits(),
+            Gpu::words_in(reduction.value_bytes()),
+            Reduction::max_term_bytes,
+            doubts};
   if constexpr (has_lone_terms<Reduction>) {
     if (problem.targets[0].form == Form::rounded)
-      for_held = kernel(HoldingKernel<Device, F, Reduction>{});
+      work.for_held = kernel(Chosen<ShortKernel<Device, F, Reduction, Problem, true>>{});
   }
   Gpu::Grid grid{};
-  const Cut cut =
-      cut_work(launcher,
-               {for_held, kernel(ShortKernel<Device, F, Reduction>{}),
-                kernel(LongKernel<Device, F, Reduction>{}), problem.kept.length,
-                problem.reduced.length, problem.run, reduction.digits(),
-                Gpu::words_in(reduction.value_bytes()), Reduction::max_term_bytes, doubts},
-               grid);
+  const Cut cut = cut_work(launcher, work, grid);
   launcher.run(grid, {&cut, &problem, &argument, &reduction});
 }
 
@@ -58,7 +62,7 @@ void on_gpu(Gpu::Launcher launcher, const Problem& given, const F& functor,
           launcher,
           Estimated<Problem, Fixed>{problem, doubts,
                                     problem.targets[0].dense(flags, 1, {}, problem.kept)},
-          argument, Impl::Reduction<EstimatePart>(EstimatePart{}), {});
+          argument, Impl::Reduction<EstimatePart<F>>({}), {});
     }
   }
   Along::run_kernel<Device, Bounds, F>(launcher, problem, argument, reduction, doubts);

@@ -2,28 +2,24 @@
 
 // A host thread takes a *tile* of neighbouring sums at a time. It gathers a batch of terms for
 // each, in the order of memory, and hands each batch to a vector kernel. Sums that are one batch
-// are rounded from their Lists.
+// are rounded as segments.
 
 #include <ReduceX/algorithm/axes/Problem.hpp>
-#include <ReduceX/algorithm/axes/host/Lists.hpp>
 #include <ReduceX/algorithm/reduce/OnHost.hpp>
+#include <ReduceX/algorithm/segmented/OnHost.hpp>
 #include <ReduceX/reducer/ExactSum.hpp>
 
 namespace ReduceX::Impl::Along {
 
 /// One exact part's sums of a tile, by column and then by component.
-template <class Part, bool = Part::exact>
-struct TileSums {};
 template <class Part>
-struct TileSums<Part, true> {
+struct TileSums {
   using Fixed = typename Part::Fixed;
   std::vector<typename Fixed::Value> terms;
   std::vector<typename Fixed::Scalar> rounded;
   std::vector<FixedPoint<Fixed>> words, first_words;
   std::vector<Host::BatchSumOf<Fixed>> batches;  ///< One for each component, which all columns use.
 };
-template <class Part>
-using TileSumsOf = TileSums<Part>;
 
 template <class Problem, class F, class Reduction>
 class HostJob {
@@ -59,6 +55,7 @@ class HostJob {
     m_chunks.resize(std::clamp<std::uint64_t>(
         problem.kept.length * std::max<std::uint64_t>(length, 16) / least_share, 1,
         std::min(threads, m_grains)));
+    for (std::size_t s = 0; s <= m_columns * components; ++s) m_starts.push_back(s * m_pitch);
     for (Chunk& chunk : m_chunks) {
       chunk.values.resize(m_columns + 8), chunk.first_values.resize(m_columns + 8);
       reduction.for_exact([&](auto i, const auto& part) {
@@ -116,6 +113,8 @@ class HostJob {
 
  private:
   static constexpr std::uint64_t none = ~std::uint64_t{0}, long_run = 16;
+  /// A longer list is rounded faster by itself than in a lane of a vector.
+  static constexpr std::uint64_t longest_short_list = 48;
   // These were measured, and count terms.
   static constexpr std::uint64_t long_stretch = 8192, cached_terms = 1 << 20, most_gathered = 32768,
                                  longest_unshared = 1024, least_share = 2048;
@@ -130,7 +129,7 @@ class HostJob {
   /// A thread keeps its share of a tile that another has begun apart, as `first_...`.
   struct alignas(Host::slot_alignment) Chunk {
     std::vector<Values> values, first_values;
-    typename Reduction::template ForEachPart<TileSumsOf> sums;
+    typename Reduction::template ForExactParts<TileSums> sums;
     std::uint64_t first_tile = none, last_tile = none;
   };
 
@@ -205,8 +204,7 @@ class HostJob {
                           Values& values) REDUCEX_IMPL_INLINED {
       typename Reduction::Terms terms;
       auto indices = problem.indices(point, at);
-      Host::call_functor(m_functor, indices, m_reduction, typename Reduction::EachResult{}, values,
-                         kept, terms);
+      Host::call_functor(m_functor, indices, m_reduction, values, kept, terms);
       m_reduction.for_each_rest(
           kept, [&](auto i, const auto& part, int c, const auto& sum) REDUCEX_IMPL_INLINED {
             sum.add_to(chunk.sums[i].words[column * part.capacity + static_cast<std::size_t>(c)]);
@@ -272,10 +270,16 @@ class HostJob {
   void store(Chunk& chunk, const Tile& tile, std::size_t listed) const {
     m_reduction.for_exact([&](auto i, const auto& part) {
       using Fixed = typename Plain<decltype(part)>::Fixed;
-      if (auto& own = chunk.sums[i];
-          listed != 0 && m_problem.output(i, tile.first).form == Form::rounded)
-        Lists<Fixed>{own.terms.data(), {m_pitch}, static_cast<unsigned>(listed), own.rounded.data()}
-            .round(tile.columns * part.capacity);
+      if (listed == 0 || m_problem.output(i, tile.first).form != Form::rounded) return;
+      const Segmented::Segments where{tile.columns * part.capacity,
+                                      {m_starts.data(), true},
+                                      0,
+                                      m_starts.back(),
+                                      m_pitch - listed};
+      const Segmented::ArrayProblem<typename Fixed::Scalar, Fixed::of_products ? 2 : 1> lists{
+          {where, chunk.sums[i].rounded.data(), 1}, chunk.sums[i].terms.data(), 1};
+      Segmented::round_lists(lists, 0, where.count,
+                             where.count > 2 && listed <= longest_short_list);
     });
     Point point = tile.first;
     for (std::size_t column = 0; column < tile.columns; ++column, ++point.offset[0]) {
@@ -303,8 +307,9 @@ class HostJob {
   const Reduction& m_reduction;
   std::uint64_t m_across;  ///< The tiles along the fastest kept axis.
   std::size_t m_columns, m_batch, m_pitch;
-  std::uint64_t m_grain,
-      m_grains;  ///< Chunks end at multiples of the first, of tiles' reduced points.
+  /// Chunks end at multiples of the first, of tiles' reduced points.
+  std::uint64_t m_grain, m_grains;
+  std::vector<std::uint64_t> m_starts;  ///< Of the sums' terms.
   std::vector<Chunk> m_chunks;
 };
 

@@ -1,8 +1,7 @@
 #pragma once
 
 // A reduction along axes, as its engines see it. The *kept* axes and the *reduced* ones each make a
-// box, whose first dimension is the fastest in memory. There is a result for each point of the
-// first.
+// box, whose first dimension is the fastest in memory. Each point of the first has a result.
 
 #include <Kokkos_Core.hpp>
 #include <ReduceX/call/Domain.hpp>
@@ -30,6 +29,14 @@ struct Target {
     REDUCEX_IMPL_UNROLL
     for (int d = 0; d < Rank; ++d) offset += static_cast<std::int64_t>(point.offset[d]) * stride[d];
     return data + offset * static_cast<std::int64_t>(element_bytes);
+  }
+
+  /// For a kernel on `Space`, and still without strides.
+  template <class Space, class Memory>
+  static Target in(const void* data, std::size_t element_bytes, Form form) {
+    constexpr bool on_host = Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible,
+                   reached = Kokkos::SpaceAccessibility<Space, Memory>::accessible;
+    return {static_cast<char*>(const_cast<void*>(data)), element_bytes, form, on_host, reached, {}};
   }
 
   /// Elements side by side, in the order of the box's points.

@@ -40,7 +40,7 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
     const auto step = domain.point(threads);
     auto point = domain.point(first + thread);
     for (std::uint64_t flat = first + thread; flat < end; flat += threads) {
-      call(domain.arguments(point), bins);
+      Impl::call_at(functor, domain.arguments(point), bins[At<R>{}]...);
       domain.advance(point, step);
     }
 
@@ -51,17 +51,10 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
     }
   }
 
-  template <class One, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION static void for_words(const Team& team, One& bins,
-                                                    const Visit& visit) {
-    for (auto w = static_cast<std::uint64_t>(team.team_rank()); w < bins.impl_bins.size();
-         w += static_cast<std::uint64_t>(team.team_size()))
-      visit(w, bins.impl_bins.words[w]);
-  }
-
   template <class One>
   KOKKOS_FORCEINLINE_FUNCTION static void hand_in(const Team& team, One& own, const One& all) {
-    for_words(team, own, [&](auto w, auto word) { all.impl_add(w, word); });
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, own.impl_bins.size()),
+                         [&](std::uint64_t w) { all.impl_add(w, own.impl_bins.words[w]); });
   }
 
   template <class One>
@@ -71,15 +64,8 @@ struct BinKernel<Private, Space, Domain, F, Leaves<std::index_sequence<R...>, Ea
     bins.impl_bins.words = static_cast<Word*>(
         team.team_scratch(int{level})
             .get_shmem_aligned(bins.impl_bins.size() * sizeof(Word), sizeof(Word)));
-    for_words(team, bins, [](std::uint64_t /*w*/, Word& word) { word = One::impl_identity(); });
-  }
-
-  template <std::size_t... A, class... Indices>
-  KOKKOS_FORCEINLINE_FUNCTION void call(Leaves<std::index_sequence<A...>, Indices...> indices,
-                                        AllBins& bins) const {
-    REDUCEX_IMPL_MAY_NARROW
-    functor(indices[At<A>{}]..., bins[At<R>{}]...);
-    REDUCEX_IMPL_END_NARROW
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, bins.impl_bins.size()),
+                         [&](std::uint64_t w) { bins.impl_bins.words[w] = One::impl_identity(); });
   }
 };
 

@@ -26,15 +26,17 @@ struct BinResults<Reducers<Each...>> {
     return {BinStore<Each, Memory>(label, count, home)...};
   }
 
-  template <class Memory, class Policy, class F, class... Views>
+  template <class Policy, class F, class AllStores, std::size_t... I, class... Views>
   static void reduce(const std::string& label, const Policy& policy, const F& functor,
-                     const BinStore<Each, Memory>&... stores, const Views&... results) {
+                     const AllStores& stores, std::index_sequence<I...> /*each*/,
+                     const Views&... results) {
     static_assert(
         ((unsigned{Views::rank} == 1 &&
           std::is_same_v<typename Views::value_type, typename Bins<Each>::value_type>) &&
          ...),
         "ReduceX::BinnedReduction: the results must be a rank-1 View of the reducer's number type");
-    (Shape{1, {stores.count()}}.require_fit(Shape::of(results), {binned_function, label}, "bins"),
+    (Shape{1, {std::get<I>(stores).count()}}.require_fit(Shape::of(results),
+                                                         {binned_function, label}, "bins"),
      ...);
     const auto& space = policy.space();
     const ToolsScope tools(Seen::reduction, space, label, typeid(F).name());
@@ -44,11 +46,11 @@ struct BinResults<Reducers<Each...>> {
       tools.note_exact();
     const auto domain =
         PolicyTraits<Untuned<Policy>>::template domain<F>(policy, List<const Bins<Each>&...>{});
-    const Tuple<Bins<Each>...> common{{stores.start(space)}...};
+    const Tuple<Bins<Each>...> common{{std::get<I>(stores).start(space)}...};
     if (domain.length != 0 && !Impl::run_bin_kernel<true>(space, domain, functor, common))
       Impl::run_bin_kernel<false>(space, domain, functor, common);
-    (stores.check(space), ...);
-    (stores.finish(space, results), ...);
+    (std::get<I>(stores).check(space), ...);
+    (std::get<I>(stores).finish(space, results), ...);
   }
 };
 
@@ -87,12 +89,8 @@ class BinnedReduction {
       m_stores = Results::template allocate<Memory>(m_label, std::get<0>(m_stores).count(), home);
       m_home = home;
     }
-    std::apply(
-        [&](const auto&... stores) {
-          Results::template reduce<Memory, Policy, F, Views...>(m_label, policy, functor, stores...,
-                                                                results...);
-        },
-        m_stores);
+    Results::reduce(m_label, policy, functor, m_stores, std::index_sequence_for<Views...>{},
+                    results...);
   }
 
   /// The same over the indices from 0 to `count` - 1, on the bins' own execution space.

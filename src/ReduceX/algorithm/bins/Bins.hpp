@@ -160,12 +160,9 @@ class Bins<ExactSum<T, Space>> {
     if (value != 0) row(word / row_words).add_digit(static_cast<unsigned>(word % row_words), value);
   }
   KOKKOS_FUNCTION void impl_round(std::uint64_t bin, T& result) const {
-    for (int c = 0; c < Parts::count; ++c) {
-      Impl::FixedPoint<Fixed> sum;
-      sum.add_digits(reinterpret_cast<const std::int64_t*>(
-          row(bin * Parts::count + static_cast<unsigned>(c)).word));
-      Parts::set(result, c, sum.round());
-    }
+    const auto* words = reinterpret_cast<const std::int64_t*>(row(bin * Parts::count).word);
+    for (int c = 0; c < Parts::count; ++c, words += row_words)
+      Parts::set(result, c, Impl::DigitTotals<Fixed>{words}.round());
   }
   Impl::BinWords<std::uint64_t, Parts::count * row_words> impl_bins;
 

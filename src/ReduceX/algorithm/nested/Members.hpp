@@ -13,9 +13,9 @@ template <class Range>
 struct JoinedByKokkos {
   const Range& range;
 
-  template <class T, class Join>
-  KOKKOS_FORCEINLINE_FUNCTION T reduce(T value, const Join& join) const {
-    Impl::join_across(range, value, [](T& each) { each = {}; }, join);
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T reduce(T value) const {
+    Impl::join_across(range, value, [](T& each) { each = {}; }, Gpu::Add{});
     return value;
   }
 };
@@ -83,9 +83,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_across([[maybe_unused]] const Range& rang
     if (Impl::is_alone(range)) return output.store(c, own);
     using Words = FixedPoint<typename Sum::Fixed>;
     Words all = own.words();
-    Impl::join_across(
-        range, all, [](Words& each) { each.clear(); },
-        [](Words& each, const Words& more) { each.add(more); });
+    Impl::join_across(range, all, [](Words& each) { each.clear(); }, Gpu::Add{});
     output.store(c, all);
   } else {
 #ifndef REDUCEX_IMPL_HAS_GPU

@@ -32,9 +32,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto nested_part(Result& result) {
   }
 }
 
-template <class Range, class F, std::size_t... R, class... Parts>
+template <class Range, class F, class... Parts>
 KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor,
-                                            std::index_sequence<R...> /*each*/,
                                             const Parts&... parts) {
   using All = Reduction<Parts...>;
   require_stack_room<Tuple<typename All::Kept, typename All::Totals>>();
@@ -42,40 +41,36 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
   typename All::Values values;
 
   typename All::Kept kept;
-  Tuple<OwnSums<Parts>...> sums;
-  Tuple<typename OwnSums<Parts>::Stores...> stores;
-  Impl::start_own(reduction, sums, stores);
+  typename All::template ForExactParts<OwnStores> stores;
+  auto sums = Impl::own_sums(reduction, stores);
   reduction.init(functor, values);
 
   const auto call = [&](typename All::Terms& terms, auto... indices) REDUCEX_IMPL_INLINED {
-    REDUCEX_IMPL_MAY_NARROW
-    functor(indices..., reduction.open(At<R>{}, values, kept, terms)...);
-    REDUCEX_IMPL_END_NARROW
-    reduction.close(values, kept, terms);
+    reduction.call(functor, values, kept, terms, indices...);
   };
   const auto flat = Impl::flattened(range);
   constexpr bool is_simple = std::is_empty_v<typename All::Kept>;
   const auto length = static_cast<std::uint64_t>(flat.end) - static_cast<std::uint64_t>(flat.start);
   const auto add_all = [&](auto has_room) REDUCEX_IMPL_INLINED {
     constexpr unsigned batch = is_simple && All::max_term_bytes <= sizeof(double) ? 4 : 1;
-    Impl::for_own_terms<typename All::Terms, batch>(
-        range, call, [&](const auto& terms) REDUCEX_IMPL_INLINED {
-          Impl::for_each_own(reduction, sums,
-                             [&](auto i, const auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
-                               decltype(has_room)::value ? sum.list(part.bits(terms[i], c))
-                                                         : sum.add_term(part.bits(terms[i], c));
-                               if constexpr (Plain<decltype(part)>::accumulates) {
-                                 if (!Sums::of(kept[i], c).is_empty())
-                                   sum.add(Sums::of(kept[i], c));
-                               }
-                             });
-        });
+    const auto add = [&](const auto& terms) REDUCEX_IMPL_INLINED {
+      Impl::for_each_own(reduction, sums,
+                         [&](auto i, auto& part, int c, auto& sum) REDUCEX_IMPL_INLINED {
+                           const auto term = part.bits(terms[i], c);
+                           decltype(has_room)::value ? sum.list(term) : sum.add_term(term);
+                           if constexpr (Plain<decltype(part)>::accumulates) {
+                             if (!Sums::of(kept[i], c).is_empty()) sum.add(Sums::of(kept[i], c));
+                           }
+                         });
+    };
+    Impl::for_own_terms<typename All::Terms, batch>(range, call, add);
   };
   // With no check for a full list, a host's loop can be vectorised.
   using MayList = std::bool_constant<is_simple && is_host_range<Plain<decltype(flat)>>>;
-  std::uint64_t room = ~std::uint64_t{0};
-  ((room = OwnSums<Parts>::room < room ? OwnSums<Parts>::room : room), ...);
-  MayList::value&& length <= room ? add_all(MayList{}) : add_all(std::false_type{});
+  bool fits = MayList::value;
+  reduction.for_exact(
+      [&](auto i, const auto& /*part*/) { fits &= length <= stores[i].store->capacity; });
+  fits ? add_all(MayList{}) : add_all(std::false_type{});
 
   reduction.for_exact([](auto /*i*/, const auto& part) {
     constexpr int count = Plain<decltype(part)>::capacity;
@@ -93,18 +88,19 @@ KOKKOS_FORCEINLINE_FUNCTION void run_nested(const Range& range, const F& functor
                          REDUCEX_IMPL_INLINED { Impl::store_across(flat, sum, part.output, c); });
 }
 
+template <class F, class Result>
+using OfferOf = typename PartMaker<F, List<>, Plain<Result>>::Offered;
+
 template <class Range, class F, std::size_t... R, class... Results>
 KOKKOS_FORCEINLINE_FUNCTION void reduce_nested(const Range& range, const F& functor,
-                                               std::index_sequence<R...> each,
+                                               std::index_sequence<R...> /*each*/,
                                                Results&&... results) {
   using Call = Signature<F, decltype(Impl::indices_of(range)), std::index_sequence<R...>,
-                         typename PartMaker<F, List<>, Plain<Results>>::Offered...>;
+                         OfferOf<F, Results>...>;
   if constexpr (Call::is_valid_call) {
     Impl::run_nested(
-        range, functor, each,
-        Impl::nested_part<F, typename Call::template Argument<
-                                 R, typename PartMaker<F, List<>, Plain<Results>>::Offered>>(
-            results)...);
+        range, functor,
+        Impl::nested_part<F, typename Call::template Argument<R, OfferOf<F, Results>>>(results)...);
   }
 }
 

@@ -6,23 +6,19 @@
 
 namespace ReduceX::Impl {
 
-/// A thread's sums of an exact part, and their stores, which are a variable apart.
-template <class Part, bool = Part::exact>
-struct OwnSums {
-  using Stores = Nothing;
-  static constexpr std::uint64_t room = ~std::uint64_t{0};
-};
+/// The stores of an exact part's sums. They are a variable apart from those, which stay in
+/// registers.
 template <class Part>
-struct OwnSums<Part, true> {
+struct OwnStores {
   using Fixed = typename Part::Fixed;
   using Store =
       TermStore<Fixed, OwnForm::long_list / Part::capacity / (Fixed::of_products ? 2 : 1)>;
-  using Sum = ThreadSum<Fixed, Store*>;
-  static constexpr std::uint64_t room = Store::capacity;
-  struct Stores {
-    Store store[Part::capacity];
-  };
-  Sum sum[Part::capacity];
+  Store store[Part::capacity];
+};
+
+template <class Part>
+struct OwnSums {
+  ThreadSum<typename Part::Fixed, typename OwnStores<Part>::Store*> sum[Part::capacity];
 };
 
 inline constexpr int most_unrolled = 6;
@@ -40,11 +36,6 @@ REDUCEX_IMPL_FORCEINLINE void for_components(const Visit& visit) {
   }
 }
 
-template <class Part>
-using OwnSumsOf = OwnSums<Part>;
-template <class Part>
-using OwnStoresOf = typename OwnSums<Part>::Stores;
-
 /// Calls `visit(At<i>{}, part, c, sum)` for each of the `sums`, which has an OwnSums for each part.
 REDUCEX_IMPL_ANY_VISITOR
 template <class Reduction, class Sums, class Visit>
@@ -56,12 +47,14 @@ REDUCEX_IMPL_FORCEINLINE void for_each_own(const Reduction& reduction, Sums& sum
   });
 }
 
-/// Makes them zero, and gives them their stores.
-template <class Reduction, class Sums, class Stores>
-REDUCEX_IMPL_FORCEINLINE void start_own(const Reduction& reduction, Sums& sums, Stores& stores) {
+/// Sums of zero, in these OwnStores.
+template <class Reduction, class Stores>
+REDUCEX_IMPL_FORCEINLINE auto own_sums(const Reduction& reduction, Stores& stores) {
+  typename Reduction::template ForExactParts<OwnSums> sums;
   Impl::for_each_own(reduction, sums,
                      [&](auto i, const auto& /*part*/, int c, auto& sum)
                          REDUCEX_IMPL_INLINED { sum = Plain<decltype(sum)>(&stores[i].store[c]); });
+  return sums;
 }
 
 }  // namespace ReduceX::Impl

@@ -85,9 +85,7 @@ struct KokkosReducer {
 
   KOKKOS_FUNCTION value_type& reference() const { return *result; }
   KOKKOS_FUNCTION result_view_type view() const { return result_view_type(result); }
-  KOKKOS_FUNCTION bool references_scalar() const {
-    return std::is_same_v<Space, Kokkos::HostSpace>;
-  }
+  KOKKOS_FUNCTION bool references_scalar() const { return has_totals; }
 };
 
 template <class F>
@@ -100,12 +98,11 @@ template <class Leading>
 using Passed = std::conditional_t<std::is_arithmetic_v<Plain<Leading>>, Plain<Leading>, Leading>;
 
 /// The functor that Kokkos is given.
-template <class F, class Reduction, class Sink, class Value, class Leading,
-          class Results = typename Reduction::EachResult>
+template <class F, class Reduction, class Sink, class Value, class Leading>
 struct KokkosFunctor;
 
-template <class F, class Reduction, class Sink, class Value, class... Leading, std::size_t... R>
-struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_sequence<R...>> {
+template <class F, class Reduction, class Sink, class Value, class... Leading>
+struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>> {
   using value_type = Value;
 
   F functor;
@@ -116,10 +113,7 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
     require_stack_room<Tuple<typename Reduction::Kept, Plain<decltype(value.totals())>>>();
     typename Reduction::Kept kept;
     typename Reduction::Terms terms[1];
-    REDUCEX_IMPL_MAY_NARROW
-    functor(leading..., reduction.open(At<R>{}, value.values, kept, terms[0])...);
-    REDUCEX_IMPL_END_NARROW
-    reduction.close(value.values, kept, terms[0]);
+    reduction.call(functor, value.values, kept, terms[0], leading...);
     constexpr bool is_team = !(std::is_arithmetic_v<Plain<Leading>> || ...);
     if constexpr (!std::is_same_v<Sink, ValueSink>) {
       sink.add(reduction, kept, terms, leading...);
@@ -150,7 +144,7 @@ struct KokkosFunctor<F, Reduction, Sink, Value, List<Leading...>, std::index_seq
   }
 };
 
-/// Leaves the reducer's value at `result`, which is in `Space`. Waits if that is the host's.
+/// Leaves the reducer's value at `result`, which is in `Space`. With a ValueSink, it waits.
 template <class Space, class Policy, class F, class Reduction, class Sink>
 void run_kokkos_kernel(const Policy& policy, const F& functor, const Reduction& reduction,
                        const Sink& sink, void* result) {
@@ -171,23 +165,18 @@ void run_kokkos_kernel(const Policy& policy, const F& functor, const Reduction& 
 template <class Policy, class F, class Reduction>
 void reduce_in_kokkos(const Policy& policy, const F& functor, const Reduction& reduction) {
   using Value = typename KokkosReducer<Kokkos::HostSpace, F, Reduction, ValueSink>::value_type;
+  const auto run = [&](auto memory, Value* value) {
+    Impl::run_kokkos_kernel<decltype(memory)>(policy, functor, reduction, ValueSink{}, value);
+    Impl::store_results<false>(reduction, *value);
+  };
 #ifdef REDUCEX_IMPL_HAS_GPU
   // Where its kernel can store the result, Kokkos does not wait a second time.
   if constexpr (SpaceTraits<typename Policy::execution_space>::is_gpu &&
-                sizeof(Value) <= Gpu::VendorDevice::coherent_bytes) {
-    const auto value = make_beacon<Value, true>();
-    Impl::run_kokkos_kernel<Kokkos::SharedHostPinnedSpace>(policy, functor, reduction, ValueSink{},
-                                                           value.get());
-    policy.space().fence();
-    Impl::store_results<false>(reduction, *value);
-  } else
+                sizeof(Value) <= Gpu::VendorDevice::coherent_bytes)
+    run(Kokkos::SharedHostPinnedSpace(), make_beacon<Value, true>().get());
+  else
 #endif
-  {
-    Host::Scratch scratch(sizeof(Value));
-    auto* const value = new (scratch.data()) Value;
-    Impl::run_kokkos_kernel<Kokkos::HostSpace>(policy, functor, reduction, ValueSink{}, value);
-    Impl::store_results<false>(reduction, *value);
-  }
+    run(Kokkos::HostSpace(), new (Host::Scratch(sizeof(Value)).data()) Value);
 }
 
 /// An ordinary array, which Kokkos reduces by itself. From version 4 on, it takes no pointer.

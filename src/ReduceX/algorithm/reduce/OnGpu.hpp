@@ -96,10 +96,8 @@ struct WarpFirst {
         if (Device::is_whole_warp() && Device::vote(Term::is_special(term[0])) == 0 &&
             Device::count_votes(Device::vote(!Term::is_zero(term[0]))) > 4) {
           const auto all_but_last = Lanes<Device>{0, Device::warp_size() - 1, 0}.mask();
-          const auto total = Gpu::sum_runs<Device>(
-              all_but_last,
-              FewDoubles<3>{
-                  {Strict::of(Impl::exactly<double>(bit_cast<typename Fixed::Scalar>(term[0])))}});
+          const auto total =
+              Gpu::sum_runs<Device>(all_but_last, FewDoubles<3>{{as_double(term[0])}});
           for (const Strict level : total.level) row.add(piece_of<Fixed>(level.bits()));
           return;
         }

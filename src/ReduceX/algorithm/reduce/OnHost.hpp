@@ -33,8 +33,6 @@ struct BatchBuffer
     return static_cast<std::size_t>(c) * batch_step<Part>(part.components());
   }
 };
-template <class Part>
-using BatchBufferOf = std::conditional_t<Part::exact, BatchBuffer<Part>, Nothing>;
 
 /// A functor whose one component gets a[i] * b[i] from index i may say so, and is then not called.
 /// It returns null pointers where that does not hold.
@@ -42,12 +40,12 @@ template <class F>
 using FactorArraysCall = decltype(std::declval<const F&>().impl_factor_arrays());
 
 /// The one place where a host reduction over a range calls the user's functor.
-template <class F, std::size_t... A, class... Indices, class Reduction, std::size_t... R>
+template <class F, std::size_t... A, class... Indices, std::size_t... R, class... Parts,
+          class Values, class Kept, class Terms>
 REDUCEX_IMPL_INLINED inline void call_functor(
     const F& functor, Leaves<std::index_sequence<A...>, Indices...>& indices,
-    const Reduction& reduction, std::index_sequence<R...> /*results*/,
-    typename Reduction::Values& values, typename Reduction::Kept& kept,
-    typename Reduction::Terms& terms) {
+    const ReductionOf<std::index_sequence<R...>, Parts...>& reduction, Values& values, Kept& kept,
+    Terms& terms) {
   REDUCEX_IMPL_MAY_NARROW
   functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
   REDUCEX_IMPL_END_NARROW
@@ -109,7 +107,7 @@ class Job {
  private:
   using Values = typename Reduction::Values;
   using Kept = Local<typename Reduction::Kept>;
-  using Buffers = Local<typename Reduction::template ForEachPart<BatchBufferOf>>;
+  using Buffers = Local<typename Reduction::template ForExactParts<BatchBuffer>>;
   static constexpr std::size_t sum_bytes =
       round_up(sizeof(ProductBatchSum<double>), slot_alignment);
 
@@ -158,8 +156,7 @@ class Job {
       count -= length;
       Host::walk(domain, point, length, [&](std::size_t k, auto indices) REDUCEX_IMPL_INLINED {
         typename Reduction::Terms terms;
-        Host::call_functor(functor, indices, reduction, typename Reduction::EachResult{}, values,
-                           kept, terms);
+        Host::call_functor(functor, indices, reduction, values, kept, terms);
         if constexpr (Reduction::only_extremes) std::swap(values, other);
         reduction.for_each_rest(kept,
                                 [&](auto /*i*/, const auto& part, int c, const auto& sum)

@@ -16,8 +16,7 @@ void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, con
     if (!Impl::is_alone(range)) {
       const auto& team = Impl::team_of(range);
       auto sums = HostTeam<Plain<decltype(team)>>{team}.scan(
-          Scan::sum_stretch<T>(domain, functor, 0, domain.length),
-          [](Exact<T>& all, const Exact<T>& more) { all.add(more); });
+          Scan::sum_stretch<T>(domain, functor, 0, domain.length));
       Scan::scan_stretch<T>(domain, functor, 0, domain.length, false, sums.before, Output<void>{});
       team.team_barrier();
       return total.store(0, sums.all);

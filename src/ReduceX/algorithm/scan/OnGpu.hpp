@@ -34,9 +34,8 @@ int choose_threads(const Gpu::Launcher& launcher, const Gpu::KernelProperties& k
   const int wanted = launcher.hints.block_size.value();
   if (largest == 0 ||
       (launcher.request().hints.block_size && (wanted % warp != 0 || wanted > largest))) {
-    launcher.refuse("BlockSize is " + std::to_string(wanted) +
-                    "; allowed for this scan are multiples of " + std::to_string(warp) + " up to " +
-                    std::to_string(largest));
+    launcher.refuse("BlockSize is ", wanted, "; allowed for this scan are multiples of ", warp,
+                    " up to ", largest);
   }
   return std::clamp(wanted / warp * warp, warp, largest);
 }
@@ -73,11 +72,7 @@ void on_gpu(Gpu::Launcher launcher, const Domain& domain, const F& functor, bool
   Board board{};
   board.tiles =
       std::max<std::uint64_t>(1, (domain.length + grid.threads * run - 1) / (grid.threads * run));
-  using Form = OccupancyRule::Form;
-  if (const Form form = launcher.hints.occupancy->impl_rule().form;
-      form != Form::blocks && form != Form::custom)
-    launcher.launch.grid =
-        static_cast<std::int64_t>(grid.blocks = std::min(grid.blocks, board.tiles));
+  launcher.use_at_most(grid, board.tiles);
 
   const bool waits = !Device::template holds<typename Total::Space> && total.data() != nullptr;
   TotalPlace place{total.data(), nullptr, !total.is_rounded(), nullptr};

@@ -2,33 +2,21 @@
 
 // How a scan calls a functor, and the short sum in which a GPU first tries its terms.
 
+#include <ReduceX/call/Domain.hpp>
 #include <ReduceX/number/Exactly.hpp>
 #include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl::Scan {
 
 /// The only place where a scan over a range calls the user's functor. Returns what that leaves.
-template <class T, class F, std::size_t... A, class... Indices>
-REDUCEX_IMPL_FORCEINLINE T call(const F& functor,
-                                Leaves<std::index_sequence<A...>, Indices...> indices, T sum,
-                                bool final) {
-  REDUCEX_IMPL_MAY_NARROW
-  functor(indices[At<A>{}]..., sum, final);
-  REDUCEX_IMPL_END_NARROW
+template <class T, class F, class Indices>
+REDUCEX_IMPL_FORCEINLINE T call(const F& functor, const Indices& indices, T sum, bool final) {
+  Impl::call_at(functor, indices, sum, final);
   return sum;
 }
 
 /// Two doubles hold a sum whose bits span about 106 places, and are spoilt by any other.
 using DoubleDouble = FewDoubles<2>;
-
-template <class T>
-REDUCEX_IMPL_FORCEINLINE Strict widened(T term) {
-  return Strict::of(Impl::exactly<double>(term));
-}
-template <int Levels, class T>
-REDUCEX_IMPL_FORCEINLINE void add_term(FewDoubles<Levels>& sum, T term) {
-  sum.join(FewDoubles<1>{{Scan::widened(term)}});
-}
 
 /// Like `sum.try_round(result)`, but with no branch, and meaningless if the sum is spoilt.
 template <class T>
@@ -37,29 +25,12 @@ REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const DoubleDouble& sum, T& result)
   result = static_cast<T>(near.value);
   if constexpr (std::is_same_v<T, float>) {
     // Rounding twice is harmless among the normal floats, unless the first time made a tie.
-    constexpr unsigned spare = Binary64::precision - FloatFormat<T>::precision,
-                       most = FloatFormat<T>::special_exponent / 2;
+    constexpr unsigned spare = Binary64::precision - FloatFormat<T>::precision;
     const bool is_tie = static_cast<std::uint32_t>(near.bits()) << (32 - spare) == 1U << 31;
-    const bool is_normal =
-        Binary64::exponent(near.bits()) - (Binary64::special_exponent / 2 - most + 1) <
-        2 * most - 1;
-    return (is_normal || near.is_zero()) && (!is_tie || sum.level[1].is_zero());
+    return (is_normal_float(near.bits()) || near.is_zero()) && (!is_tie || sum.level[1].is_zero());
   } else {
     return true;
   }
-}
-
-struct JoinDoubles {
-  template <int Levels>
-  REDUCEX_IMPL_FORCEINLINE void operator()(FewDoubles<Levels>& sum,
-                                           const FewDoubles<Levels>& more) const {
-    sum.join(more);
-  }
-};
-
-/// Moves all that it can to the first double, so that the second does not grow along a scan.
-REDUCEX_IMPL_FORCEINLINE void tidy(DoubleDouble& sum) {
-  sum.level[1] = two_sum(sum.level[0], sum.level[1]);
 }
 
 template <class T>

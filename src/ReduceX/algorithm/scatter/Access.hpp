@@ -27,13 +27,9 @@ struct Found {
     const bool are_enough = given + (row != 0 ? 1 : 0) == rank;
     if (!REDUCEX_IMPL_UNLIKELY(!is_inside || !are_enough || (row != 0 && row != length)))
       return true;
-    cells.faults().note(!are_enough ? Fault::wrong_indices
-                        : is_inside ? Fault::wrong_row
-                                    : Fault::index_out_of_range,
-                        !are_enough ? given
-                        : is_inside ? length
-                                    : stray,
-                        row);
+    const Fault other = is_inside ? Fault::wrong_row : Fault::index_out_of_range;
+    const std::uint64_t index = is_inside ? length : stray;
+    cells.faults().note(are_enough ? other : Fault::wrong_indices, are_enough ? index : given, row);
     return false;
   }
 };
@@ -172,22 +168,16 @@ struct ScatterAccess {
     constexpr unsigned given = sizeof...(Indices), next = given % Shape::max_rank;
     static_assert(given <= Shape::max_rank, "ReduceX::ExactScatter: too many indices");
     const std::uint64_t each[] = {Impl::as_index(indices)..., 0};
-    bool inside = true;
-    std::uint64_t number = 0, stray = 0;
+    const Shape& shape = impl_shape;
+    Found found{true, 0, 0, given, shape.rank, shape.extent[next], shape.stride[next]};
     REDUCEX_IMPL_UNROLL
     for (unsigned d = 0; d != given; ++d) {
-      if (inside) stray = each[d];
-      inside &= each[d] < impl_shape.extent[d];
-      number =
-          ToSum ? number + each[d] * impl_shape.stride[d] : number * impl_shape.extent[d] + each[d];
+      if (found.is_inside) found.stray = each[d];
+      found.is_inside &= each[d] < shape.extent[d];
+      found.number = ToSum ? found.number + each[d] * shape.stride[d]
+                           : found.number * shape.extent[d] + each[d];
     }
-    return {inside,
-            number,
-            stray,
-            given,
-            impl_shape.rank,
-            impl_shape.extent[next],
-            impl_shape.stride[next]};
+    return found;
   }
 };
 

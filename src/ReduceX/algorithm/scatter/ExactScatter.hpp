@@ -52,9 +52,10 @@ class ExactScatter {
   template <class Properties, class... Arguments,
             std::enable_if_t<Impl::is_view_alloc<Properties>, int> = 0>
   explicit ExactScatter(const Properties& properties, const Arguments&... arguments)
-      : ExactScatter(Impl::form_of_extents<Space>(among<std::string>(properties).value_or(""),
-                                                  every_cell, arguments...),
-                     among<execution_space>(properties).value_or(execution_space())) {}
+      : ExactScatter(
+            Impl::form_of_extents<Space>(Impl::property_among<std::string>(properties).value_or(""),
+                                         every_cell, arguments...),
+            Impl::property_among<execution_space>(properties).value_or(execution_space())) {}
 
   /// A cell for each element of `view`. Only its label, extents, layout and device are used.
   template <class View, class... Option, IfView<View> = 0>
@@ -283,13 +284,6 @@ class ExactScatter {
       cells().faults().inherit(source.cells().faults());
   }
 
-  template <class Wanted, class... Arguments>
-  static std::optional<Wanted> among(const Arguments&... arguments) {
-    std::optional<Wanted> found;
-    (Impl::find_property(arguments, found), ...);
-    return found;
-  }
-
   template <class Instance>
   bool is_at(const Instance& space) const {
     return !is_allocated() || Home::of_instance(space).device() == impl_store().home().device();
@@ -300,15 +294,13 @@ class ExactScatter {
   void serve([[maybe_unused]] const Instance& space, const char* function,
              [[maybe_unused]] const Work& work) const {
     if constexpr (!Kokkos::SpaceAccessibility<Instance, memory_space>::accessible) {
-      Impl::refuse(caller(function).name(), std::string("the instance is of ") + Instance::name() +
-                                                ", which cannot access cells in " +
-                                                memory_space::name() + " memory");
+      Impl::refuse(caller(function).name(), "the instance is of ", Instance::name(),
+                   ", which cannot access cells in ", memory_space::name(), " memory");
     } else if (!is_at(space)) {
-      Impl::refuse(
-          caller(function).name(),
-          "the instance is on device " + std::to_string(Home::of_instance(space).device()) +
-              ", and the cells are on device " + std::to_string(impl_store().home().device()) +
-              "; make the scatter from a View of the instance's device");
+      Impl::refuse(caller(function).name(), "the instance is on device ",
+                   Home::of_instance(space).device(), ", and the cells are on device ",
+                   impl_store().home().device(),
+                   "; make the scatter from a View of the instance's device");
     } else if (is_allocated()) {
       std::optional<Impl::ToolsScope> tools;
       if (IsSeen) tools.emplace(Impl::Seen::loop, space, function);
@@ -362,7 +354,7 @@ class ExactScatter {
 
   template <class... Arguments>
   void reshape(const char* function, bool keeps, const Arguments&... arguments) {
-    const auto given = among<execution_space>(arguments...);
+    const auto given = Impl::property_among<execution_space>(arguments...);
     const execution_space space = given ? *given : fenced();
     const Impl::CellForm& old = impl_store().form();
     const Impl::CellForm form =

@@ -29,6 +29,15 @@ KOKKOS_FORCEINLINE_FUNCTION Word peek(const Word& word) {
   return *static_cast<const volatile Word*>(&word);
 }
 
+/// Spares nvcc the code for an atomic in any other kind of memory.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* in_global(T* address) {
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 /// The set of faults that have happened, with the first example of each.
 struct FaultNotes {
   /// Set in `kinds` from when a drain has met a fault until the host has thrown that.
@@ -54,9 +63,9 @@ struct FaultNotes {
     }
   }
 
-  __attribute__((cold)) REDUCEX_IMPL_OUT_OF_LINE void note(Fault fault, std::uint64_t index = 0,
-                                                           double value = 0) {
-    if ((Kokkos::atomic_fetch_or(&kinds, bit(fault)) & bit(fault)) == 0)
+  __attribute__((cold)) REDUCEX_IMPL_CALL_ON_HOST void note(Fault fault, std::uint64_t index = 0,
+                                                            double value = 0) {
+    if ((Kokkos::atomic_fetch_or(Impl::in_global(&kinds), bit(fault)) & bit(fault)) == 0)
       example[static_cast<int>(fault)] = {index, value};
   }
 };

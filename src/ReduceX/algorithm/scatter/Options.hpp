@@ -37,8 +37,7 @@ CellForm read_form(const char* function, CellForm form, bool is_new,
   static_assert(extents <= Shape::max_rank, "ReduceX::ExactScatter: too many extents");
   if (is_new) form.shape.rank = extents;
   if (int{extents} > static_cast<int>(form.shape.rank))
-    refuse(function, std::to_string(extents) + " extents were given, but the scatter's rank is " +
-                         std::to_string(form.shape.rank));
+    refuse(function, extents, " extents were given, but the scatter's rank is ", form.shape.rank);
 
   unsigned given = 0;
   bool has_count = false;
@@ -49,7 +48,7 @@ CellForm read_form(const char* function, CellForm form, bool is_new,
     } else if constexpr (is_extent<Argument>) {
       form.shape.extent[given++] = Impl::as_index(argument);
       if (form.shape.extent[given - 1] >> 63 != 0)
-        refuse(function, "extent " + std::to_string(given - 1) + " is negative");
+        refuse(function, "extent ", given - 1, " is negative");
     }
   };
   (take(arguments), ...);

@@ -71,8 +71,7 @@ struct Shape {
                               : size() == other.size();
   }
   void require_fit(const Shape& other, const Caller& caller, const char* noun) const {
-    if (!fits(other))
-      refuse(caller.name(), other.text() + " values do not fit " + text() + " " + noun);
+    if (!fits(other)) refuse(caller.name(), other.text(), " values do not fit ", text(), " ", noun);
   }
 
   std::uint64_t size() const {

@@ -34,8 +34,8 @@ void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Probl
     if constexpr (!has_terms)
       set_ends(segments, rules,
                Segmented::ends_on_gpu<Device, Bounds>(Device::launcher(space, caller), segments));
-    if (const auto misfit = Segmented::on_gpu<Device, Bounds, Problem>(
-            Device::launcher(space, caller), problem, block_size))
+    if (const auto misfit =
+            Segmented::on_gpu<Device, Bounds>(Device::launcher(space, caller), problem, block_size))
       refuse_offsets(segments, rules, *misfit);
   } else if constexpr (SpaceTraits<Space>::has_engine) {
     check(segments.offsets, Host::Workers::of(space));

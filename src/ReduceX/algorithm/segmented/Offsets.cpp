@@ -14,11 +14,11 @@ std::string offset_is(const OffsetRules& rules, std::uint64_t place, std::uint64
 
 void check_sign(const OffsetRules& rules, std::uint64_t place, std::uint64_t value) {
   if (value > rules.largest)
-    refuse(segmented_name, "an offset is negative: " + offset_is(rules, place, value));
+    refuse(segmented_name, "an offset is negative: ", offset_is(rules, place, value));
 }
 
 [[noreturn]] void refuse_decrease(const std::string& earlier, const std::string& later) {
-  refuse(segmented_name, "the offsets decrease: " + earlier + ", and " + later);
+  refuse(segmented_name, "the offsets decrease: ", earlier, ", and ", later);
 }
 
 }  // namespace
@@ -30,8 +30,8 @@ void refuse_offsets(const Segments& segments, const OffsetRules& rules, const Mi
   if (from > to) refuse_decrease(offset_is(rules, s, from), offset_is(rules, s + 1, to));
   if (!rules.has_terms)
     refuse_decrease(offset_is(rules, s + 1, to), offset_is(rules, segments.count, segments.end));
-  refuse(segmented_name, "the offsets pass the end: " + offset_is(rules, s + 1, to) +
-                             ", and there are " + std::to_string(segments.end) + " terms");
+  refuse(segmented_name, "the offsets pass the end: ", offset_is(rules, s + 1, to),
+         ", and there are ", segments.end, " terms");
 }
 
 void set_ends(Segments& segments, const OffsetRules& rules, const Ends& ends) {
@@ -41,8 +41,8 @@ void set_ends(Segments& segments, const OffsetRules& rules, const Ends& ends) {
     refuse_decrease(offset_is(rules, 0, ends.first), offset_is(rules, segments.count, ends.last));
   constexpr std::uint64_t most_terms = std::uint64_t{1} << 40;
   if (ends.last - ends.first > most_terms)
-    refuse(segmented_name,
-           offset_is(rules, segments.count, ends.last) + "; allowed are up to 2^40 terms");
+    refuse(segmented_name, offset_is(rules, segments.count, ends.last),
+           "; allowed are up to 2^40 terms");
   segments.first = ends.first;
   segments.end = ends.last;
 }

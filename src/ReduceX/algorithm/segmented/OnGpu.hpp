@@ -43,12 +43,10 @@ inline Backlog make_backlog(Gpu::Launcher& launcher, const Segments& segments,
 
 /// `threads` is a multiple of the warp size, and `Bounds` are the kernels' launch bounds. A checked
 /// problem is waited for. Its first misfit is returned, and then only some sums have been stored.
-/// The second kernel needs no estimate, so problems that differ only in that share it, as a `Base`.
-template <class Device, class Bounds, class Base, class Problem>
+template <class Device, class Bounds, class Problem>
 std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, unsigned threads) {
-  static_assert(std::is_base_of_v<Base, Problem> && sizeof(Base) == sizeof(Problem));
   using Argument = Gpu::FunctorArgument<Problem>;
-  using Finisher = BacklogKernel<Device, Base>;
+  using Finisher = BacklogKernel<Device, Problem>;
   const Gpu::DeviceProperties& device = launcher.context().properties();
   const Segments segments = problem.segments();
   const unsigned log_lanes = choose_log_lanes(segments, device.warp_size);
@@ -68,8 +66,7 @@ std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, uns
     launcher.end();
     return std::nullopt;
   }
-  const Gpu::Kernel finisher =
-      Device::template kernel_for<Bounds, Finisher, Gpu::FunctorArgument<Base>, Backlog>();
+  const Gpu::Kernel finisher = Device::template kernel_for<Bounds, Finisher, Argument, Backlog>();
   const int resident =
       device.multiprocessors * launcher.context().blocks_per_multiprocessor(
                                    finisher, static_cast<int>(threads), Finisher::shared_bytes);
@@ -87,20 +84,18 @@ std::optional<Misfit> on_gpu(Gpu::Launcher launcher, const Problem& problem, uns
 
 template <class Device>
 struct EndsKernel {
-  REDUCEX_IMPL_DEVICE static void run(const Segments& segments, std::uint64_t* const& outbox,
-                                      const std::uint32_t& stamp) {
-    Gpu::send<Device>(outbox, stamp, Ends{segments.offsets[0], segments.offsets[segments.count]});
+  using Outbox = Gpu::StampedWords<Device, true>;
+  REDUCEX_IMPL_DEVICE static void run(const Segments& segments, const Outbox& outbox) {
+    Gpu::store_value(outbox, 0, Ends{segments.offsets[0], segments.offsets[segments.count]});
   }
 };
 
 template <class Device, class Bounds>
 Ends ends_on_gpu(Gpu::Launcher launcher, const Segments& segments) {
-  std::uint64_t* const outbox = launcher.open_outbox(Gpu::Packed<Ends>::count);
-  const std::uint32_t stamp = launcher.stamp();
-  launcher.run({Device::template kernel_for<Bounds, EndsKernel<Device>, Segments, std::uint64_t*,
-                                            std::uint32_t>(),
-                1, 1},
-               {&segments, static_cast<const void*>(&outbox), &stamp});
+  using Outbox = typename EndsKernel<Device>::Outbox;
+  const Outbox outbox{launcher.open_outbox(Gpu::Packed<Ends>::count), launcher.stamp()};
+  const auto kernel = Device::template kernel_for<Bounds, EndsKernel<Device>, Segments, Outbox>();
+  launcher.run({kernel, 1, 1}, {&segments, &outbox});
   launcher.submit(/*ends_with_outbox=*/true);
   const auto ends = Gpu::receive<Ends>(launcher);
   launcher.end();

@@ -12,6 +12,33 @@
 namespace ReduceX::Impl::Segmented {
 
 template <class Problem>
+std::size_t settle_array(const Problem& array, std::uint64_t first, std::size_t count,
+                         std::uint64_t* left, Host::InstructionSet set) {
+  const Host::DefaultArithmetic arithmetic;
+  return REDUCEX_IMPL_KERNEL(set, settle_in_lanes, Problem)(array, first, count, left);
+}
+
+/// Stores the sums of `count` segments of neighbouring terms, each of which HostForm::round_list
+/// can take. If they are `short_lists`, a vector first tries one in each lane.
+template <class T, int Degree>
+void round_lists(const ArrayProblem<T, Degree>& array, std::uint64_t first, std::uint64_t count,
+                 bool short_lists, Host::InstructionSet set = Host::best_instruction_set()) {
+  using Fixed = FixedFormat<T, Degree>;
+  std::uint64_t left[128];
+  for (const std::uint64_t end = first + count; first < end; first += std::size(left)) {
+    std::size_t some = std::min<std::size_t>(end - first, std::size(left));
+    short_lists ? void(some = Segmented::settle_array(array, first, some, left, set))
+                : std::iota(left, left + some, first);
+    std::for_each_n(left, some, [&](std::uint64_t s) {
+      const auto* const list = reinterpret_cast<const typename Fixed::Term*>(
+          array.terms + (array.where.offsets[s] - array.where.first));
+      array.store(s,
+                  HostForm::round_list<Fixed>(list, static_cast<unsigned>(array.where.length(s))));
+    });
+  }
+}
+
+template <class Problem>
 class TermWork final : public HostWork<typename Problem::Fixed> {
   using Fixed = typename Problem::Fixed;
   using T = typename Fixed::Scalar;
@@ -22,7 +49,7 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
 
   std::size_t settle(std::uint64_t first, std::size_t count, std::uint64_t* left) const override {
     if constexpr (Problem::can_reread) {
-      return settle_array(m_problem, first, count, left);
+      return Segmented::settle_array(m_problem, first, count, left, m_set);
     } else if constexpr (Problem::accumulates) {
       std::iota(left, left + count, first);
       return count;
@@ -54,17 +81,10 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
     return batches.total();
   }
 
-  template <class Array>
-  std::size_t settle_array(const Array& array, std::uint64_t first, std::size_t count,
-                           std::uint64_t* left) const {
-    const Host::DefaultArithmetic arithmetic;
-    return REDUCEX_IMPL_KERNEL(m_set, settle_in_lanes, Array)(array, first, count, left);
-  }
-
   /// A functor's terms cannot be read again, so those of short segments are first copied.
   std::size_t settle_copies(std::uint64_t first, std::uint64_t end, std::uint64_t* left) const {
     constexpr std::size_t room = 8 * longest_in_lane;
-    T terms[room];
+    T terms[room + 8];
     const Segments segments = m_problem.segments();
     std::size_t left_count = 0;
     while (first < end) {
@@ -81,9 +101,7 @@ class TermWork final : public HostWork<typename Problem::Fixed> {
         terms[i - from] = m_problem.term(i);
       ArrayProblem<T> array{m_problem, terms, 1};
       array.where.first = from;
-      std::uint64_t* const hard = left + left_count;
-      std::for_each_n(hard, settle_array(array, first, past - first, hard),
-                      ExactSegment<ArrayProblem<T>>{array});
+      Segmented::round_lists(array, first, past - first, /*short_lists=*/true, m_set);
       first = past;
     }
     return left_count;

@@ -19,39 +19,18 @@ struct SegmentSums {
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t s, T sum) const { sums[s * sum_stride] = sum; }
 };
 
-template <class T>
+template <class T, int Degree = 1>
 struct ArrayProblem : SegmentSums<T> {
-  using Fixed = FixedFormat<T>;
-  using Arithmetic = StrictArithmetic;
+  using Fixed = FixedFormat<T, Degree>;
+  using Value = typename Fixed::Value;
   static constexpr bool can_reread = true, accumulates = false;
 
-  const T* terms;  ///< Term `where.first`.
+  const Value* terms;  ///< Term `where.first`.
   std::uint64_t term_stride;
 
-  template <class Rest = NoRest>
-  REDUCEX_IMPL_FORCEINLINE T term(std::uint64_t i, const Rest& /*rest*/ = {}) const {
+  template <class Rest = Ignore>
+  REDUCEX_IMPL_FORCEINLINE Value term(std::uint64_t i, const Rest& /*rest*/ = {}) const {
     return terms[(i - this->where.first) * term_stride];
-  }
-
-  /// For a host. Returns `use(add)`, where `add(estimates, gather)` adds each lane's next term, and
-  /// `gather(read)` is a vector of `read(i)` for those terms' numbers.
-  template <class Use>
-  auto in_lanes(const Use& use) const {
-    return use(
-        [&](auto& each, const auto& gather) { each.add(gather([&](auto i) { return term(i); })); });
-  }
-
-  /// For a GPU. Adds `Count` terms that are `step` apart, as far as `left` past `first`.
-  template <unsigned Count>
-  REDUCEX_IMPL_FORCEINLINE void estimate(std::uint64_t first, unsigned step, unsigned left,
-                                         Estimate<Arithmetic>& sum) const {
-    T some[Count];
-    std::uint64_t place = (first - this->where.first) * term_stride;
-    REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < Count; ++k, place += step * term_stride)
-      some[k] = k * step < left ? terms[place] : 0;
-    REDUCEX_IMPL_UNROLL
-    for (const T each : some) sum.add(Strict::of(Impl::exactly<double>(each)));
   }
 };
 
@@ -63,7 +42,7 @@ struct FunctorProblem : SegmentSums<typename FixedOf<Sum>::Scalar> {
 
   F functor;
 
-  template <class Rest = NoRest>
+  template <class Rest = Ignore>
   REDUCEX_IMPL_FORCEINLINE typename Fixed::Value term(
       std::uint64_t i, [[maybe_unused]] const Rest& rest = {}) const {
     auto index = static_cast<Index>(i);

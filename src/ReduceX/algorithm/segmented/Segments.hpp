@@ -6,13 +6,11 @@
 //   segments()       where they lie
 //   term(i, rest)    term i. If there is more to it than one term, `rest(sum)` gets that
 //   store(s, sum)    takes the rounded sum of segment s
-//   can_reread       whether a term may be asked for again. If so, an Estimate is tried first,
-//                    with `in_lanes` or `estimate`: see ArrayProblem
+//   can_reread       whether a term may be asked for again. If so, an Estimate is tried first
 //   accumulates      whether a term can have a rest
 //   is_checked       whether a GPU reports offsets that do not fit, or makes their sums NaN
 
-#include <ReduceX/number/Estimate.hpp>
-#include <ReduceX/number/Exactly.hpp>
+#include <ReduceX/Meta.hpp>
 #include <ReduceX/number/ThreadSum.hpp>
 
 namespace ReduceX::Impl::Segmented {
@@ -26,12 +24,11 @@ struct Indices {
   std::uint64_t stride = 1;
 
   REDUCEX_IMPL_FORCEINLINE std::uint64_t operator[](std::uint64_t i) const {
-    return wide ? at<std::uint64_t>(i * stride) : at<std::uint32_t>(i * stride);
+    return at(i * stride);
   }
-
-  template <class Word>
-  REDUCEX_IMPL_FORCEINLINE Word at(std::uint64_t i) const {
-    return static_cast<const Word*>(data)[i];
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t at(std::uint64_t place) const {
+    return wide ? static_cast<const std::uint64_t*>(data)[place]
+                : static_cast<const std::uint32_t*>(data)[place];
   }
 };
 
@@ -40,9 +37,10 @@ struct Segments {
   std::uint64_t count;
   Indices offsets;
   std::uint64_t first, end;
+  std::uint64_t gap = 0;  ///< For `round_lists`: so many places at the end of each hold no term.
 
   REDUCEX_IMPL_FORCEINLINE std::uint64_t length(std::uint64_t s) const {
-    return offsets[s + 1] - offsets[s];
+    return offsets[s + 1] - offsets[s] - gap;
   }
   REDUCEX_IMPL_FORCEINLINE bool admits(std::uint64_t from, std::uint64_t to) const {
     return first <= from && from <= to && to <= end;
@@ -52,12 +50,6 @@ struct Segments {
 /// The first segment that is not admitted.
 struct Misfit {
   std::uint64_t segment, from, to;
-};
-
-/// The `rest` of a problem whose terms have none.
-struct NoRest {
-  template <class Sum>
-  REDUCEX_IMPL_FORCEINLINE void operator()(const Sum& /*rest*/) const {}
 };
 
 /// Adds the terms from `from` up to `to`, one at a time.

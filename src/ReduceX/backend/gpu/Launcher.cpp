@@ -22,8 +22,8 @@ Launcher::Launcher(Context& context, Stream stream, const Request& request)
   m_trial = resolve_hints(request, device.name, device.short_name, hints);
   launch.trial = static_cast<bool>(m_trial);
   if (hints.result_memory == ResultMemory::unified && !device.integrated) {
-    refuse("ResultMemory is unified, but the host cannot read the memory of this device (" +
-           device.name + "); allowed are automatic, pinned and device_copy");
+    refuse("ResultMemory is unified, but the host cannot read the memory of this device (",
+           device.name, "); allowed are automatic, pinned and device_copy");
   }
 }
 
@@ -40,8 +40,7 @@ bool Launcher::tries_another_way(const void* call_site) {
 int Launcher::block_size(int largest) const {
   const int wanted = hints.block_size.value();
   if (wanted > largest && request().hints.block_size) {
-    refuse("BlockSize is " + std::to_string(wanted) + "; allowed for this kernel are 1 to " +
-           std::to_string(largest));
+    refuse("BlockSize is ", wanted, "; allowed for this kernel are 1 to ", largest);
   }
   return std::min(wanted, largest);
 }
@@ -69,11 +68,15 @@ Grid Launcher::choose_grid(Kernel kernel, int threads, std::size_t shared_bytes)
                                 ? ((std::int64_t{1} << 32) - 1) / std::max(2, threads)
                                 : max_reduction_blocks;
   if (launch.grid > most) {
-    refuse("the Occupancy gives " + std::to_string(launch.grid) + " blocks; allowed are 1 to " +
-           std::to_string(most));
+    refuse("the Occupancy gives ", launch.grid, " blocks; allowed are 1 to ", most);
   }
   return {kernel, static_cast<std::uint64_t>(launch.grid), static_cast<std::uint64_t>(threads),
           shared_bytes};
+}
+
+void Launcher::use_at_most(Grid& grid, std::uint64_t blocks) {
+  if (!hints.occupancy.value().impl_rule().is_fixed()) grid.blocks = std::min(grid.blocks, blocks);
+  launch.grid = static_cast<std::int64_t>(grid.blocks);
 }
 
 std::uint64_t* Launcher::open_outbox(std::size_t words, std::size_t records) {
@@ -146,8 +149,7 @@ void Launcher::wait() {
 
 std::uint64_t Launcher::poll(const std::uint64_t* place) {
   // About 50 microseconds, and a millisecond. Asking the stream takes one, in which a result goes
-  // unseen. Beyond the second, waiting for it costs nothing much, and the driver may spare the
-  // core.
+  // unseen. Beyond the second, waiting for it costs little, and the driver may spare the core.
   constexpr unsigned polls_per_query = 1U << 16, most_polls = 1U << 20;
   bool ended = launch.wait == Wait::stream;
   for (unsigned polls = 1;; ++polls) {

@@ -51,7 +51,10 @@ class Launcher {
   Launch launch;  ///< What `last_launch` will tell.
 
   /// Throws std::invalid_argument.
-  [[noreturn]] void refuse(const std::string& cause) const { Impl::refuse(m_caller.name(), cause); }
+  template <class... Parts>
+  [[noreturn]] void refuse(const Parts&... cause) const {
+    Impl::refuse(m_caller.name(), cause...);
+  }
 
   /// For a call site with two kernels: whether to take the second. Its first calls of each size
   /// time both.
@@ -60,6 +63,8 @@ class Launcher {
   int block_size(int largest) const;
   /// As many blocks as the Occupancy asks for.
   Grid choose_grid(Kernel kernel, int threads, std::size_t shared_bytes);
+  /// Drops blocks that would have no work, unless the Occupancy gives their number.
+  void use_at_most(Grid& grid, std::uint64_t blocks);
 
   /// Makes this a call that waits, for records of so many stamped words, each of which is followed
   /// by a receipt if it `needs_receipts`. Returns where kernels store them.

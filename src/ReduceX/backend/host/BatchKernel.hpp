@@ -45,6 +45,23 @@ template <InstructionSet Set, class T>
 BatchOutcome sum_products(const T* left, const T* right, std::size_t count, Slices& slices,
                           double* pieces);
 
+/// A scan's sum before a batch, to 106 bits or more. It is below 2^top, and a multiple of 2^bottom.
+struct Start {
+  double high, low;
+  int top, bottom;
+};
+
+enum class PrefixOutcome {
+  exact,    ///< Every prefix is stored, and `high` and `low` are now exactly the last.
+  proven,   ///< Every prefix is stored.
+  partial,  ///< Those that could not be proven are NaN.
+  refused   ///< Nothing was done: some value is not finite, or is near the top of the range.
+};
+
+/// Stores the rounded sum through each term of a batch. It needs DefaultArithmetic.
+template <InstructionSet Set, class T>
+PrefixOutcome scan_in_vectors(const T* terms, std::size_t count, Start& sum, T* prefixes);
+
 // These two take a ThreadSum's list, as HostForm's members do, and need DefaultArithmetic.
 template <InstructionSet Set, class Fixed>
 bool try_round_list(const typename Fixed::Term* terms, unsigned count,

@@ -24,16 +24,7 @@ int HostForm::condense(const typename Fixed::Term* terms, unsigned count, double
   return REDUCEX_IMPL_KERNEL(set, Host::condense_list, Fixed)(terms, count, slices);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_INSTANTIATE(T, degree)                                                    \
-  template T HostForm::round_list<FixedFormat<T, degree>>(const FixedFormat<T, degree>::Term*, \
-                                                          unsigned);                           \
-  template int HostForm::condense<FixedFormat<T, degree>>(const FixedFormat<T, degree>::Term*, \
-                                                          unsigned, double*)
-// NOLINTEND(bugprone-macro-parentheses)
-REDUCEX_IMPL_INSTANTIATE(float, 1);
-REDUCEX_IMPL_INSTANTIATE(double, 1);
-REDUCEX_IMPL_INSTANTIATE(float, 2);
-REDUCEX_IMPL_INSTANTIATE(double, 2);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, HostForm::round_list);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, HostForm::condense);
 
 }  // namespace ReduceX::Impl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ReduceX/Macros.hpp>
 #include <string>
 
 namespace ReduceX::Impl::Host {
@@ -30,7 +31,7 @@ const char* name_of(InstructionSet set);
 #else
 #define REDUCEX_IMPL_KERNEL(set, ...) (void(set), +REDUCEX_IMPL_FOR_SET(baseline, __VA_ARGS__))
 #endif
-#define REDUCEX_IMPL_COMPILE(...)                                                                  \
-  template decltype(REDUCEX_IMPL_FOR_SET(REDUCEX_IMPL_VARIANT, __VA_ARGS__)) REDUCEX_IMPL_FOR_SET( \
-      REDUCEX_IMPL_VARIANT, __VA_ARGS__)
+#define REDUCEX_IMPL_COMPILE(kernel, ...)                                                       \
+  REDUCEX_IMPL_INSTANTIATE(kernel, ::ReduceX::Impl::Host::InstructionSet::REDUCEX_IMPL_VARIANT, \
+                           __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,4 +1,5 @@
 #include <Kokkos_Core.hpp>
+#include <ReduceX/Macros.hpp>
 #include <ReduceX/backend/host/Workers.hpp>
 #include <ReduceX/kokkos/Unseen.hpp>
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -43,9 +44,8 @@ void run_chunks(const Space& space, std::uint64_t chunks, const ChunkWork& work,
   }
 }
 
-#define REDUCEX_IMPL_INSTANTIATE(Space) \
-  template void run_chunks(const Space&, std::uint64_t, const ChunkWork&, bool);
-REDUCEX_IMPL_FOR_SERIAL(REDUCEX_IMPL_INSTANTIATE)
-REDUCEX_IMPL_FOR_HOST(REDUCEX_IMPL_INSTANTIATE)
+#define REDUCEX_IMPL_EACH(Space) REDUCEX_IMPL_INSTANTIATE(run_chunks, Space);
+REDUCEX_IMPL_FOR_SERIAL(REDUCEX_IMPL_EACH)
+REDUCEX_IMPL_FOR_HOST(REDUCEX_IMPL_EACH)
 
 }  // namespace ReduceX::Impl::Host

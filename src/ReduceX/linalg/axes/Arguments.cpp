@@ -12,11 +12,11 @@ void check_result(const Caller& caller, const Axis* axes, int rank, const Shape&
     const std::uint64_t end = static_cast<std::uint64_t>(axis->lower) + axis->extent,
                         extent = result.extent[axis->in_result];
     if (axis->lower < 0)
-      refuse(caller.name(), "the lower bound for " + name() + " is " + std::to_string(axis->lower) +
-                                "; a kept axis may not have a negative one");
+      refuse(caller.name(), "the lower bound for ", name(), " is ", axis->lower,
+             "; a kept axis may not have a negative one");
     if (axis->extent != 0 && extent < end)
-      refuse(caller.name(), "the result is too short: " + name() + " has the extent " +
-                                std::to_string(extent) + ", and needs " + std::to_string(end));
+      refuse(caller.name(), "the result is too short: ", name(), " has the extent ", extent,
+             ", and needs ", end);
     is_empty |= axis->extent == 0;
   }
   if (data == nullptr && !is_empty)

@@ -51,16 +51,14 @@ void check_apart(const Caller& caller, const Shape& input, const void* from,
                  std::size_t input_bytes, const Shape& result, const void* to,
                  std::size_t result_bytes);
 
-/// Sets the problem's boxes and its run. `visit(axis, d)` learns which dimension of its box each
-/// is.
+/// Sets the problem's boxes and its run. `visit(axis, d)` learns each one's dimension in its box.
 template <class Problem, std::size_t Rank, class Visit>
 void set_boxes(Problem& problem, const std::array<Axis, Rank>& axes, const Visit& visit) {
   problem.kept = {{}, {1}, 1}, problem.reduced = {{}, {1}, 1}, problem.run = 1;
   int kept = 0, reduced = 0;
   const auto append = [](auto& box, int d, std::uint64_t extent) {
-    box.length *= extent,
-        box.extent[d] =
-            static_cast<Plain<decltype(box.extent[0])>>(std::max<std::uint64_t>(extent, 1));
+    box.length *= extent;
+    box.extent[d] = static_cast<Plain<decltype(box.extent[0])>>(std::max<std::uint64_t>(extent, 1));
   };
   for (const Axis& axis : axes) {
     visit(axis, axis.is_reduced ? reduced : kept);
@@ -82,13 +80,8 @@ auto target_of(const Caller& caller, const std::array<Axis, Rank>& axes, const V
                 "ReduceX: the rank of a result must be the number of axes that are kept");
   using Element = typename View::value_type;
   using Memory = typename View::memory_space;
-  Target<(Kept > 0 ? Kept : 1)> target{
-      reinterpret_cast<char*>(const_cast<std::remove_const_t<Element>*>(view.data())),
-      sizeof(Element),
-      Form::rounded,
-      Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible,
-      Kokkos::SpaceAccessibility<Space, Memory>::accessible,
-      {}};
+  auto target = Target<(Kept > 0 ? Kept : 1)>::template in<Space, Memory>(
+      view.data(), sizeof(Element), Form::rounded);
   if constexpr (Part::exact && is_accumulator<Element>) {
     static_assert(std::is_same_v<Element, AccumulatorOf<Expected, typename Part::Fixed>>,
                   "ReduceX: " REDUCEX_IMPL_OTHER_ACCUMULATOR);

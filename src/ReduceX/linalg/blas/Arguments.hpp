@@ -24,13 +24,13 @@ template <Operation Op, class Ranks, class Space, class Result, class X, class Y
 void into_view(const char* function, const Ranks& ranks, const Space& space, const Result& result,
                const X& x, const Y& y) {
   using Scalar = typename Numbers<Result>::Scalar;
-  using Own = Recipe<Op, Scalar, Numbers<X>::scalars>;
+  using A = typename Numbers<X>::Scalar;
+  using B = typename Numbers<Y>::Scalar;
+  using Terms = ColumnTerms<Op, Scalar, Numbers<X>::scalars, A, B>;
   static_assert(Numbers<X>::scalars == Numbers<Y>::scalars,
                 "ReduceX::Blas::dot: x and y must both be real, or both complex");
-  static_assert(Numbers<Result>::scalars == Own::components &&
-                    fits<typename Numbers<X>::Scalar, Scalar> &&
-                    fits<typename Numbers<Y>::Scalar, Scalar> &&
-                    !std::is_const_v<typename Result::value_type>,
+  static_assert(Numbers<Result>::scalars == Terms::components && fits<A, Scalar> &&
+                    fits<B, Scalar> && !std::is_const_v<typename Result::value_type>,
                 "ReduceX::Blas: the result View must be writable and at least as wide as the "
                 "input; a norm's is real, and any other is complex if the input is");
   static_assert(Numbers<Result>::rank <= 1, "ReduceX::Blas: the result View has rank 0 or 1");
@@ -49,26 +49,19 @@ void into_view(const char* function, const Ranks& ranks, const Space& space, con
   check_arguments(function, results, left, right);
   const ToolsScope tools(Seen::reduction, space, function);
 
-  using A = typename Numbers<X>::Scalar;
-  using B = typename Numbers<Y>::Scalar;
-  using Terms = ColumnTerms<Own, A, B>;
   const Terms terms{Columns<A>::of(left), Columns<B>::of(right)};
-  const Form form = Op == Operation::nrm2 ? Form::root : Form::rounded;
   if constexpr (Numbers<X>::rank == 2 || Numbers<Y>::rank == 2) {
-    using Part = ExactPart<typename Terms::Sum, Output<void>>;
-    Along::reduce<Kokkos::LaunchBounds<>>(
-        {{function, function}, Hints{}, 2}, space,
-        Blas::column_problem<Space, Memory>(left.columns > 1 ? left : right, Own::calls, results,
-                                            form),
-        terms, Reduction<Part>(Part{}), ranks);
+    Blas::sum_columns<Memory>(function, space, terms, left.columns > 1 ? left : right, results,
+                              ranks);
   } else {
     const Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>> calls(
-        space, 0, static_cast<std::int64_t>(left.rows) * Own::calls);
-    Output<Memory, Ranks>(result.data(), form, ranks)
-        .template with_local<typename Own::Fixed>(space, Own::components, [&](const auto& local) {
-          using Part = ExactPart<typename Terms::Sum, Plain<decltype(local)>>;
-          Impl::dispatch(function, calls, Hints{}, terms, Reduction<Part>(Part{local}));
-        });
+        space, 0, static_cast<std::int64_t>(left.rows) * Terms::calls);
+    Output<Memory, Ranks>(result.data(), Terms::form, ranks)
+        .template with_local<typename Terms::Fixed>(
+            space, Terms::components, [&](const auto& local) {
+              using Part = ExactPart<typename Terms::Sum, Plain<decltype(local)>>;
+              Impl::dispatch(function, calls, Hints{}, terms, Reduction<Part>(Part{local}));
+            });
   }
 }
 
@@ -78,7 +71,7 @@ auto into_value(const char* function, const Ranks& ranks, const Space& space, co
   static_assert(Numbers<X>::rank == 1 && Numbers<Y>::rank == 1,
                 "ReduceX::Blas: a multivector needs a result View");
   using Scalar = std::common_type_t<typename Numbers<X>::Scalar, typename Numbers<Y>::Scalar>;
-  using Value = std::conditional_t<Recipe<Op, Scalar, Numbers<X>::scalars>::components == 2,
+  using Value = std::conditional_t<components_of(Op, Numbers<X>::scalars) == 2,
                                    Kokkos::complex<Scalar>, Scalar>;
   Value value{};
   Blas::into_view<Op>(function, ranks, space,

@@ -17,28 +17,28 @@ struct RowAndColumn {
   }
 };
 
-/// `matrix` tells which way its memory runs, and a row counts `calls` times. The results are in
-/// `Memory`.
-template <class Space, class Memory, class Finish = Along::Overwrite>
-auto column_problem(const Vectors& matrix, int calls, const Vectors& results, Form form,
-                    Finish finish = {}) {
+/// Sums the `terms` of each column into `results`, which are in `Memory`. `matrix` tells which way
+/// their memory runs.
+template <class Memory, class Space, class Terms, class Ranks, class Finish = Along::Overwrite>
+void sum_columns(const char* function, const Space& space, const Terms& terms,
+                 const Vectors& matrix, const Vectors& results, const Ranks& ranks,
+                 Finish finish = {}) {
   using Line = Along::Box<std::uint64_t, 1>;
-  const std::uint64_t length = matrix.rows * static_cast<unsigned>(calls);
-  const Along::Target<1> target{results.column<char>(0),
-                                results.element_bytes,
-                                form,
-                                Kokkos::SpaceAccessibility<Kokkos::HostSpace, Memory>::accessible,
-                                Kokkos::SpaceAccessibility<Space, Memory>::accessible,
-                                {static_cast<std::int64_t>(results.row_stride)}};
-  return Along::Problem<Line, Line, RowAndColumn, 1, Finish>{
-      {{}, {std::max<std::uint64_t>(results.rows, 1)}, results.rows},
-      {{}, {std::max<std::uint64_t>(length, 1)}, length},
-      matrix.columns == 1 || matrix.row_stride < matrix.column_stride
-          ? length + 1
-          : static_cast<unsigned>(calls),
-      {},
-      {target},
-      finish};
+  using Part = ExactPart<typename Terms::Sum, Output<void>>;
+  const auto line = [](std::uint64_t length) {
+    return Line{{}, {std::max<std::uint64_t>(length, 1)}, length};
+  };
+  const std::uint64_t length = matrix.rows * Terms::calls,
+                      run = matrix.columns == 1 || matrix.row_stride < matrix.column_stride
+                                ? length + 1
+                                : Terms::calls;
+  auto target = Along::Target<1>::template in<Space, Memory>(results.data, results.element_bytes,
+                                                             Terms::form);
+  target.stride[0] = static_cast<std::int64_t>(results.row_stride);
+  const Along::Problem<Line, Line, RowAndColumn, 1, Finish> problem{
+      line(results.rows), line(length), run, {}, {target}, finish};
+  Along::reduce<Kokkos::LaunchBounds<>>({{function, function}, Hints{}, 2}, space, problem, terms,
+                                        Reduction<Part>(Part{}), ranks);
 }
 
 }  // namespace ReduceX::Impl::Blas

@@ -14,20 +14,15 @@ struct ScaledInAnyMode : Scaled<T> {
   }
 };
 
-template <class T>
-struct ScaleEach {
-  ScaledInAnyMode<T> scaled;
-  const T* sums;
-  T* y;
-  std::size_t stride;
-  KOKKOS_FUNCTION void operator()(std::uint64_t k) const { scaled(y[k * stride], sums[k]); }
-};
-
 }  // namespace
 
 template <class Space, class T>
 void scale_into(const Space& space, Scaled<T> scaled, const T* sums, const Vectors& y) {
-  Unseen::loop(space, y.rows, ScaleEach<T>{{scaled}, sums, y.column<T>(0), y.row_stride});
+  T* const first = y.column<T>(0);
+  const std::size_t stride = y.row_stride;
+  Unseen::loop(
+      space, y.rows,
+      KOKKOS_LAMBDA(std::uint64_t k) { ScaledInAnyMode<T>{scaled}(first[k * stride], sums[k]); });
 }
 
 Vectors gemv_columns(const char* function, const char* trans, Vectors a, const Vectors& x,
@@ -36,10 +31,8 @@ Vectors gemv_columns(const char* function, const char* trans, Vectors a, const V
   const std::size_t read = transposed ? a.rows : a.columns,
                     written = transposed ? a.columns : a.rows;
   if (x.rows != read || y.rows != written) {
-    refuse(function, "the extents do not match: A is " + std::to_string(a.rows) + " x " +
-                         std::to_string(a.columns) + (transposed ? " and transposed" : "") +
-                         ", x has " + std::to_string(x.rows) + " elements and y has " +
-                         std::to_string(y.rows));
+    refuse(function, "the extents do not match: A is ", a.extents(),
+           transposed ? " and transposed" : "", ", x has ", x.rows, " elements and y has ", y.rows);
   }
   if (written != 0 &&
       (y.data == nullptr || (read != 0 && (a.data == nullptr || x.data == nullptr))))
@@ -52,22 +45,15 @@ Vectors gemv_columns(const char* function, const char* trans, Vectors a, const V
 template <class Space, class T>
 void multiply_columns(const char* function, const Space& space, Scaled<T> scaled,
                       const Vectors& columns, const Vectors& x, const Vectors& y) {
-  using Part = ExactPart<typename GemvTerms<T>::Sum, Output<void>>;
-  Along::reduce<Kokkos::LaunchBounds<>>(
-      {{function, function}, Hints{}, 2}, space,
-      column_problem<Space, typename Space::memory_space>(columns, 1, y, Form::rounded,
-                                                          ScaledInAnyMode<T>{scaled}),
-      GemvTerms<T>{Columns<T>::of(columns), Columns<T>::of(x)}, Reduction<Part>(Part{}));
+  sum_columns<typename Space::memory_space>(function, space, gemv_terms<T>(columns, x), columns, y,
+                                            Alone{}, ScaledInAnyMode<T>{scaled});
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_INSTANTIATE_FOR(Space, T)                                         \
-  template void multiply_columns(const char*, const Space&, Scaled<T>, const Vectors&, \
-                                 const Vectors&, const Vectors&);                      \
-  template void scale_into(const Space&, Scaled<T>, const T*, const Vectors&);
-// NOLINTEND(bugprone-macro-parentheses)
-#define REDUCEX_IMPL_INSTANTIATE(Space) \
-  REDUCEX_IMPL_INSTANTIATE_FOR(Space, float) REDUCEX_IMPL_INSTANTIATE_FOR(Space, double)
-REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_INSTANTIATE)
+#define REDUCEX_IMPL_EACH(Space)                             \
+  REDUCEX_IMPL_INSTANTIATE(multiply_columns, Space, float);  \
+  REDUCEX_IMPL_INSTANTIATE(multiply_columns, Space, double); \
+  REDUCEX_IMPL_INSTANTIATE(scale_into, Space, float);        \
+  REDUCEX_IMPL_INSTANTIATE(scale_into, Space, double);
+REDUCEX_IMPL_FOR_EACH_SPACE(REDUCEX_IMPL_EACH)
 
 }  // namespace ReduceX::Impl::Blas

@@ -22,7 +22,9 @@ template <class Space, class T>
 void scale_into(const Space& space, Scaled<T> scaled, const T* sums, const Vectors& y);
 
 template <class T>
-using GemvTerms = ColumnTerms<Recipe<Operation::dot, T, 1>, T, T>;
+ColumnTerms<Operation::dot, T, 1, T, T> gemv_terms(const Vectors& a, const Vectors& x) {
+  return {Columns<T>::of(a), Columns<T>::of(x)};
+}
 
 /// Gives the type of the numbers.
 template <class Space, class A, class X, class Y>

@@ -23,37 +23,34 @@ struct Columns {
   }
 };
 
-/// What an operation makes of each column, whose numbers have `Scalars` scalars.
-template <Operation Op, class ScalarType, int Scalars>
-struct Recipe {
-  using Scalar = ScalarType;
-  using Fixed = Impl::FixedFormat<Scalar, Op == Operation::sum || Op == Operation::nrm1 ? 1 : 2>;
-  static constexpr Operation operation = Op;
-  static constexpr int scalars = Scalars;
-  static constexpr int components = Op == Operation::sum || Op == Operation::dot ? Scalars : 1;
-  /// A row takes so many calls, so that a call gives each sum one term, which is the fast case.
-  static constexpr int calls = Op == Operation::sum ? 1 : Scalars;
-};
+/// How many scalars the result of a column has, whose numbers have so many.
+constexpr int components_of(Operation op, int scalars) {
+  return op == Operation::sum || op == Operation::dot ? scalars : 1;
+}
 
-template <class Recipe, class X, class Y>
+/// It sums `Scalar`s. The numbers of x and y each have `Scalars` of an X or a Y.
+template <Operation Op, class Scalar, int Scalars, class X, class Y>
 struct ColumnTerms {
-  using Scalar = typename Recipe::Scalar;
+  using Fixed = FixedFormat<Scalar, Op == Operation::sum || Op == Operation::nrm1 ? 1 : 2>;
   using Format = FloatFormat<Scalar>;
-  using Term = typename Recipe::Fixed::Term;
-  using Value = Kokkos::Array<Scalar, Recipe::components>;
-  using Sum = AccumulatorOf<Value, typename Recipe::Fixed>;
+  using Term = typename Fixed::Term;
+  static constexpr int components = components_of(Op, Scalars);
+  using Sum = AccumulatorOf<Kokkos::Array<Scalar, components>, Fixed>;
 
-  static constexpr bool estimates_first = Recipe::Fixed::of_products && Recipe::components == 1;
+  /// A row takes so many calls, so that a call gives each sum one term, which is the fast case.
+  static constexpr unsigned calls = Op == Operation::sum ? 1 : Scalars;
+  static constexpr Form form = Op == Operation::nrm2 ? Form::root : Form::rounded;
+  static constexpr bool estimates_first = Fixed::of_products && components == 1;
 
   Columns<X> x;
   Columns<Y> y;
 
   /// Lets the host engine read contiguous vectors in place.
-  template <bool Products = Recipe::Fixed::of_products,
-            class = std::enable_if_t<Products && Recipe::components == 1 &&
-                                     std::is_same_v<X, Scalar> && std::is_same_v<Y, Scalar>>>
+  template <bool IsOneSumOfProducts = estimates_first,
+            class = std::enable_if_t<IsOneSumOfProducts && std::is_same_v<X, Scalar> &&
+                                     std::is_same_v<Y, Scalar>>>
   Factors<const Scalar*> impl_factor_arrays(std::int64_t column = 0) const {
-    if (x.row_stride != Recipe::scalars || y.row_stride != Recipe::scalars) return {};
+    if (x.row_stride != Scalars || y.row_stride != Scalars) return {};
     return {x.data + column * x.column_stride, y.data + column * y.column_stride};
   }
 
@@ -72,8 +69,8 @@ struct ColumnTerms {
  private:
   template <class Each>
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t call, std::int64_t column, Each* sum) const {
-    const std::int64_t row = Recipe::calls == 2 ? call >> 1 : call;
-    const int which = Recipe::calls == 2 ? static_cast<int>(call & 1) : 0;
+    const std::int64_t row = calls == 2 ? call >> 1 : call;
+    const int which = calls == 2 ? static_cast<int>(call & 1) : 0;
 
     const auto bits = [&](const auto& from, int offset) REDUCEX_IMPL_INLINED {
       return bit_cast<typename Format::Bits>(
@@ -81,17 +78,16 @@ struct ColumnTerms {
     };
     const auto own = bits(x, which);
 
-    if constexpr (Recipe::operation == Operation::nrm1) {
+    if constexpr (Op == Operation::nrm1) {
       sum->add_term(own & ~Format::sign_bit);
-    } else if constexpr (Recipe::operation == Operation::nrm2 ||
-                         Recipe::operation == Operation::nrm2_squared) {
+    } else if constexpr (Op == Operation::nrm2 || Op == Operation::nrm2_squared) {
       sum->add_term(Term{own, own});
-    } else if constexpr (Recipe::operation == Operation::sum) {
+    } else if constexpr (Op == Operation::sum) {
       sum->add_term(own);
-      if constexpr (Recipe::scalars == 2) sum[1].add_term(bits(x, 1));
+      if constexpr (Scalars == 2) sum[1].add_term(bits(x, 1));
     } else {
       sum->add_term(Term{own, bits(y, which)});
-      if constexpr (Recipe::scalars == 2)
+      if constexpr (Scalars == 2)
         sum[1].add_term(Term{which == 1 ? own ^ Format::sign_bit : own, bits(y, 1 - which)});
     }
   }

@@ -17,6 +17,11 @@ struct Matrix {
   std::uint64_t rows, columns, entries;
   Indices offsets, column_of;
   const T* values;
+
+  /// The number of the entry that is so far past the first row's first, or of the last row's end.
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t entry(std::uint64_t past) const {
+    return offsets[0] + past < offsets[rows] ? offsets[0] + past : offsets[rows];
+  }
 };
 
 /// y = beta * y + alpha * A * x, for one column. Each row is a segment of products.
@@ -31,32 +36,16 @@ struct Problem : Matrix<T> {
   T* y;
   std::uint64_t x_stride, y_stride;
 
-  /// A kernel cannot throw, so an entry outside the matrix makes its row NaN.
-  REDUCEX_IMPL_FORCEINLINE T x_at(std::uint64_t column) const {
-    return column < this->columns ? x[column * x_stride] : bit_cast<T>(+Format::quiet_nan);
-  }
-
   REDUCEX_IMPL_FORCEINLINE Segmented::Segments segments() const {
     return {this->rows, this->offsets, 0, this->entries};
   }
 
-  template <class Rest = Segmented::NoRest>
+  /// A kernel cannot throw, so an entry outside the matrix makes its row NaN.
+  template <class Rest = Ignore>
   REDUCEX_IMPL_FORCEINLINE Factors<T> term(std::uint64_t entry, const Rest& /*rest*/ = {}) const {
-    return {this->values[entry], x_at(this->column_of[entry])};
-  }
-
-  template <class Use>
-  auto in_lanes(const Use& use) const {
-    const auto with = [&](auto column) REDUCEX_IMPL_INLINED {
-      return use([&](auto& sums, const auto& gather) REDUCEX_IMPL_INLINED {
-        const auto value = [&](std::uint64_t k) { return this->values[k]; };
-        const auto factor = [&](std::uint64_t k) {
-          return x_at(this->column_of.template at<decltype(column)>(k));
-        };
-        sums.template add_product<T>(gather(value), gather(factor));
-      });
-    };
-    return this->column_of.wide ? with(std::uint64_t{}) : with(std::uint32_t{});
+    const std::uint64_t column = this->column_of.at(entry);
+    return {this->values[entry],
+            column < this->columns ? x[column * x_stride] : bit_cast<T>(+Format::quiet_nan)};
   }
 
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t row, T sum) const {

@@ -30,8 +30,7 @@ Indices indices_of(const View& view) {
 }  // namespace Impl::Sparse
 
 /// y = beta * y + alpha * A * x, where row i of A has the entries from `row_map(i)` up to
-/// `row_map(i + 1)`. It is mode "N" of `Sparse::spmv`. y gives the number of rows, and x that of
-/// columns.
+/// `row_map(i + 1)`. It is mode "N" of `Sparse::spmv`. y counts the rows, and x the columns.
 template <class Space, class Alpha, class RowMap, class Columns, class Values, class X, class Beta,
           class Y>
 void spmv(const Space& space, const Alpha& alpha, const RowMap& row_map, const Columns& columns,

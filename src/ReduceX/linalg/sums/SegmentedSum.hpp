@@ -9,23 +9,12 @@
 namespace ReduceX {
 namespace Impl::Segmented {
 
-/// The first form of a sum of T that the functor takes, as for an ExactSum.
-template <class F, class Index, class T>
-constexpr auto choose_sum() {
-  if constexpr (is_valid<FunctorCall, F, Index&, T&>) {
-    return Chosen<T>{};
-  } else if constexpr (is_valid<FunctorCall, F, Index&, Superaccumulator<T>&>) {
-    return Chosen<Superaccumulator<T>>{};
-  } else {
-    return Chosen<ProductAccumulator<T>>{};
-  }
-}
-
 template <class Space, class Offsets, class F, class T>
 void sum_calls(const Space& space, const Offsets& offsets, const F& functor,
                const SegmentSums<T>& sums) {
   using Index = typename Offsets::non_const_value_type;
-  using Sum = typename decltype(Segmented::choose_sum<F, Index, T>())::type;
+  using Call = Signature<F, List<Index&>, std::index_sequence<0>, ExactOffer<T>>;
+  using Sum = Plain<typename Call::template Argument<0, ExactOffer<T>>>;
   constexpr bool callable = is_valid<FunctorCall, F, Index&, Sum&>;
   static_assert(
       callable,

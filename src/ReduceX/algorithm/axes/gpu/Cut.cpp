@@ -78,14 +78,17 @@ unsigned choose_lanes(const Work& work, const Gpu::DeviceProperties& device) {
 /// Terms are held if a multiprocessor has room for those of 1,024 threads, and for some cache. Up
 /// to four `lanes` share a sum for that, with which a warp still reads whole sectors.
 Gpu::Grid choose_short_grid(Gpu::Launcher& launcher, const Work& work, unsigned& lanes) {
-  const std::size_t room = launcher.context().properties().shared_per_multiprocessor / 1200;
-  for (unsigned more = lanes; work.for_held != nullptr && more <= std::max(lanes, 4U); more *= 2) {
-    const std::size_t each = divide_up(work.length, more) * work.term_bytes;
-    const int threads = threads_for(launcher, work.for_held);
-    const std::size_t bytes = each * static_cast<std::size_t>(threads);
-    if (each <= room &&
-        bytes <= launcher.context().kernel_properties(work.for_held).max_dynamic_shared)
-      return lanes = more, launcher.choose_grid(work.for_held, threads, bytes);
+  constexpr std::size_t threads_and_cache = 1200;
+  if (work.for_held != nullptr) {
+    const auto threads = static_cast<std::size_t>(threads_for(launcher, work.for_held));
+    const std::size_t room =
+        std::min(launcher.context().properties().shared_per_multiprocessor / threads_and_cache,
+                 launcher.context().kernel_properties(work.for_held).max_dynamic_shared / threads);
+    for (unsigned more = lanes; more <= std::max(lanes, 4U); more *= 2) {
+      if (const std::size_t each = divide_up(work.length, more) * work.term_bytes; each <= room)
+        return lanes = more,
+               launcher.choose_grid(work.for_held, static_cast<int>(threads), each * threads);
+    }
   }
   return launcher.choose_grid(work.for_short, threads_for(launcher, work.for_short), 0);
 }
@@ -94,11 +97,6 @@ Gpu::Grid choose_short_grid(Gpu::Launcher& launcher, const Work& work, unsigned&
 
 Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
   const OccupancyRule::Form form = launcher.hints.occupancy.value().impl_rule().form;
-  const auto use_at_most = [&](std::uint64_t blocks) {
-    if (form != OccupancyRule::Form::blocks && form != OccupancyRule::Form::custom)
-      grid.blocks = std::min(grid.blocks, blocks);
-    launcher.launch.grid = static_cast<std::int64_t>(grid.blocks);
-  };
   Cut cut{};
   cut.doubts = work.doubts;
   const int threads = threads_for(launcher, work.for_long);
@@ -118,7 +116,7 @@ Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
     grid = choose_short_grid(launcher, work, cut.lanes);
     // These blocks hand nothing over, so queued ones cost little, and even out the last round.
     if (form == OccupancyRule::Form::automatic && work.doubts.flags == nullptr) grid.blocks *= 4;
-    use_at_most(divide_up(work.sums * cut.lanes, grid.threads));
+    launcher.use_at_most(grid, divide_up(work.sums * cut.lanes, grid.threads));
     return cut;
   }
 
@@ -128,7 +126,7 @@ Cut cut_work(Gpu::Launcher& launcher, const Work& work, Gpu::Grid& grid) {
   grid = launcher.choose_grid(work.for_long, threads, bytes());
   cut.share = round_up(divide_up(work.length, choose_splits(work, cut, grid.blocks)), 32);
   cut.splits = static_cast<unsigned>(divide_up(work.length, cut.share));
-  use_at_most(cut.tiles * cut.splits);
+  launcher.use_at_most(grid, cut.tiles * cut.splits);
   if (cut.splits == 1) return cut;
   cut.sums = launcher.buffer<std::uint64_t>(Gpu::Workspace::zeroed,
                                             8 * work.sums * work.digits + 4 * cut.tiles);

@@ -16,22 +16,8 @@ inline constexpr bool estimates_first = false;
 template <class F>
 inline constexpr bool estimates_first<F, std::enable_if_t<F::estimates_first>> = true;
 
-struct EstimateHooks {
-  using Element = TermEstimate;
-  using Target = Element&;
-  static constexpr bool is_array = false, has_init = true, has_join = true, has_final = false;
-
-  template <class F>
-  REDUCEX_IMPL_FORCEINLINE static void init(const F& /*functor*/, Element& sum) {
-    sum = {};
-  }
-  template <class F>
-  REDUCEX_IMPL_FORCEINLINE static void join(const F& /*functor*/, Element& sum,
-                                            const Element& more) {
-    sum.estimate.add(more.estimate);
-  }
-};
-using EstimatePart = OrdinaryPart<Nothing, EstimateHooks, void>;
+template <class F>
+using EstimatePart = OrdinaryPart<Nothing, Hooks<F, TermEstimate>, void>;
 
 /// A problem whose one result is a rounded sum of `Fixed`s.
 template <class Problem, class Fixed>

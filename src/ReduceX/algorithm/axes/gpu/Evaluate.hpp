@@ -20,8 +20,7 @@ REDUCEX_IMPL_DEVICE void evaluate(const Problem& problem, const F& functor,
   const auto stride = problem.reduced.point(step);
   typename Reduction::Kept kept;
   const auto call = [&](auto& terms) REDUCEX_IMPL_INLINED {
-    Gpu::call_functor(functor, problem.indices(point, along), reduction,
-                      typename Reduction::EachResult{}, values, kept, terms);
+    Gpu::call_functor(functor, problem.indices(point, along), reduction, values, kept, terms);
     take_rest(kept);
     problem.reduced.advance(along, stride);
   };

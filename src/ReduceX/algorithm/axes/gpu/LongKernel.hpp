@@ -57,11 +57,8 @@ class LongKernel {
         REDUCEX_IMPL_NO_UNROLL
         for (unsigned d = seat.rank; d < digits; d += seat.size)
           whole.add_total(d * columns + seat.column, own_total(d));
-        if (Reduction::has_values && is_seated && seat.rank == 0) {
-          const Packed packed = Packed::of(values);
-          for (unsigned w = 0; w < Packed::count; ++w)
-            partials.store((own * cut.splits + split) * Packed::count + w, packed.word[w]);
-        }
+        if (Reduction::has_values && is_seated && seat.rank == 0)
+          Gpu::store_value(partials, (own * cut.splits + split) * Packed::count, values);
         if (!Gpu::arrives_last<Device>(
                 cut.tickets + tile, cut.splits,
                 *reinterpret_cast<unsigned*>(Device::shared() + cut.flag_offset)))
@@ -70,10 +67,9 @@ class LongKernel {
         REDUCEX_IMPL_NO_UNROLL
         for (unsigned s = seat.rank; Reduction::has_values && is_seated && s < cut.splits;
              s += seat.size) {
-          Packed packed;
-          for (unsigned w = 0; w < Packed::count; ++w)
-            partials.try_load((own * cut.splits + s) * Packed::count + w, packed.word[w]);
-          join(functor, reduction, values, packed);
+          Values other;
+          Gpu::load_value<Device>(partials, (own * cut.splits + s) * Packed::count, other);
+          reduction.join(functor, values, other);
         }
         if constexpr (Reduction::has_values) join_column(cut, seat, functor, reduction, values);
       }
@@ -110,8 +106,7 @@ class LongKernel {
   }
 
  private:
-  /// A thread's column, its bank among the column's, and its rank among the column's `size`
-  /// threads.
+  /// A thread's column, its bank among the column's, and its rank among their `size` threads.
   struct Seat {
     unsigned column, lane, rank, size;
 
@@ -121,13 +116,6 @@ class LongKernel {
           rank(Device::thread() / cut.banks * cut.lanes + lane),
           size(Device::threads() / cut.banks * cut.lanes) {}
   };
-
-  REDUCEX_IMPL_DEVICE static void join(const F& functor, const Reduction& reduction, Values& values,
-                                       const Packed& packed) {
-    Values other;
-    packed.unpack(other);
-    reduction.join(functor, values, other);
-  }
 
   /// Leaves each column's join with its rank 0, in a fixed order. It always has a barrier.
   REDUCEX_IMPL_DEVICE static void join_column(const Cut& cut, const Seat& seat, const F& functor,
@@ -140,8 +128,8 @@ class LongKernel {
       const unsigned half = (left + 1) / 2;
       if (is_seated && seat.rank >= half && left > seat.rank) slots[seat.rank] = Packed::of(values);
       Device::barrier();
-      if (is_seated && seat.rank + half < left)
-        join(functor, reduction, values, slots[seat.rank + half]);
+      if (Values other; is_seated && seat.rank + half < left)
+        slots[seat.rank + half].unpack(other), reduction.join(functor, values, other);
     }
     Device::barrier();
   }

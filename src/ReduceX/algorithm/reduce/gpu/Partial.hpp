@@ -37,8 +37,7 @@ REDUCEX_IMPL_DEVICE void atomic_join([[maybe_unused]] const F& functor,
 }
 
 /// One block's share of a reduction's results, and the steps by which all shares become one. All
-/// the block's threads take each step together. Kokkos's kernel leaves a partial that has no
-/// stamps.
+/// the block's threads take each step together. Kokkos's kernel leaves a partial with no stamps.
 template <class Device, class F, class Reduction, bool FollowsKokkos = false>
 class Partial {
   using Values = typename Reduction::Values;
@@ -59,11 +58,9 @@ class Partial {
 
   /// Sets every replica to the identity. Thread t does those that it reads in `collect`.
   REDUCEX_IMPL_DEVICE void reset_replicas() const {
-    if constexpr (has_replicas) {
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned r = Device::thread(); r < m_plan.sums.replicas; r += Device::threads())
-        m_reduction.init(m_functor, replica(r));
-    }
+    if constexpr (has_replicas)
+      for_block<Device>(m_plan.sums.replicas,
+                        [&](unsigned r) { m_reduction.init(m_functor, replica(r)); });
   }
 
   REDUCEX_IMPL_DEVICE void clear() const {
@@ -101,7 +98,8 @@ class Partial {
     if (Reduction::has_values && !m_plan.atomic_values)
       m_join.store(partials(), std::size_t{Device::block()} * value_words());
     if (has_block_sum())
-      for_each_digit([&](unsigned d) { m_grid_sum.add_total(d, m_block_sum.total(d)); });
+      for_block<Device>(m_reduction.digits(),
+                        [&](unsigned d) { m_grid_sum.add_total(d, m_block_sum.total(d)); });
   }
 
   REDUCEX_IMPL_DEVICE bool is_last_block() const {
@@ -144,7 +142,7 @@ class Partial {
       m_reduction.template store_values<Device, true>(values());
     }
     if constexpr (to_host && Reduction::has_values) m_join.store(outbox, 0);
-    for_each_digit([&](unsigned d) {
+    for_block<Device>(m_reduction.digits(), [&](unsigned d) {
       const std::int64_t total = m_plan.hands_over() ? m_grid_sum.total(d) : m_block_sum.total(d);
       if constexpr (to_host) {
         outbox.store(value_words() + d, static_cast<std::uint32_t>(total));
@@ -199,15 +197,6 @@ class Partial {
 
   REDUCEX_IMPL_DEVICE GridSum<Device> direct_sum() const {
     return {m_plan.sums, false, Device::block() * Device::threads() + Device::thread()};
-  }
-
-  template <class Visit>
-  REDUCEX_IMPL_DEVICE void for_each_digit([[maybe_unused]] const Visit& visit) const {
-    if constexpr (Reduction::has_exact) {
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned d = Device::thread(); d < m_reduction.digits(); d += Device::threads())
-        visit(d);
-    }
   }
 
   const Plan& m_plan;

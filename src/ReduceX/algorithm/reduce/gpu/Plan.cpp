@@ -67,9 +67,8 @@ void Planner::lay_out_block() {
     return static_cast<int>(std::min(threads, static_cast<std::size_t>(kernel.max_block_size)));
   };
   if (largest_block(kernel.max_dynamic_shared) == 0) {
-    m_launcher.refuse("a value of " + std::to_string(m_shape.value_bytes) +
-                      " bytes does not fit; a block has " +
-                      std::to_string(kernel.max_dynamic_shared) + " bytes of shared memory");
+    m_launcher.refuse("a value of ", m_shape.value_bytes, " bytes does not fit; a block has ",
+                      kernel.max_dynamic_shared, " bytes of shared memory");
   }
 
   // Two blocks fit beside each other within this, and leave some cache for loads in flight.

@@ -27,14 +27,12 @@ template <class Reduction>
 inline constexpr bool keeps_in_buffer = sizeof(typename Reduction::Kept) > 3584;
 
 /// The one place where a GPU reduction over a range calls the user's functor.
-template <class F, std::size_t... A, class... Indices, class Reduction, std::size_t... R>
-REDUCEX_IMPL_DEVICE void call_functor(const F& functor,
-                                      Leaves<std::index_sequence<A...>, Indices...> indices,
-                                      const Reduction& reduction,
-                                      std::index_sequence<R...> /*results*/,
-                                      typename Reduction::Values& values,
-                                      typename Reduction::Kept& kept,
-                                      typename Reduction::Terms& terms) {
+template <class F, std::size_t... A, class... Indices, std::size_t... R, class... Parts,
+          class Values, class Kept, class Terms>
+REDUCEX_IMPL_DEVICE void call_functor(
+    const F& functor, Leaves<std::index_sequence<A...>, Indices...> indices,
+    const ReductionOf<std::index_sequence<R...>, Parts...>& reduction, Values& values, Kept& kept,
+    Terms& terms) {
   REDUCEX_IMPL_MAY_NARROW
   functor(indices[At<A>{}]..., reduction.open(At<R>{}, values, kept, terms)...);
   REDUCEX_IMPL_END_NARROW
@@ -101,8 +99,7 @@ class ReduceKernel {
       Terms terms[CursorType::unroll];
       REDUCEX_IMPL_UNROLL
       for (Terms& each : terms) {
-        Gpu::call_functor(functor, cursor.take(), reduction, typename Reduction::EachResult{},
-                          partial.values(), kept, each);
+        Gpu::call_functor(functor, cursor.take(), reduction, partial.values(), kept, each);
         partial.add_rest(kept);
       }
       // This keeps the compiler from saving registers by moving loads down among the atomics.

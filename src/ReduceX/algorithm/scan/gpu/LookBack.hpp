@@ -10,7 +10,7 @@
 
 #include <ReduceX/algorithm/scan/Terms.hpp>
 #include <ReduceX/backend/gpu/Workspace.hpp>
-#include <ReduceX/collective/BlockScan.hpp>
+#include <ReduceX/collective/Groups.hpp>
 
 namespace ReduceX::Impl::Scan {
 
@@ -89,9 +89,9 @@ struct LookBack {
       }
       passed = Gpu::first_lane<Device>(Device::vote(is_through));
       if (is_through) own = through;
-      if (lane <= passed) sum.join(own);
+      if (lane <= passed) sum.add(own);
     }
-    return Gpu::Lanes<Device>::of().reduce(sum, JoinDoubles{});
+    return Gpu::Lanes<Device>::of().reduce(sum);
   }
 };
 

@@ -15,29 +15,26 @@ template <class Group, class Sum, class T>
 REDUCEX_IMPL_DEVICE T resolve(const Group& group, const Sum& earlier, const T term,
                               StrictEstimate& all) {
   T prefix;
-  Strict rest = Scan::widened(term);
+  Strict rest = as_double(term);
   StrictEstimate before{}, through{};
   const auto is_enough = [&](const Gpu::Cuts& cuts, Gpu::Slices slices,
                              Strict bound) REDUCEX_IMPL_INLINED {
     all = Gpu::add_slices(through, slices, bound);
     Gpu::Slices own{};
     cuts.take(rest, own);
-    const auto [lower, now] = group.scan(own, Gpu::AddSlices{});
+    const auto [lower, now] = group.scan(own);
     slices = {slices.high - now.high + lower.high, slices.low - now.low + lower.low};
     return !group.any(!Impl::try_round(Gpu::add_slices(before, slices, bound), prefix));
   };
   if (Gpu::peel(group, earlier, rest, is_enough)) return prefix;
 
   using Fixed = FixedFormat<T>;
-  const auto pieces = [&](const auto& visit) REDUCEX_IMPL_INLINED {
-    return Impl::for_each_piece<Fixed>(&term, 1, visit);
-  };
   WordCursor<Fixed> earlier_words, own_words;
   return Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
-    Column column = group.reduce(earlier_words.take(i, earlier), AddColumns{});
-    auto [lower, now] = group.scan(own_words.take(i, pieces, nullptr), AddColumns{});
+    Column column = group.reduce(earlier_words.take(i, earlier));
+    auto [lower, now] = group.scan(own_words.take(i, &term, 1));
     lower.next = now.next;
-    AddColumns{}(column, lower);
+    column.add(lower);
     return column;
   });
 }
@@ -67,8 +64,8 @@ REDUCEX_IMPL_DEVICE void in_group(const Group& group, const Domain& domain, cons
 
     const StrictEstimate carried = group.rank() == 0 ? all : StrictEstimate{};
     StrictEstimate own = carried;
-    own.add(Scan::widened(term));
-    const Gpu::Scanned<StrictEstimate> sums = group.scan(own, AddEstimates{});
+    own.add(as_double(term));
+    const Gpu::Scanned<StrictEstimate> sums = group.scan(own);
     T prefix;
     const bool proven = Impl::try_round(group.rank() == 0 ? carried : sums.before, prefix);
     all = sums.all;

@@ -26,8 +26,6 @@ class ScanKernel {
                                       const bool& inclusive) {
     const auto& functor = Gpu::unstage(argument);
     const unsigned length = Device::threads() * Run;
-    unsigned failures = 0;
-    if (Device::thread() == 0) Own::shared().failures = 0;
     do {
       const std::uint64_t tile = take_ticket(board);
       if (tile >= board.tiles) break;
@@ -38,10 +36,9 @@ class ScanKernel {
       // A way that fails has overwritten the terms, so the next needs them anew. The loop keeps the
       // functor's code from being repeated.
       REDUCEX_IMPL_NO_UNROLL
-      for (Way way = Way::double_doubles;;) {
+      for (Way way = Way::double_doubles; way != Way::none;) {
         evaluate(functor, domain, first, count);
         way = Own::round_prefixes(way, board, tile, /*needs_through=*/is_last && total.unrounded);
-        if (!REDUCEX_IMPL_UNLIKELY(!Own::is_proven(failures))) break;
       }
       if (is_last && Device::thread() == 0) deliver(total, board.stamp, Own::values()[length - 1]);
       finish(functor, domain, first, count, Own::values() - (inclusive ? 0 : 1));
@@ -50,7 +47,7 @@ class ScanKernel {
     Device::barrier();
     if (Device::blocks() == 1 ||
         Gpu::arrives_last<Device>(reinterpret_cast<unsigned*>(board.tickets + 1), Device::blocks(),
-                                  Own::shared().failures, Gpu::Order::for_receipt))
+                                  Own::shared().is_last, Gpu::Order::for_receipt))
       Gpu::send_receipt<Device>(total.receipt, board.stamp);
   }
 
@@ -112,7 +109,7 @@ class ScanKernel {
       for (unsigned d = 0; d < FixedFormat<T>::digits; ++d)
         outbox.store(d, static_cast<std::uint32_t>(digits[d]));
     } else if (total.outbox != nullptr) {
-      Gpu::send<Device>(total.outbox, stamp, rounded);
+      Gpu::store_value(outbox, 0, rounded);
     } else if (total.unrounded) {
       static_cast<ThreadSum<FixedFormat<T>>*>(total.place)
           ->assign(DigitTotals<FixedFormat<T>>{digits});

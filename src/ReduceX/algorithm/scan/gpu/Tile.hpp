@@ -10,29 +10,27 @@ namespace ReduceX::Impl::Scan {
 enum class Way {
   double_doubles,  ///< Exact while every sum fits in two doubles
   estimates,       ///< Two doubles, and a bound on what they lose
-  words            ///< Integers over the whole range, which never fail
+  words,           ///< Integers over the whole range, which never fail
+  none             ///< The prefixes are done.
 };
 
 /// Each thread has `Run` neighbouring terms. That is odd, so no two lanes meet in a bank.
-/// All the block's threads call each member, and those that return a bool agree.
+/// All the block's threads call each member.
 template <class Device, class T, unsigned Run>
 class Tile {
   using Fixed = FixedFormat<T>;
   using TileSum = WideSum<Device, T>;
+  using Block = Gpu::Team<Device, true>;
 
  public:
   struct Shared {
     std::uint32_t table[Fixed::digits * 2 * TileSum::banks];  ///< A BlockSum's, which comes first.
     TileSum before, through;
-    union {
-      Gpu::BlockScan<DoubleDouble> pairs;
-      Gpu::BlockScan<StrictEstimate> estimates;
-      Gpu::BlockScan<Column> columns;
-    };
+    DoubleDouble earlier;  ///< The sum before the tile, if pairs hold it.
     std::uint64_t number;
     std::int64_t stop;          ///< Where the look-back stopped.
     bool has_own, has_through;  ///< Whether these sums are posted as pairs.
-    unsigned failures;          ///< It only grows, so it needs no barrier to reset it.
+    unsigned is_last;           ///< For `arrives_last`.
   };
 
   static constexpr std::size_t shared_bytes(std::size_t threads) {
@@ -45,26 +43,17 @@ class Tile {
   /// The terms, and then the sums through each. Element -1 is the sum before the tile.
   REDUCEX_IMPL_DEVICE static T* values() { return reinterpret_cast<T*>(&shared() + 1) + 1; }
 
-  /// Tries `way`, or the next if that cannot hold the tile's sum. Returns the way to try if this
-  /// one has failed. With `needs_through`, the first warp gets the exact sum through the tile.
+  /// Tries `way`, or the next if that cannot hold the tile's sum. Returns, after a barrier, the way
+  /// to try next. With `needs_through`, the first warp gets the exact sum through the tile.
   REDUCEX_IMPL_DEVICE static Way round_prefixes(Way way, const Board& board, std::uint64_t tile,
                                                 bool needs_through) {
     DoubleDouble before;
-    if (way == Way::double_doubles && scan_pairs(board, tile, before) && !needs_through) {
-      round_pairs(before);
-      return Way::estimates;
-    }
-    way == Way::words ? round_exactly() : round_estimates(board, tile, needs_through);
-    return Way::words;
-  }
-
-  /// Whether every thread has proven its prefixes since the last call. `failures` is this thread's
-  /// copy of the number that had not, then.
-  REDUCEX_IMPL_DEVICE static bool is_proven(unsigned& failures) {
-    Device::barrier();
-    const unsigned before = failures;
-    failures = shared().failures;
-    return failures == before;
+    const bool has_pairs =
+        way == Way::double_doubles && scan_pairs(board, tile, before) && !needs_through;
+    const bool is_proven = has_pairs           ? round_pairs(before)
+                           : way == Way::words ? round_exactly()
+                                               : round_estimates(board, tile, needs_through);
+    return !Block{}.any(!is_proven) ? Way::none : has_pairs ? Way::estimates : Way::words;
   }
 
  private:
@@ -73,7 +62,7 @@ class Tile {
                                              DoubleDouble& before) {
     DoubleDouble own{};
     REDUCEX_IMPL_UNROLL
-    for (unsigned k = 0; k < Run; ++k) Scan::add_term(own, run()[k]);
+    for (unsigned k = 0; k < Run; ++k) own.add(term(k));
     const auto look_back = [&](DoubleDouble total) REDUCEX_IMPL_INLINED {
       const LookBack<Device> tiles{board};
       const bool is_first = Device::thread() == 0;
@@ -85,71 +74,65 @@ class Tile {
         earlier = tiles.sum_before(tile, stop);
       }
       if (is_first) {
-        total.join(earlier);
-        Scan::tidy(total);
+        total.add(shared().earlier = earlier);
+        // Or the second double would grow along the scan.
+        total.level[1] = two_sum(total.level[0], total.level[1]);
         if (!total.is_spoilt()) tiles.post(tile, Reach::through, total);
         shared().stop = stop, shared().has_own = has_own, shared().has_through = !total.is_spoilt();
       }
-      return earlier;
     };
-    before = shared().pairs.template exclusive<Device>(own, JoinDoubles{}, look_back);
+    before = Block{}.scan(own, look_back).before, before.add(shared().earlier);
     return shared().has_through;
   }
 
+  // These three return whether this thread has proven its prefixes.
+
   /// Starts from the sum before this thread's terms.
-  REDUCEX_IMPL_DEVICE static void round_pairs(DoubleDouble sum) {
+  REDUCEX_IMPL_DEVICE static bool round_pairs(DoubleDouble sum) {
     bool proven = Device::thread() != 0 || Scan::round_unspoilt(sum, values()[-1]);
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Run; ++k) {
-      Scan::add_term(sum, run()[k]);
+      sum.add(term(k));
       proven &= Scan::round_unspoilt(sum, run()[k]);
     }
-    note(proven && !sum.is_spoilt());
+    return proven && !sum.is_spoilt();
   }
 
-  REDUCEX_IMPL_DEVICE_CALL static void round_estimates(const Board board, std::uint64_t tile,
+  REDUCEX_IMPL_DEVICE_CALL static bool round_estimates(const Board board, std::uint64_t tile,
                                                        bool needs_through) {
     carry_wide(board, tile, needs_through);
-    StrictEstimate sum{};
-    for (unsigned k = 0; k < Run; ++k) sum.add(Scan::widened(run()[k]));
-    sum = shared().estimates.template exclusive<Device>(
-        sum, AddEstimates{},
-        [](const StrictEstimate& /*total*/) { return shared().before.estimate(); });
+    const StrictEstimate start =
+        Device::thread() == 0 ? shared().before.estimate() : StrictEstimate{};
+    StrictEstimate sum = start;
+    for (unsigned k = 0; k < Run; ++k) sum.add(as_double(run()[k]));
+    sum = Block{}.scan(sum).before, sum.add(start);
     bool proven = Device::thread() != 0 || Impl::try_round(sum, values()[-1]);
     for (unsigned k = 0; k < Run; ++k) {
-      sum.add(Scan::widened(run()[k]));
+      sum.add(as_double(run()[k]));
       proven &= Impl::try_round(sum, run()[k]);
     }
-    note(proven);
+    return proven;
   }
 
-  REDUCEX_IMPL_DEVICE_CALL static void round_exactly() {
+  REDUCEX_IMPL_DEVICE_CALL static bool round_exactly() {
     T terms[Run];
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0; k < Run; ++k) terms[k] = run()[k];
-    const auto pieces = [&](const auto& visit) REDUCEX_IMPL_INLINED {
-      return Impl::for_each_piece<Fixed>(run(), Run, visit);
-    };
     WordCursor<Fixed> cursor;
     Exact<T> sum;
     sum.add_digits(shared().before.digit);
     REDUCEX_IMPL_NO_UNROLL
-    for (int i = 0; i != Column::none; Device::barrier()) {
-      const Column before = shared().columns.template exclusive<Device>(
-          cursor.take(i, pieces, nullptr), AddColumns{}, [](Column /*total*/) { return Column{}; });
-      sum.add_scaled(before.word, static_cast<unsigned>(i * word_bits)),
-          sum.add_specials(before.specials);
-      i = shared().columns.total.next;
+    for (int i = 0; i != Column::none;) {
+      const Gpu::Scanned<Column> columns = Block{}.scan(cursor.take(i, run(), Run));
+      columns.before.add_to(sum, i), i = columns.all.next;
     }
     if (Device::thread() == 0) values()[-1] = sum.round();
-    Scan::round_prefixes<StrictArithmetic>(sum, terms, Run, run());
+    return Scan::round_prefixes<StrictArithmetic>(sum, terms, Run, run()), true;
   }
 
   REDUCEX_IMPL_DEVICE static T* run() { return values() + Device::thread() * Run; }
 
-  REDUCEX_IMPL_DEVICE static void note(bool proven) {
-    if (REDUCEX_IMPL_UNLIKELY(!proven)) Device::add(&shared().failures, 1U);
-  }
+  REDUCEX_IMPL_DEVICE static FewDoubles<1> term(unsigned k) { return {{as_double(run()[k])}}; }
 
   /// Finds the exact sum before the tile, and posts what `scan_pairs` could not. It is inlined, as
   /// compute-sanitizer misreads a return under two conditions, and then reports the next barrier.

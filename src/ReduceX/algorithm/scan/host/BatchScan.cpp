@@ -1,5 +1,5 @@
 #include <ReduceX/algorithm/scan/host/BatchScan.hpp>
-#include <ReduceX/algorithm/scan/host/PrefixKernel.hpp>
+#include <ReduceX/backend/host/BatchKernel.hpp>
 #include <ReduceX/backend/host/DefaultArithmetic.hpp>
 #include <ReduceX/number/Settled.hpp>
 

@@ -2,7 +2,7 @@
 // with no rounding. The lower parts do too if the batch is narrow, and otherwise err by less than a
 // known margin. CMake compiles this file once for each instruction set.
 
-#include <ReduceX/algorithm/scan/host/PrefixKernel.hpp>
+#include <ReduceX/backend/host/BatchKernel.hpp>
 #include <ReduceX/backend/host/vector/Slicing.hpp>
 
 namespace ReduceX::Impl::Host {
@@ -76,8 +76,6 @@ PrefixOutcome scan_parts(const T* terms, std::size_t count, double magic, Start&
   return IsExact ? PrefixOutcome::exact : PrefixOutcome::proven;
 }
 
-constexpr int larger(int a, int b) { return a > b ? a : b; }
-
 }  // namespace
 
 template <InstructionSet Set, class T>
@@ -91,9 +89,8 @@ PrefixOutcome scan_in_vectors(const T* terms, std::size_t count, Start& sum, T* 
       top + 3 >= std::numeric_limits<double>::max_exponent)
     return PrefixOutcome::refused;
 
-  // Adding 1.5 * 2^(unit + 52) rounds a value to a multiple of 2^unit.
-  const auto field = static_cast<std::uint64_t>(unit - Binary64::unit_exponent);
-  const auto magic = same_bits<double>(field << Binary64::fraction_bits | Binary64::hidden_bit / 2);
+  const auto magic = same_bits<double>(
+      Binary64::one_and_a_half(static_cast<unsigned>(unit - Binary64::unit_exponent)));
   const bool is_exact = sum.bottom >= unit - lower_bits &&
                         larger(lowest, 1) + Format::unit_exponent >= unit - lower_bits;
   return is_exact ? scan_parts<true>(terms, count, magic, sum, prefixes)

@@ -4,15 +4,6 @@
 
 namespace ReduceX::Impl {
 
-/// Spares nvcc the code for an atomic in any other kind of memory.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T* in_global(T* address) {
-#if defined(__CUDA_ARCH__) && defined(__NVCC__)
-  __builtin_assume(__isGlobal(address));
-#endif
-  return address;
-}
-
 /// Takes what a sum's levels cannot hold.
 template <class T>
 struct WideCell {

@@ -30,9 +30,9 @@ class BacklogKernel {
     const std::uint64_t misfit = ~Device::load(&counts.misfit);
     const bool fits = misfit >= segments.count;
     if (Problem::is_checked && Device::block() == 0 && Device::thread() == 0) {
-      Gpu::send<Device>(backlog.outbox, backlog.stamp,
-                        Misfit{misfit, fits ? 0 : segments.offsets[misfit],
-                               fits ? 0 : segments.offsets[misfit + 1]});
+      const Misfit found{misfit, fits ? 0 : segments.offsets[misfit],
+                         fits ? 0 : segments.offsets[misfit + 1]};
+      Gpu::store_value(Gpu::StampedWords<Device, true>{backlog.outbox, backlog.stamp}, 0, found);
     }
     if (!has_short && medium == 0 && pieces == 0 && fits) return;
     if (!fits || medium > backlog.most_medium || pieces > backlog.most_pieces) medium = pieces = 0;
@@ -102,11 +102,13 @@ class BacklogKernel {
         backlog.sums + (begin - segments.first) / Backlog::piece_length * sum_words, nullptr, 1, 0};
     const Gpu::GridSum<Device> whole(words, false, 0);
     if (pieces > 1) {
-      for_each_digit([&](unsigned d) { whole.add_total(d, block_sum.total(d)); });
+      Gpu::for_block<Device>(Fixed::digits,
+                             [&](unsigned d) { whole.add_total(d, block_sum.total(d)); });
       if (!arrives_last(words.words + Fixed::digits, pieces)) return;
     }
-    for_each_digit(
-        [&](unsigned d) { totals()[d] = pieces > 1 ? whole.total(d) : block_sum.total(d); });
+    Gpu::for_block<Device>(Fixed::digits, [&](unsigned d) {
+      totals()[d] = pieces > 1 ? whole.total(d) : block_sum.total(d);
+    });
     Device::barrier();
     if (Device::thread() == 0) problem.store(piece.segment, DigitTotals<Fixed>{totals()}.round());
   }
@@ -121,12 +123,6 @@ class BacklogKernel {
   }
   REDUCEX_IMPL_DEVICE_CALL static void sum_short(const Problem& problem, std::uint64_t s) {
     ExactSegment<Problem>::sum(problem, s);
-  }
-
-  template <class Visit>
-  REDUCEX_IMPL_DEVICE static void for_each_digit(const Visit& visit) {
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned d = Device::thread(); d < Fixed::digits; d += Device::threads()) visit(d);
   }
 };
 

@@ -53,12 +53,16 @@ struct LaneKernel {
                                           unsigned length, unsigned lanes, T& result) {
     if constexpr (Problem::can_reread) {
       const auto group = Gpu::Lanes<Device>::of(Device::thread(), lanes);
-      constexpr unsigned count = terms_in_flight<typename Problem::Fixed>;
-      Estimate<typename Problem::Arithmetic> estimate{};
+      typename Problem::Fixed::Term terms[terms_in_flight<typename Problem::Fixed>];
+      TermEstimate sum{};
       REDUCEX_IMPL_NO_UNROLL
-      for (unsigned i = group.rank(); i < length; i += count * lanes)
-        problem.template estimate<count>(begin + i, lanes, length - i, estimate);
-      return Impl::try_round(group.reduce(estimate, AddEstimates{}), result);
+      for (unsigned i = group.rank(); i < length;
+           i += terms_in_flight<typename Problem::Fixed> * lanes) {
+        Segmented::read_terms(problem, begin + i, lanes, length - i, terms, Ignore{});
+        REDUCEX_IMPL_UNROLL
+        for (const auto term : terms) sum.add_term(term);
+      }
+      return Impl::try_round(group.reduce(sum.estimate), result);
     } else {
       result = Segmented::sum_in_lanes<Device>(problem, begin, length, lanes);
       return true;

@@ -2,6 +2,7 @@
 
 // The exact sum of a segment by some neighbouring lanes of a warp, which read each term once.
 
+#include <ReduceX/algorithm/segmented/Problems.hpp>
 #include <ReduceX/algorithm/segmented/Segments.hpp>
 #include <ReduceX/collective/GroupSum.hpp>
 
@@ -18,8 +19,23 @@ REDUCEX_IMPL_DEVICE void read_terms(const Problem& problem, std::uint64_t first,
                                     const Rest& rest) {
   using Term = typename Problem::Fixed::Term;
   REDUCEX_IMPL_UNROLL
-  for (unsigned k = 0; k < Count; ++k)
-    terms[k] = k * step < left ? bit_cast<Term>(problem.term(first + k * step, rest)) : Term{};
+  for (unsigned k = 0; k < Count; ++k) {
+    // Reading the first again needs no branch, so loads that depend on others overlap too.
+    const bool exists = k * step < left, reads = exists || Problem::can_reread;
+    const Term term =
+        reads ? bit_cast<Term>(problem.term(first + (exists ? k * step : 0), rest)) : Term{};
+    terms[k] = exists ? term : Term{};
+  }
+}
+/// A compiler would multiply each term's number by the stride.
+template <class T, class Term, unsigned Count, class Rest>
+REDUCEX_IMPL_DEVICE void read_terms(const ArrayProblem<T>& problem, std::uint64_t first,
+                                    unsigned step, unsigned left, Term (&terms)[Count],
+                                    const Rest& /*rest*/) {
+  std::uint64_t place = (first - problem.where.first) * problem.term_stride;
+  REDUCEX_IMPL_UNROLL
+  for (unsigned k = 0; k < Count; ++k, place += step * problem.term_stride)
+    terms[k] = k * step < left ? bit_cast<Term>(problem.terms[place]) : 0;
 }
 
 /// Each `count` lanes have a segment, and all get its sum.

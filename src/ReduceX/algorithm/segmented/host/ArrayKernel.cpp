@@ -4,4 +4,6 @@
 namespace ReduceX::Impl::Segmented {
 REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<float>);
 REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<double>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<float, 2>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<double, 2>);
 }  // namespace ReduceX::Impl::Segmented

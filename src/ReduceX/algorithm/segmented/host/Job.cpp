@@ -97,12 +97,7 @@ void run_job(const Segments& segments, const HostWork<Fixed>& work, const Host::
   Job<Fixed>(segments, work, workers.chunks).run(workers);
 }
 
-template void run_job(const Segments&, const HostWork<FixedFormat<float>>&, const Host::Workers&);
-template void run_job(const Segments&, const HostWork<FixedFormat<double>>&, const Host::Workers&);
-template void run_job(const Segments&, const HostWork<FixedFormat<float, 2>>&,
-                      const Host::Workers&);
-template void run_job(const Segments&, const HostWork<FixedFormat<double, 2>>&,
-                      const Host::Workers&);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_INSTANTIATE, run_job);
 
 std::optional<Misfit> find_misfit(const Segments& segments, const Host::Workers& workers) {
   constexpr std::uint64_t worth_threads = 4096;

@@ -45,21 +45,20 @@ Doubles load_each(const double* from, std::index_sequence<Lane...> /*lanes*/) {
   return Doubles{static_cast<Bits*>(from)[Lane]...};
 }
 
-/// Replaces each pair of factors by their rounded product and its error. Both are NaN if the
-/// product is so small that its error may itself be rounded.
+/// Replaces each pair of factors by their rounded product and its error. Both are NaN if it is
+/// tiny.
 template <std::size_t... Lane>
 Doubles multiply_pairs(Doubles a, std::index_sequence<Lane...> /*lanes*/) {
   const Doubles b = pick<(Lane ^ 1)...>(a, a), rounded = a * b;
-  const auto is_tiny = (magnitude(rounded) < 0x1p-960) & (a != 0) & (b != 0);
   const Doubles pieces = pick<(Lane + Lane % 2 * lanes)...>(rounded, fused_subtract(a, b, rounded));
-  return same_bits<Doubles>(same_bits<Words>(pieces) | same_bits<Words>(is_tiny));
+  return same_bits<Doubles>(same_bits<Words>(pieces) | same_bits<Words>(is_tiny_product(a, b)));
 }
 
 /// What is left of a list, as doubles.
 ///
-/// Let there be fewer than 2^h, h >= 2, each below 2^(e + 1). Adding and subtracting 1.5 * 2^(e +
-/// h) rounds one to a multiple of 2^(e + h - 52), and leaves at most half of that. Any sum of those
-/// multiples is below 2^53 of them, so it is exact. A special value or an overflow leaves a NaN.
+/// Let there be fewer than 2^h, h >= 2, each below 2^(e + 1). The cuts are those of
+/// collective/Slices.hpp, so the slices add up exactly. A special value or an overflow leaves a
+/// NaN.
 template <class Fixed>
 class Peeler {
  public:
@@ -186,12 +185,7 @@ int condense_list(const typename Fixed::Term* terms, unsigned count, double* sli
   return -1;
 }
 
-#define REDUCEX_IMPL_COMPILE_BOTH(...)                            \
-  REDUCEX_IMPL_COMPILE(try_round_list, FixedFormat<__VA_ARGS__>); \
-  REDUCEX_IMPL_COMPILE(condense_list, FixedFormat<__VA_ARGS__>)
-REDUCEX_IMPL_COMPILE_BOTH(float);
-REDUCEX_IMPL_COMPILE_BOTH(double);
-REDUCEX_IMPL_COMPILE_BOTH(float, 2);
-REDUCEX_IMPL_COMPILE_BOTH(double, 2);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_COMPILE, try_round_list);
+REDUCEX_IMPL_FOR_FORMATS(REDUCEX_IMPL_COMPILE, condense_list);
 
 }  // namespace ReduceX::Impl::Host

@@ -61,6 +61,12 @@ inline Doubles magnitude(Doubles a) {
   return same_bits<Doubles>(same_bits<Words>(a) & ~std::uint64_t{0} >> 1);
 }
 
+/// Below this, a product's error may itself be rounded.
+constexpr double tiny_product = 0x1p-960;
+inline auto is_tiny_product(Doubles a, Doubles b) {
+  return (magnitude(a * b) < tiny_product) & (a != 0) & (b != 0);
+}
+
 /// a * b - c, rounded once.
 inline Doubles fused_subtract(Doubles a, Doubles b, Doubles c) {
 #if REDUCEX_IMPL_VECTOR_BYTES == 64

@@ -56,8 +56,7 @@ constexpr int slices_for(int bits) { return bits / Slices::stride + 1; }
 
 /// Whether these slices lie among the normal doubles, where flush-to-zero changes nothing.
 constexpr bool has_room(int unit_exponent, int slices) {
-  using Format = FloatFormat<double>;
-  return unit_exponent >= Format::unit_exponent + Format::precision &&
+  return unit_exponent >= Binary64::unit_exponent + Binary64::precision &&
          unit_exponent + slices * Slices::stride < std::numeric_limits<double>::max_exponent - 1;
 }
 
@@ -67,12 +66,10 @@ template <int Count>
 class Slicer {
  public:
   explicit Slicer(int unit_exponent) {
-    using Format = FloatFormat<double>;
     for (int k = 0; k < Count; ++k) {
-      const auto exponent =
-          static_cast<std::uint64_t>(unit_exponent + k * Slices::stride - Format::unit_exponent);
-      m_magic[k] = same_bits<Doubles>(Words{} +
-                                      (exponent << Format::fraction_bits | Format::hidden_bit / 2));
+      const auto field =
+          static_cast<unsigned>(unit_exponent + k * Slices::stride - Binary64::unit_exponent);
+      m_magic[k] = same_bits<Doubles>(Words{} + Binary64::one_and_a_half(field));
     }
   }
 
