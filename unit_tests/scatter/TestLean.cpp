@@ -48,7 +48,7 @@ void check_rows(int binades) {
   const auto terms = random_terms<T>(threads * Length, -binades / 2, binades / 2, 6);
   const auto x = to_view<Space>(terms);
   const auto row_of = KOKKOS_LAMBDA(int i) {
-    return i < 192 ? i / 24 : i > 320 && i % 7 == 0 ? -1 : i * i % rows;
+    return i < 192 ? i / 24 : i > 320 && i % 7 == 0 ? -1 : 5 * i * i % rows;
   };
   std::vector<std::vector<T>> each(rows * Length);
   for (std::size_t k = 0; k < terms.size(); ++k) {
@@ -82,6 +82,28 @@ SPACE_TEST(Lean, SmallRowsAreAddedAtOnce) {
       range<Space>(1), KOKKOS_LAMBDA(int) { scatter.access()(1) += Kokkos::Array<double, 3>{}; });
   EXPECT_TRUE(refuses<std::runtime_error>([&] { scatter.check(); }, {"row of 3", "extent is 4"}));
 }
+
+#ifdef REDUCEX_IMPL_HAS_GPU
+bool keeps_rows_together(int distance) {
+  using Gpu = Kokkos::DefaultExecutionSpace;
+  constexpr int rows = 2048;
+  const ScatterOn<Gpu> scatter(new_label(), rows, 3);
+  for (int step = 0; step < 3; ++step) {
+    Kokkos::parallel_for(
+        range<Gpu>(rows), KOKKOS_LAMBDA(int i) {
+          scatter.access()(i * distance % rows) += Kokkos::Array<double, 3>{2, 2, 2};
+        });
+    EXPECT_EQ(drained<Gpu>(scatter), std::vector<double>(scatter.size(), 2));
+  }
+  const auto* cells = static_cast<Impl::Levels<double>*>(scatter.impl_store().cells().base);
+  return Impl::Unseen::fetch(Gpu(), &cells->layout).column_step == 1;
+}
+
+TEST(ScatterRows, SmallOnesLieTogetherOnlyIfLanesAddDistantOnes) {
+  EXPECT_FALSE(keeps_rows_together(1));
+  EXPECT_TRUE(keeps_rows_together(37));
+}
+#endif
 
 SPACE_TEST(Lean, SmallFaultsStayUntilTheyAreThrownOnce) {
   const Array<Space, double> sums("forces", 2);

@@ -1,5 +1,6 @@
 // When a GPU's scatter may refuse a step, and that it is otherwise right. A host's never refuses.
 
+#include <cfloat>
 #include <cmath>
 
 #include "support/Scatters.hpp"
@@ -35,6 +36,37 @@ SPACE_TEST(Pool, NoRangeOfTermsNeedsIt) {
     for (std::size_t c = 0; c < found.size(); ++c)
       ASSERT_EQ(found[c], reference_sum(std::vector(&terms[60 * c], &terms[60 * c] + 60)))
           << top << ' ' << c;
+  }
+}
+
+// A GPU's last level leaves a link that looks like 1.75 * 2^1023.
+SPACE_TEST(Pool, SmallSumsOfVastTermsNeitherMakeNorBreakALink) {
+  for (const double vast : {0x1.2p1023, 0x1.8p1023, 0x1.cp1023, DBL_MAX}) {
+    for (const double term : {vast, -vast}) {
+      const std::vector<double> there_and_back{term, term, term, term, -term, -term, -term, -term};
+      const ScatterOn<Space> roomy(new_label(), 2);
+      deposit_in_order<Space>(roomy, hidden_three, 0);
+      deposit_in_order<Space>(roomy, there_and_back, 0, 2);
+      EXPECT_EQ(drained<Space>(roomy), (std::vector<double>{3, 0})) << term;
+
+      const auto crowded = create_scatter_view<double, Space>(new_label(), 4, WideCells{0});
+      widen<Space>(crowded, 1);
+      deposit_in_order<Space>(crowded, std::vector(6, term), 1);
+      EXPECT_EQ(drained<Space>(crowded)[1], term * 2) << term;
+    }
+  }
+}
+
+SPACE_TEST(Pool, SmallCrowdsThatRaceToWidenASumLoseNothing) {
+  constexpr int threads = 1500, cells = 3;
+  const auto x = to_view<Space>(hidden_three);
+  const ScatterOn<Space> scatter(new_label(), cells);
+  for (int step = 0; step < 3; ++step) {
+    Kokkos::parallel_for(
+        range<Space>(threads), KOKKOS_LAMBDA(int i) {
+          for (std::size_t k = 0; k < x.size(); ++k) scatter.add(i % cells, x((i + k) % x.size()));
+        });
+    EXPECT_EQ(drained<Space>(scatter), std::vector<double>(cells, 3.0 * threads / cells));
   }
 }
 

@@ -20,7 +20,7 @@ template <class Policy>
 using Untuned = decltype(Impl::base_of(std::declval<const Policy&>()));
 template <class Policy>
 const Untuned<Policy>& untuned(const Policy& policy) {
-  return policy;
+  return static_cast<const Untuned<Policy>&>(policy);
 }
 
 template <class Policy>

@@ -52,7 +52,6 @@ class CellStore {
         m_cells.base = &m_owner.emplace(m_form.shape, m_numbering.rows);
       } else {
         m_owner.emplace(space, form.label, m_form.shape, m_numbering,
-                        components > 1 && components <= max_row,
                         form.wide_cells ? std::optional(wide * components) : std::nullopt,
                         before->m_owner ? before->m_owner->grown_sums() : 0);
         m_cells.base = m_owner->cells(), m_cells.words = m_owner->words();
@@ -170,7 +169,8 @@ class CellStore {
     if constexpr (Own::on_host) {
       Impl::end_step(m_cells.base->notes, *m_report, What == Sweep::drain);
     } else {
-      const Usage last{Impl::peek(m_report->last.flags), 0, 0, Impl::peek(m_report->last.favoured)};
+      const Usage last{0, 0, 0, Impl::peek(m_report->last.favoured),
+                       Impl::peek(m_report->last.rows_apart)};
       m_owner->lay_out(space, last), m_owner->adapt(space, last, false);
     }
     if (was_held) throw_held(space, function);

@@ -78,14 +78,20 @@ struct Contents {
 
 /// What a step has asked of a GPU's cells.
 struct Usage {
-  enum Flag : std::uint64_t { is_crowded = 1, has_inherited = 2, has_rows = 4 };
+  enum Flag : std::uint64_t { is_crowded = 1, has_inherited = 2 };
   std::uint64_t flags;
   std::uint64_t claims;    ///< Of the open pool's slots.
   std::uint64_t losers;    ///< An estimate of how many sums their levels could not hold.
   std::uint64_t favoured;  ///< How many sums have first call on a slot. This outlasts the step.
+  int rows_apart;  ///< Positive if neighbouring lanes mostly added rows that are not neighbours.
 
   KOKKOS_FORCEINLINE_FUNCTION void raise(Flag flag) {
     if ((flags & flag) == 0) Kokkos::atomic_fetch_or(&flags, std::uint64_t{flag});
+  }
+  /// One sum in a thousand has a say.
+  KOKKOS_FORCEINLINE_FUNCTION void sample(std::uint64_t sum, int is_apart) {
+    if (static_cast<std::uint32_t>(sum) * 0x9e3779b9U >> 22 == 0)
+      Kokkos::atomic_add(Impl::in_global(&rows_apart), is_apart);
   }
   KOKKOS_FORCEINLINE_FUNCTION bool may_have_bounds() const {
     return (flags & (is_crowded | has_inherited)) != 0;

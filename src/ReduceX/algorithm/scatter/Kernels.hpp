@@ -13,14 +13,14 @@ enum class Sweep { survey, round, drain, reset };
 /// meanwhile, but only ask whether it is zero, which a drain does not change.
 KOKKOS_INLINE_FUNCTION void end_step(Notes& notes, Report& report, bool is_drain) {
   Usage& usage = notes.usage;
-  if ((usage.favoured | usage.flags) != 0) report.last = usage;
+  if (usage.favoured != 0 || usage.rows_apart > 0) report.last = usage;
   if (notes.faults.has_any()) {
     const bool was_held = (notes.faults.kinds & FaultNotes::held) != 0;
     if (is_drain && !was_held) report.held = notes;
     *static_cast<volatile std::uint64_t*>(&notes.faults.kinds) =
         is_drain || was_held ? FaultNotes::held : 0;
   }
-  usage.flags = usage.claims = usage.losers = 0;
+  usage.flags = usage.claims = usage.losers = 0, usage.rows_apart = 0;
 }
 
 /// Another instance's kernel may be noting a fault meanwhile.

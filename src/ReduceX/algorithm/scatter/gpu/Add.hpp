@@ -25,20 +25,24 @@ REDUCEX_IMPL_DEVICE void add_to_level(std::uint64_t* level, const std::uint64_t 
                    : lost_by_sum(old[k], terms[k], old[k] + terms[k]);
 }
 
-/// The first lane of each run adds the run's sum. Returns what is left for the last level.
+/// Adds one term from `level` on, or with `leaders`, each run of lanes adds its sum. This is the
+/// only call in a user's kernel, which needs its registers on top of its own. In line it would take
+/// fewer, but the user's loops would no longer unroll, and their lanes would drift apart.
 template <class Device, class T>
-REDUCEX_IMPL_DEVICE_CALL FewDoubles<2> add_runs(const Levels<T>& cells, std::uint64_t* words,
-                                                std::uint64_t sum, Strict term,
-                                                typename Device::Mask leaders) {
+REDUCEX_IMPL_DEVICE_CALL void add_slowly(Levels<T>& cells, std::uint64_t sum, Strict term,
+                                         unsigned level, typename Device::Mask leaders) {
   constexpr int last = Levels<T>::last;
-  const std::uint64_t offset[] = {cells.offset(sum)};
-  const auto run = Gpu::sum_runs<Device>(leaders, FewDoubles<last>{{term}});
-  Strict left[] = {run.level[0]};
-  Gpu::add_to_level<Device>(words, offset, left);
-  if constexpr (last == 1) return {{left[0]}};
-  const Strict small = two_sum(left[0], run.level[last - 1]);
-  Gpu::add_to_level<Device>(words + cells.layout.offset[1], offset, left);
-  return {{left[0], small}};
+  Strict small{};
+  if (leaders != 0) {
+    const auto run = Gpu::sum_runs<Device>(leaders, FewDoubles<last>{{term}});
+    Strict left[] = {run.level[0]};
+    Gpu::add_to_level<Device>(Impl::in_global(cells.words), {cells.offset(sum)}, left);
+    if (last == 2) small = two_sum(left[0], run.level[last - 1]);
+    term = left[0], level = 1;
+  }
+  REDUCEX_IMPL_NO_UNROLL
+  for (; !Binary64::is_zero(term.bits() | small.bits()); term = small, small = {}, level = last)
+    cells.add_from(level, sum, term.bits());
 }
 
 /// Adds terms to `Count` neighbouring sums. All levels but the last are added here, and the rest
@@ -56,8 +60,9 @@ REDUCEX_IMPL_DEVICE void add_terms(Levels<T>& cells, std::uint64_t* words, std::
   if (is_plain) leaders = Gpu::find_runs<Device>(words + sum);
   if (is_plain && leaders == 0) {
     if constexpr (Count > 1) {
-      cells.layout.column_step != 1 ? cells.notes.usage.raise(Usage::has_rows)
-                                    : Gpu::trade_rows<Device>(words, sums, terms);
+      cells.layout.column_step == 1
+          ? Gpu::trade_rows<Device>(words, sums, terms)
+          : cells.notes.usage.sample(sum, Gpu::lies_apart<Device>(sum >> cells.numbering.bits));
     }
     REDUCEX_IMPL_UNROLL
     for (unsigned k = 0; k < Count; ++k) offsets[k] = cells.offset(sums[k]);
@@ -67,13 +72,9 @@ REDUCEX_IMPL_DEVICE void add_terms(Levels<T>& cells, std::uint64_t* words, std::
     if (!REDUCEX_IMPL_UNLIKELY(!Binary64::is_zero(left))) return;
   }
   REDUCEX_IMPL_NO_UNROLL
-  for (unsigned k = 0; k < Count; ++k, Impl::shift_out(sums)) {
-    FewDoubles<2> rest{{Impl::shift_out(terms)}};
-    if (leaders != 0) rest = Gpu::add_runs<Device>(cells, words, sums[0], rest.level[0], leaders);
-    REDUCEX_IMPL_NO_UNROLL
-    while (!Binary64::is_zero(rest.level[0].bits() | rest.level[1].bits()))
-      cells.add_double(sums[0], Impl::shift_out(rest.level).bits(), is_plain ? last : 0);
-  }
+  for (unsigned k = 0; k < Count; ++k)
+    Gpu::add_slowly<Device>(cells, Impl::shift_out(sums), Impl::shift_out(terms),
+                            is_plain ? last : 0, leaders);
 }
 
 }  // namespace ReduceX::Impl::Gpu

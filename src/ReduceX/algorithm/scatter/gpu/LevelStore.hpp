@@ -23,8 +23,7 @@ class LevelStore {
   /// `wide_sums` is what the user has asked for, and `least` what a replaced scatter had. It waits.
   template <class Instance>
   LevelStore(const Instance& space, const std::string& label, const Shape& shape,
-             Numbering numbering, bool has_rows, std::optional<std::uint64_t> wide_sums,
-             std::uint64_t least)
+             Numbering numbering, std::optional<std::uint64_t> wide_sums, std::uint64_t least)
       : m_label(label),
         m_sums(numbering.rows * numbering.columns),
         m_cells{{{}, shape}, {}, numbering, {}, {}, {}} {
@@ -47,7 +46,7 @@ class LevelStore {
     m_cells.pools[All::open] = pool_at(m_cells.words + levels, open);
     m_cells.pools[All::reserved] = pool_at(m_cells.words + levels + open * words_a_slot, reserved);
     m_cells.marks = reinterpret_cast<std::uint8_t*>(m_cells.pools[All::reserved].cells + reserved);
-    m_cells.layout = layout(has_rows || lesson.has_rows);
+    m_cells.layout = layout(lesson.has_rows);
     if (is_small && !is_lent) {
       std::weak_ptr<Words>& common = shared().common[Home<Memory>::of_instance(space).device()];
       m_common = common.lock();
@@ -93,10 +92,11 @@ class LevelStore {
     shared().lessons[m_label].wide_sums = m_wide_sums;
   }
 
-  /// For cells that are all zero. Once rows are seen to be added, each row's levels lie together.
+  /// For cells that are all zero. Once lanes are seen to add rows that are far apart, each row's
+  /// levels lie together.
   template <class Instance>
   void lay_out(const Instance& space, const Usage& usage) {
-    if ((usage.flags & Usage::has_rows) == 0 || m_cells.layout.column_step == 1) return;
+    if (usage.rows_apart <= 0 || m_cells.layout.column_step == 1) return;
     Unseen::put(space, &cells()->layout, m_cells.layout = layout(true));
     const std::lock_guard lock(shared().mutex);
     shared().lessons[m_label].has_rows = true;

@@ -7,8 +7,9 @@ namespace ReduceX::Impl {
 /// Takes what a sum's levels cannot hold.
 template <class T>
 struct WideCell {
-  std::uint64_t owner;          ///< A key that no other sum has, or 0.
-  std::uint64_t kept, dropped;  ///< Bounds on what the digits have, and on what was inherited.
+  std::uint64_t owner;  ///< A key that no other sum has, or 0.
+  std::uint64_t level;  ///< What the last level had.
+  std::uint64_t kept;   ///< A Bound on what the digits have.
   std::uint64_t digit[FixedFormat<T>::digits];
 
   struct Add {
@@ -20,7 +21,7 @@ struct WideCell {
 
   /// Another scatter's kernel may claim it at once.
   REDUCEX_IMPL_OUT_OF_LINE void free() {
-    kept = dropped = 0;
+    kept = 0;
     for (std::uint64_t& each : digit) each = 0;
     Kokkos::memory_fence();
     *static_cast<volatile std::uint64_t*>(&owner) = 0;
