@@ -17,6 +17,8 @@ template <class Error = std::invalid_argument, class... Parts>
   throw Error(text.str());
 }
 
+inline constexpr const char* reduce_name = "ReduceX::parallel_reduce";
+
 /// The public call that is being served. Its name is put together only for a message.
 struct Caller {
   const char* function;

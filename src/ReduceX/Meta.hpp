@@ -48,6 +48,21 @@ REDUCEX_IMPL_FORCEINLINE T shift_out(T (&items)[Count]) {
   return first;
 }
 
+/// Reads a word that other threads may be changing.
+template <class Word>
+REDUCEX_IMPL_FORCEINLINE Word peek(const Word& word) {
+  return *static_cast<const volatile Word*>(&word);
+}
+
+/// Spares nvcc the code for an atomic in any other kind of memory.
+template <class T>
+REDUCEX_IMPL_FORCEINLINE T* in_global(T* address) {
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 template <std::size_t I>
 struct At {
   static constexpr std::size_t value = I;

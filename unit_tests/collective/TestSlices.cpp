@@ -95,11 +95,11 @@ TEST(Slices, PeelingBoundsEachRoundAndEndsWithAll) {
     Replay::run([&](const Replay& group, unsigned rank) {
       std::vector<double> rest = rank == 0 ? terms : std::vector<double>{};
       has_ended = Gpu::peel(
-          group, sums[rank], {},
-          [&](const Gpu::Cuts& /*cuts*/, const Gpu::Slices& slices, Strict bound) {
-            EXPECT_TRUE(rank != 0 || bounds({slices.high, slices.low, bound}, rest)) << trial;
-            rest.insert(rest.end(), {-slices.high.value, -slices.low.value});
-            return bound.is_zero();
+          group, [&](const auto& visit) { sums[rank].addends().for_each_double(visit); },
+          [&](const Gpu::Cuts& /*cuts*/, const StrictEstimate& part) {
+            EXPECT_TRUE(rank != 0 || bounds(part, rest)) << trial;
+            rest.insert(rest.end(), {-part.sum.value, -part.correction.value});
+            return part.lost.is_zero();
           });
     });
     ASSERT_TRUE(has_ended) << trial;

@@ -15,7 +15,7 @@ namespace ReduceX {
 
 /// The name by which tuning files know the device of an execution space instance.
 template <class ExecutionSpace>
-std::string device_name([[maybe_unused]] const ExecutionSpace& space) {
+std::string device_name(const ExecutionSpace& space) {
 #ifdef REDUCEX_IMPL_HAS_GPU
   if constexpr (SpaceTraits<ExecutionSpace>::is_gpu)
     return Impl::Gpu::vendor_context(Impl::Gpu::Vendor::device_of(space)).properties().name;

@@ -32,7 +32,7 @@ struct Home<Gpu::Vendor::Space::memory_space> {
 
   static Home of_memory(const void* memory) { return {Gpu::VendorDevice::device_holding(memory)}; }
   template <class Space>
-  static Home of_instance([[maybe_unused]] const Space& space) {
+  static Home of_instance(const Space& space) {
     if constexpr (std::is_same_v<Space, Instance>)
       return {Gpu::Vendor::device_of(space)};
     else

@@ -27,7 +27,7 @@ inline constexpr bool is_simple_reducer =
                    Kokkos::LOr, Kokkos::BAnd, Kokkos::BOr>;
 
 template <class T>
-KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] const T& value) {
+KOKKOS_FORCEINLINE_FUNCTION bool is_nan(const T& value) {
   if constexpr (std::is_floating_point_v<T>) {
     return value != value;  // NOLINT(misc-redundant-expression)
   } else {

@@ -56,8 +56,7 @@ struct ExactPart {
   }
 
   template <class V, class K>
-  REDUCEX_IMPL_FORCEINLINE Argument open(V& /*value*/, [[maybe_unused]] K& kept,
-                                         [[maybe_unused]] Term& term) const {
+  REDUCEX_IMPL_FORCEINLINE Argument open(V& /*value*/, K& kept, Term& term) const {
     if constexpr (accumulates) {
       for (int c = 0; c < capacity; ++c) Sums::of(kept, c).open_front();
       return kept;
@@ -71,8 +70,7 @@ struct ExactPart {
   }
 
   template <class V, class K>
-  REDUCEX_IMPL_FORCEINLINE void close(V& /*value*/, [[maybe_unused]] K& kept,
-                                      [[maybe_unused]] Term& term) const {
+  REDUCEX_IMPL_FORCEINLINE void close(V& /*value*/, K& kept, Term& term) const {
     if constexpr (accumulates) {
       for (int c = 0; c < capacity; ++c)
         term.scalar[c] = bit_cast<typename Fixed::Value>(Sums::of(kept, c).take_front());

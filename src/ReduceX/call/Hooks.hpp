@@ -53,7 +53,7 @@ struct Hooks {
       has_plain<JoinHook, volatile Element, const volatile Element> ||
       (Kokkos::is_reducer<Owner>::value && is_valid<JoinCall, Owner, Target, Source>);
 
-  REDUCEX_IMPL_FORCEINLINE static void init([[maybe_unused]] const Owner& owner, Target value) {
+  REDUCEX_IMPL_FORCEINLINE static void init(const Owner& owner, Target value) {
     if constexpr (has_init) {
       owner.init(Tag{}..., value);
     } else if constexpr (is_array) {
@@ -63,8 +63,7 @@ struct Hooks {
     }
   }
 
-  REDUCEX_IMPL_FORCEINLINE static void join([[maybe_unused]] const Owner& owner, Target value,
-                                            Source other) {
+  REDUCEX_IMPL_FORCEINLINE static void join(const Owner& owner, Target value, Source other) {
     if constexpr (has_join) {
       owner.join(Tag{}..., value, other);
     } else if constexpr (is_array) {
@@ -74,12 +73,11 @@ struct Hooks {
     }
   }
 
-  REDUCEX_IMPL_FORCEINLINE static void final([[maybe_unused]] const Owner& owner,
-                                             [[maybe_unused]] Target value) {
+  REDUCEX_IMPL_FORCEINLINE static void final(const Owner& owner, [[maybe_unused]] Target value) {
     if constexpr (has_final) owner.final(Tag{}..., value);
   }
 
-  REDUCEX_IMPL_FORCEINLINE static std::size_t count([[maybe_unused]] const Owner& owner) {
+  REDUCEX_IMPL_FORCEINLINE static std::size_t count(const Owner& owner) {
     if constexpr (is_array) {
       return static_cast<std::size_t>(owner.value_count);
     } else {

@@ -9,8 +9,6 @@
 
 namespace ReduceX::Impl {
 
-inline constexpr const char* reduce_name = "ReduceX::parallel_reduce";
-
 /// Throws std::invalid_argument unless `count` is from 0 to `limit` and the result has room for it.
 void check_array_result(long long count, std::size_t limit, std::size_t room, bool contiguous);
 /// Throws std::invalid_argument if `result` is null.
@@ -23,7 +21,7 @@ using ReferencesScalarCall = decltype(std::declval<const Result&>().references_s
 
 /// Whether a reduction promises that this result is ready on return, as Kokkos decides it.
 template <class Result>
-bool is_awaited([[maybe_unused]] const Result& result) {
+bool is_awaited(const Result& result) {
   if constexpr (is_valid<ReferencesScalarCall, Result>) {
     return result.references_scalar();
   } else {
@@ -49,7 +47,7 @@ using DeclaredArray = std::enable_if_t<std::is_array_v<ValueTypeOf<F>>, ValueTyp
 
 /// A result given as a View, or as a reducer's View. `Reducer` is Nothing for the former.
 template <class Part, class Reducer, class Owner, class View>
-Part make_view_part(const Reducer& reducer, [[maybe_unused]] const Owner& owner, const View& view) {
+Part make_view_part(const Reducer& reducer, const Owner& owner, const View& view) {
   static_assert(unsigned{View::rank} == (Part::is_array ? 1 : 0),
                 "ReduceX::parallel_reduce: a result View has rank 0, or rank 1 for a functor whose "
                 "value_type is an array");
@@ -85,7 +83,7 @@ struct PartMaker<F, List<Tag...>, Result, std::enable_if_t<is_plain_result<Resul
   using Offered = Offer<typename Part::Argument>;
 
   template <class Argument, class Given>
-  static Part make([[maybe_unused]] const F& functor, Given& result) {
+  static Part make(const F& functor, Given& result) {
     static_assert(!std::is_const_v<Given> || std::is_pointer_v<Result>,
                   "ReduceX::parallel_reduce: the result must not be const");
     if constexpr (is_array) {
@@ -153,7 +151,7 @@ struct PartMaker<F, Tags, Exact<T, Space>, std::enable_if_t<is_exact_sum<Exact<T
       std::conditional_t<std::is_array_v<T>, Offer<std::decay_t<T>>, ExactOffer<std::decay_t<T>>>;
 
   template <class Argument>
-  static auto make([[maybe_unused]] const F& functor, const Exact<T, Space>& reducer) {
+  static auto make(const F& functor, const Exact<T, Space>& reducer) {
     ExactPart<std::remove_reference_t<Argument>, decltype(reducer.impl_output())> part{
         reducer.impl_output()};
     if constexpr (std::is_array_v<T>) {

@@ -53,8 +53,7 @@ struct OrdinaryPart {
   }
 
   template <class F>
-  KOKKOS_FORCEINLINE_FUNCTION void join([[maybe_unused]] const F& functor, Value& value,
-                                        const Value& other) const {
+  KOKKOS_FORCEINLINE_FUNCTION void join(const F& functor, Value& value, const Value& other) const {
     if constexpr (breaks_ties) {
       TieBreak<Reducer>::join(value, other);
     } else if constexpr (keeps_nan) {
@@ -73,8 +72,7 @@ struct OrdinaryPart {
   }
 
   template <class K, class T>
-  KOKKOS_FORCEINLINE_FUNCTION Argument open([[maybe_unused]] Value& value, K& /*kept*/,
-                                            [[maybe_unused]] T& term) const {
+  KOKKOS_FORCEINLINE_FUNCTION Argument open(Value& value, K& /*kept*/, T& term) const {
     if constexpr (breaks_ties) {
       reducer.init(term);
       return term;
@@ -85,8 +83,7 @@ struct OrdinaryPart {
   }
 
   template <class K, class T>
-  KOKKOS_FORCEINLINE_FUNCTION void close([[maybe_unused]] Value& value, K& /*kept*/,
-                                         [[maybe_unused]] T& term) const {
+  KOKKOS_FORCEINLINE_FUNCTION void close(Value& value, K& /*kept*/, T& term) const {
     if constexpr (breaks_ties) TieBreak<Reducer>::join(value, term);
     if constexpr (keeps_nan) Impl::take_nan(value, term);
   }
@@ -102,7 +99,7 @@ struct OrdinaryPart {
 
  private:
   template <class F>
-  KOKKOS_FORCEINLINE_FUNCTION const auto& owner([[maybe_unused]] const F& functor) const {
+  KOKKOS_FORCEINLINE_FUNCTION const auto& owner(const F& functor) const {
     if constexpr (std::is_same_v<Reducer, Nothing>) {
       return functor;
     } else {

@@ -147,7 +147,7 @@ struct PolicyTraits<Kokkos::TeamPolicy<Properties...>, List<Tag...>> {
 
 /// The hints in the code: those of `tune`, over Kokkos's own DesiredOccupancy.
 template <class Policy>
-Hints hints_of([[maybe_unused]] const Policy& policy) {
+Hints hints_of(const Policy& policy) {
   Hints hints;
   if constexpr (has_desired_occupancy<Policy>) {
     // Kokkos takes any number as a mere wish.

@@ -67,7 +67,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
   Request request(std::string_view label, const SpaceDefaults& defaults, const Hints& hints,
                   int rank, std::uint64_t length) const {
-    Request all{{"ReduceX::parallel_reduce", label}, defaults, hints, kind(), rank, length, 0};
+    Request all{{reduce_name, label}, defaults, hints, kind(), rank, length, 0};
     all.value_bytes = (Parts::element_bytes + ...), all.order_matters = order_matters;
     all.host_may_join = (Parts::joins_anywhere && ...);
     return all;
@@ -195,7 +195,7 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
  private:
   template <class Part>
-  REDUCEX_IMPL_FORCEINLINE void place([[maybe_unused]] Part& part) {
+  REDUCEX_IMPL_FORCEINLINE void place(Part& part) {
     if constexpr (Part::exact) {
       part.first_component = m_components;
       part.first_digit = m_digits;
@@ -206,14 +206,14 @@ class ReductionOf<std::index_sequence<I...>, Parts...> {
 
   REDUCEX_IMPL_ANY_VISITOR
   template <bool Selected, std::size_t N, class Visit>
-  REDUCEX_IMPL_FORCEINLINE void visit_if([[maybe_unused]] const Visit& visit) const {
+  REDUCEX_IMPL_FORCEINLINE void visit_if(const Visit& visit) const {
     if constexpr (Selected) visit(At<N>{}, parts[At<N>{}]);
   }
 
   REDUCEX_IMPL_ANY_VISITOR
   template <std::size_t N, class Sum, class Take>
-  REDUCEX_IMPL_FORCEINLINE void take_rest([[maybe_unused]] At<N> i, [[maybe_unused]] const Sum& sum,
-                                          [[maybe_unused]] const Take& take) const {
+  REDUCEX_IMPL_FORCEINLINE void take_rest([[maybe_unused]] At<N> i, const Sum& sum,
+                                          const Take& take) const {
     if constexpr (is_accumulator<Sum>) {
       for (int c = 0; c < component_count<Sum>; ++c) {
         if (!Sums::of(sum, c).is_empty()) take(i, parts[i], c, Sums::of(sum, c));

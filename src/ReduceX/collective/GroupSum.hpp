@@ -29,20 +29,34 @@ REDUCEX_IMPL_DEVICE bool try_store(const StrictEstimate& sum, const Output& outp
   return true;
 }
 
-/// Adds up the members' words, which serves any data, and needs only the group's `reduce`.
+/// Adds up the words of the members' Addends, which serves any data, and needs only the group's
+/// `reduce`.
 template <class Group, class Sum, class Output>
 REDUCEX_IMPL_DEVICE void store_exactly(const Group& group, const Sum& own, const Output& output,
                                        int c) {
   using Fixed = typename Sum::Fixed;
-  WordCursor<Fixed> cursor;
   FixedPoint<Fixed> total;
-  const auto rounded = Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
-    const Column all = group.reduce(cursor.take(i, own));
+  const auto rounded = Impl::round_columns(own, [&](int i, Column column) REDUCEX_IMPL_INLINED {
+    const Column all = group.reduce(column);
     if (!output.is_rounded()) all.add_to(total, i);
     return all;
   });
   if (!output.is_rounded()) return output.template sum<Fixed>(c).assign(total);
   output.template number<Fixed>(c) = rounded;
+}
+
+/// Peeling goes only as deep as the sum cancels. Each member has its `own` Addends.
+template <class Group, class Sum, class Output>
+REDUCEX_IMPL_DEVICE void store_in_doubt(const Group& group, const Sum& own, const Output& output,
+                                        int c) {
+  Refinement<StrictArithmetic> sum{};
+  typename Sum::Fixed::Scalar result;
+  const auto is_enough = [&](const Cuts& /*cuts*/, const StrictEstimate& part)
+                             REDUCEX_IMPL_INLINED { return sum.add_and_round(part, result); };
+  const auto for_each = [&](const auto& visit) REDUCEX_IMPL_INLINED { own.for_each_double(visit); };
+  if (!output.is_rounded() || !Gpu::peel(group, for_each, is_enough))
+    return Gpu::store_exactly(group, own, output, c);
+  output.template number<typename Sum::Fixed>(c) = result;
 }
 
 /// Every member stores the sum of all members' `own`, as number `c` of `output`. Each way is slower
@@ -69,13 +83,7 @@ REDUCEX_IMPL_DEVICE void store_sum(const Group& group, const Sum& own, const Out
       sum.lost = Strict::nan();
     if (!REDUCEX_IMPL_UNLIKELY(!store(group.reduce(sum)))) return;
   }
-  // Peeling goes as deep as the sum cancels.
-  StrictEstimate sum{};
-  const auto is_enough =
-      [&](const Cuts& /*cuts*/, const Slices& slices, Strict bound)
-          REDUCEX_IMPL_INLINED { return store(Gpu::add_slices(sum, slices, bound)); };
-  if (!output.is_rounded() || !Gpu::peel(group, own, {}, is_enough))
-    Gpu::store_exactly(group, own, output, c);
+  Gpu::store_in_doubt(group, own.addends(), output, c);
 }
 
 }  // namespace ReduceX::Impl::Gpu

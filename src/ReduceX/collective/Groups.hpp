@@ -80,8 +80,10 @@ struct Team {
   REDUCEX_IMPL_DEVICE static unsigned step() { return EachLane ? 1 : Device::threads(); }
   REDUCEX_IMPL_DEVICE static auto warp() { return Lanes<Device>::warp_of(lane(), lanes()); }
 
-  /// The first lane of each warp gives its `total`. A warp's slot gets the join of those before it,
-  /// and the first gets that of all. Until the next call's barrier, a warp writes only its own.
+  /// The first lane of each warp gives its `total`. The first slot gets the join of all, and if
+  /// this `Scans`, each other warp's gets that of the warps before it. Until the next call's
+  /// barrier, a warp writes only its own. A scan's one lane must be alone, as it overwrites what it
+  /// reads.
   template <bool Scans, class T, class Join, class Meanwhile>
   REDUCEX_IMPL_DEVICE static Scanned<T> across_warps(T total, const Join& join,
                                                      const Meanwhile& meanwhile) {

@@ -10,9 +10,10 @@ namespace ReduceX::Impl::Gpu {
 
 struct Slices {
   Strict high, low;
-  REDUCEX_IMPL_FORCEINLINE void add(const Slices& more) {
-    high = high + more.high, low = low + more.low;
+  REDUCEX_IMPL_FORCEINLINE Slices operator+(Slices more) const {
+    return {high + more.high, low + more.low};
   }
+  REDUCEX_IMPL_FORCEINLINE void add(const Slices& more) { *this = *this + more; }
 };
 
 /// Let there be at most 2^h doubles, h >= 2, each below 2^(e + 1). Adding and subtracting
@@ -30,16 +31,18 @@ struct Cuts {
     return Strict::from_bits(Binary64::one_and_a_half(top + headroom + 1));
   }
 
-  /// Moves the two slices of `number` to `sum`.
-  REDUCEX_IMPL_FORCEINLINE void take(Strict& number, Slices& sum) const {
-    const unsigned second =
-        top + 2 * headroom > Binary64::precision ? top + 2 * headroom - Binary64::precision : 1;
+  /// The exponent field of the second cut's constant.
+  REDUCEX_IMPL_FORCEINLINE unsigned second() const {
+    return top + 2 * headroom > Binary64::precision ? top + 2 * headroom - Binary64::precision : 1;
+  }
+  /// Takes the two slices off `number`.
+  REDUCEX_IMPL_FORCEINLINE Slices take(Strict& number) const {
     const Strict upper = Strict::from_bits(Binary64::one_and_a_half(top + headroom)),
-                 lower = Strict::from_bits(Binary64::one_and_a_half(second));
+                 lower = Strict::from_bits(Binary64::one_and_a_half(second()));
     const Strict high = (upper + number) - upper, rest = number - high,
                  low = (lower + rest) - lower;
     number = rest - low;
-    sum.add({high, low});
+    return {high, low};
   }
 };
 
@@ -57,8 +60,7 @@ REDUCEX_IMPL_DEVICE StrictEstimate sum_slices(const Group& group, StrictEstimate
       headroom};
   if (cuts.overflow()) return {{}, {}, Strict::nan()};
 
-  Slices slices{};
-  cuts.take(own.sum, slices), cuts.take(own.correction, slices);
+  Slices slices = cuts.take(own.sum) + cuts.take(own.correction);
   const bool is_inexact =
       group.any(!Binary64::is_zero(own.sum.bits() | own.correction.bits() | own.lost.bits()));
   slices = group.reduce(slices);
@@ -67,57 +69,59 @@ REDUCEX_IMPL_DEVICE StrictEstimate sum_slices(const Group& group, StrictEstimate
           is_inexact ? Cuts{cuts.top - depth - 1, headroom}.bound() : Strict{}};
 }
 
-/// The slices that a round of `peel` has taken, and the top and the count of what it has left.
-struct Round {
-  Slices slices;
-  unsigned top, count;
+/// What is left of any double after cuts, the last of which had a constant with this exponent
+/// field. The earlier ones take even multiples of its unit, so together they round as it would
+/// alone.
+REDUCEX_IMPL_FORCEINLINE Strict rest_after(unsigned field, Strict number) {
+  const std::uint64_t power = (number.bits() & Binary64::sign_bit) | std::uint64_t{field}
+                                                                         << Binary64::fraction_bits;
+  const Strict cut = Strict::from_bits(Binary64::exponent(number.bits()) < field ? power : 0);
+  return number - ((cut + number) - cut);
+}
+
+/// What a round of `peel` has taken, which is slices or at first a count. `top` is the largest
+/// exponent field that it has left, which is at least 1 unless it has left nothing.
+template <class Taken>
+struct __attribute__((packed, aligned(4))) Round {
+  Taken taken;
+  unsigned top;
+
+  REDUCEX_IMPL_FORCEINLINE void leave(Strict number) {
+    if (!number.is_zero()) top = larger(top, Binary64::position(number.bits()));
+  }
   REDUCEX_IMPL_FORCEINLINE void add(const Round& more) {
-    slices.add(more.slices), top = larger(top, more.top), count += more.count;
+    taken = taken + more.taken, top = larger(top, more.top);
   }
 };
 
-/// Takes slices off all that the members have kept, and off one `extra` double of each, from the
-/// top down. Each round starts at the largest number that is left, and so skips gaps. It then calls
-/// `is_enough(cuts, slices, bound)` with the sum of its slices, and a bound on any sum of what is
-/// left. Returns false if that never agreed, or if doubles cannot serve.
-template <class Group, class Sum, class IsEnough>
-REDUCEX_IMPL_DEVICE bool peel(const Group& group, const Sum& own, Strict extra,
+/// Takes slices off the doubles that each member's `for_each(visit)` gives, from the top down. Each
+/// round starts at the largest number that is left, and so skips gaps. It then calls
+/// `is_enough(cuts, part)` with the sum of its slices, whose `lost` bounds any sum of what is left.
+/// Returns false if that never agreed, or if doubles cannot serve.
+template <class Group, class ForEach, class IsEnough>
+REDUCEX_IMPL_DEVICE bool peel(const Group& group, const ForEach& for_each,
                               const IsEnough& is_enough) {
-  Strict left[Plain<decltype(own.store())>::capacity * (Sum::Fixed::of_products ? 2 : 1) + 4];
-  Round round{};
-  const auto keep = [&](Strict number) REDUCEX_IMPL_INLINED {
-    if (!number.is_zero())
-      left[round.count++] = number,
-      round.top = larger(round.top, Binary64::position(number.bits()));
-  };
-  keep(extra), keep(own.doubles().level[0]), keep(own.doubles().level[1]);
-  DeviceForm::for_each_kept(own, keep);
+  Round<unsigned> first{};
+  for_each([&](Strict number) REDUCEX_IMPL_INLINED { first.leave(number), ++first.taken; });
+  first = group.reduce(first);
+  Cuts cuts{first.top, static_cast<unsigned>(bit_width(first.taken | 2))};
+  unsigned last_cut = cuts.top + Binary64::precision + 1;  // That would have taken nothing.
+  if (last_cut >= Binary64::special_exponent) return false;
 
   REDUCEX_IMPL_NO_UNROLL
-  for (Cuts cuts{0, 0};;) {
-    const Round all = group.reduce(round);
-    const Cuts next{all.top, static_cast<unsigned>(bit_width(all.count | 2))};
-    if (next.overflow()) return false;
-    if ((cuts.top != 0 || all.count == 0) &&
-        is_enough(cuts, all.slices, all.count == 0 ? Strict{} : next.bound()))
-      return true;
-    if (all.count == 0) return false;
-    const unsigned count = round.count;
-    cuts = next, round = {};
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = 0; k < count; ++k) {
-      Strict number = left[k];
-      cuts.take(number, round.slices), keep(number);
-    }
-  }
-}
-
-/// Adds a round's slices to `sum`, and returns that with the `bound` on the rest.
-REDUCEX_IMPL_FORCEINLINE StrictEstimate add_slices(StrictEstimate& sum, const Slices& slices,
-                                                   Strict bound) {
-  if (!Binary64::is_zero(slices.high.bits() | slices.low.bits()))
-    sum.add(StrictEstimate{slices.high, slices.low, {}}), sum.normalize();
-  return {sum.sum, sum.correction, sum.lost + bound};
+  do {
+    Round<Slices> round{};
+    for_each([&](Strict number) REDUCEX_IMPL_INLINED {
+      number = Gpu::rest_after(last_cut, number);
+      round.taken = round.taken + cuts.take(number), round.leave(number);
+    });
+    round = group.reduce(round);
+    const Cuts next{round.top, cuts.headroom};
+    const Strict bound = next.top == 0 ? Strict{} : next.bound();
+    if (is_enough(cuts, StrictEstimate{round.taken.high, round.taken.low, bound})) return true;
+    last_cut = cuts.second(), cuts = next;
+  } while (cuts.top != 0);
+  return false;
 }
 
 }  // namespace ReduceX::Impl::Gpu

@@ -30,7 +30,7 @@ class ParallelReduce {
  public:
   template <class First, class... Rest, std::enable_if_t<!is_nested_range<First>, int> = 0>
   void operator()(const First& first, Rest&&... rest) const {
-    require_kokkos("ReduceX::parallel_reduce");
+    require_kokkos(reduce_name);
     if constexpr (is_label<First>) {
       call(first, rest...);
     } else {

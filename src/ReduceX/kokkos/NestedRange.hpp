@@ -38,6 +38,7 @@ struct RangeTraits {
   static constexpr bool on_host =
       Kokkos::SpaceAccessibility<typename Team::execution_space, Kokkos::HostSpace>::accessible;
   using Index = IndexType;
+  using Space = typename Team::execution_space;
 };
 
 template <class Range>
@@ -99,7 +100,7 @@ KOKKOS_FORCEINLINE_FUNCTION const auto& team_of(const Range& range) {
 
 /// Whether a host thread has all of a range to itself.
 template <class Range>
-KOKKOS_FORCEINLINE_FUNCTION bool is_alone([[maybe_unused]] const Range& range) {
+KOKKOS_FORCEINLINE_FUNCTION bool is_alone(const Range& range) {
   if constexpr (is_host_range<Range> && has_team<Range>)
     return Impl::team_of(range).team_size() == 1;
   else
@@ -139,10 +140,8 @@ struct Joiner {
 
 /// Replaces `own` by the join of every thread's. That of a thread with no index is the identity.
 template <class Range, class Value, class Init, class Join>
-KOKKOS_FORCEINLINE_FUNCTION void join_across([[maybe_unused]] const Range& range,
-                                             [[maybe_unused]] Value& own,
-                                             [[maybe_unused]] const Init& init,
-                                             [[maybe_unused]] const Join& join) {
+KOKKOS_FORCEINLINE_FUNCTION void join_across(const Range& range, Value& own, const Init& init,
+                                             const Join& join) {
   if constexpr (!is_host_range<Range>) {
     using Index = typename Nesting<Range>::Index;
     const Value share = own;

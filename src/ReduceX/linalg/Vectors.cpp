@@ -1,40 +1,24 @@
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/linalg/Vectors.hpp>
-#include <cstdint>
-#include <utility>
+#include <map>
 
 namespace ReduceX::Impl {
 
 namespace {
 
-struct Column {
-  std::uintptr_t first;
-  std::size_t bytes, count, step;
+/// For each stride in bytes, from the longest down, how many steps of it may be taken.
+using Steps = std::map<std::int64_t, std::int64_t, std::greater<>>;
 
-  Column(const Vectors& all, std::size_t number)
-      : first(reinterpret_cast<std::uintptr_t>(all.column<char>(number))),
-        bytes(all.element_bytes),
-        count(all.rows),
-        step((all.rows > 1 ? all.row_stride : 1) * all.element_bytes) {}  // A lone one may be 0.
-
-  std::uintptr_t end() const { return first + (count - 1) * step + bytes; }
-
-  bool meets(std::uintptr_t from, std::uintptr_t to) const {
-    if (to <= first || end() <= from) return false;
-    return from < first + bytes || first + ((from - first - bytes) / step + 1) * step < to;
-  }
-};
-
-bool overlap(Column a, Column b) {
-  if (a.end() <= b.first || b.end() <= a.first) return false;
-  // With equal steps, every element of the later one lies as its first does.
-  if (a.step == b.step) {
-    if (b.first < a.first) std::swap(a, b);
-    return a.meets(b.first, b.first + b.bytes);
-  }
-  if (a.count < b.count) std::swap(a, b);
-  for (std::size_t i = 0; i < b.count; ++i) {
-    if (a.meets(b.first + i * b.step, b.first + i * b.step + b.bytes)) return true;
+/// Whether some of the steps from `next` on, which all add up to `span`, go from `least` to `most`.
+bool can_reach(Steps::const_iterator next, std::int64_t span, std::int64_t least,
+               std::int64_t most) {
+  if (most < 0 || least > span) return false;
+  if (span == 0) return true;
+  const auto [stride, count] = *next++;
+  span -= stride * count;
+  for (auto k = std::max<std::int64_t>(0, (least - span) / stride);
+       k <= count && k * stride <= most; ++k) {
+    if (can_reach(next, span, least - k * stride, most - k * stride)) return true;
   }
   return false;
 }
@@ -56,20 +40,25 @@ bool is_transposed(const char* function, const char* mode, bool is_dense) {
          is_dense ? "C for T" : "C or H for the same");
 }
 
-bool overlap(const Vectors& a, const Vectors& b) {
-  if (a.rows == 0 || b.rows == 0 || a.columns == 0 || b.columns == 0) return false;
-  if (Column(a, a.columns - 1).end() <= Column(b, 0).first ||
-      Column(b, b.columns - 1).end() <= Column(a, 0).first) {
-    return false;
+// Steps forward through `a` and back through `b` must together cover the distance from the first
+// element of the one to the last of the other, to within an element.
+bool overlap(const Elements& a, const Elements& b) {
+  if (a.shape.size() == 0 || b.shape.size() == 0) return false;
+  const auto bytes = [](const Elements& of, std::uint64_t count) {
+    return static_cast<std::int64_t>(count * of.element_bytes);
+  };
+  const std::int64_t in_a = bytes(a, a.shape.last()), in_b = bytes(b, b.shape.last()),
+                     distance = reinterpret_cast<std::intptr_t>(b.data) + in_b -
+                                reinterpret_cast<std::intptr_t>(a.data);
+  const std::int64_t least = distance - bytes(a, 1) + 1, most = distance + bytes(b, 1) - 1;
+  if (most < 0 || least > in_a + in_b) return false;
+  Steps steps;
+  for (const Elements& each : {a, b}) {
+    for (unsigned d = 0; d < each.shape.rank; ++d)
+      steps[bytes(each, each.shape.stride[d])] +=
+          static_cast<std::int64_t>(each.shape.extent[d] - 1);
   }
-  // With equal steps between columns, every pair lies as one with a first column does.
-  const bool alike = a.column_stride * a.element_bytes == b.column_stride * b.element_bytes;
-  for (std::size_t i = 0; i < a.columns; ++i) {
-    for (std::size_t j = 0; j < (alike && i != 0 ? 1 : b.columns); ++j) {
-      if (overlap(Column(a, i), Column(b, j))) return true;
-    }
-  }
-  return false;
+  return can_reach(steps.begin(), in_a + in_b, least, most);
 }
 
 void check_arguments(const char* function, const Vectors& result, const Vectors& x,

@@ -1,9 +1,18 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <ReduceX/call/Shape.hpp>
 
 namespace ReduceX::Impl {
+
+/// The memory of any View.
+struct Elements {
+  const void* data;
+  std::size_t element_bytes;
+  Shape shape;
+};
+
+/// Whether the two share a byte. Slices of one array can lie between each other, and then do not.
+bool overlap(const Elements& a, const Elements& b);
 
 /// The memory of a vector or multivector, of any layout. The strides count elements.
 struct Vectors {
@@ -23,6 +32,9 @@ struct Vectors {
     return found;
   }
 
+  operator Elements() const {  // NOLINT(*-explicit-*)
+    return {data, element_bytes, {2, {rows, columns}, {row_stride, column_stride}}};
+  }
   std::string extents() const { return std::to_string(rows) + " x " + std::to_string(columns); }
 
   template <class T>
@@ -35,9 +47,6 @@ struct Vectors {
 /// Whether a product's mode asks for the transpose. As in Kokkos Kernels, only its first letter
 /// counts, and C conjugates a sparse matrix, but also transposes a dense one.
 bool is_transposed(const char* function, const char* mode, bool is_dense);
-
-/// Whether the two share a byte. Columns of one row-major View lie between each other, and do not.
-bool overlap(const Vectors& a, const Vectors& b);
 
 /// Throws std::invalid_argument unless x and y fit each other, and `result` can take their columns.
 void check_arguments(const char* function, const Vectors& result, const Vectors& x,

@@ -89,8 +89,8 @@ struct DigitRow {
   template <int Count>
   REDUCEX_IMPL_FORCEINLINE void add_terms(const typename Fixed::Term (&terms)[Count]) const {
     for (const auto term : terms)
-      add_specials(Impl::for_each_piece<Fixed>(
-          &term, 1, [&](Piece piece) REDUCEX_IMPL_INLINED { add(piece); }));
+      add_specials(
+          Impl::for_each_piece<Fixed>(term, [&](Piece piece) REDUCEX_IMPL_INLINED { add(piece); }));
   }
 
   /// Adds to word `d`. No sum that fits the format wraps the last digit.

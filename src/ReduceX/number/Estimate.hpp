@@ -64,33 +64,78 @@ struct Estimate {
   }
 };
 
+using StrictEstimate = Estimate<StrictArithmetic>;
+
+/// The bits of a + b, or if no double is that, of the neighbour whose last bit is set. That lies on
+/// the same side as a + b of any number with fewer bits, so it rounds alike: Boldo and Melquiond,
+/// "Emulation of a FMA and correctly rounded sums: proved algorithms using rounding to odd", 2008.
+template <class Arithmetic, class Value>
+REDUCEX_IMPL_FORCEINLINE std::uint64_t sum_to_odd(Value a, Value b) {
+  const std::uint64_t lost = Arithmetic::bits(two_sum(a, b)), sum = Arithmetic::bits(a);
+  return Binary64::is_zero(lost) ? sum : (sum - (Binary64::negative(sum ^ lost) ? 1 : 0)) | 1;
+}
+
 /// Whether the estimate proves what the exact sum rounds to; if so, `result` is that.
 /// Rounding is monotonic, so it does if both ends of a margin round alike. That is the sum of:
 /// - 4 * `lost`, since the additions that made `lost` may have rounded it down, by far under half;
-/// - 8 ulps of the number that the margin is added to, since each end is itself rounded;
+/// - 8 ulps of the correction, since each end is itself rounded;
 /// - 2^-1019, in case a GPU flushes those two products to zero.
 /// With nothing lost there is no margin, so ties and zeros pass.
 template <class Arithmetic, class T>
 REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T& result) {
-  auto near = estimate.sum, rest = estimate.correction;
-  if constexpr (std::is_same_v<T, float>) rest = two_sum(near, rest);
-  const auto rounded = std::is_same_v<T, float> ? near : rest;
-  const bool exact = Binary64::is_zero(Arithmetic::bits(estimate.lost)) &&
-                     (std::is_same_v<T, double> || Binary64::is_zero(Arithmetic::bits(rest)));
-  const auto margin = exact ? estimate.lost
-                            : Arithmetic::of(4) * estimate.lost +
-                                  Arithmetic::of(0x1p-50) * Arithmetic::magnitude(rounded) +
-                                  Arithmetic::of(0x1p-1019);
-  const std::uint64_t below = Arithmetic::bits(near + (rest - margin)),
-                      above = Arithmetic::bits(near + (rest + margin));
-  result = static_cast<T>(bit_cast<double>(below));
+  const auto [sum, correction, lost] = estimate;
+  const auto margin = Binary64::is_zero(Arithmetic::bits(lost))
+                          ? lost
+                          : Arithmetic::of(4) * lost +
+                                Arithmetic::of(0x1p-50) * Arithmetic::magnitude(correction) +
+                                Arithmetic::of(0x1p-1019);
   if constexpr (std::is_same_v<T, double>) {
+    const std::uint64_t below = Arithmetic::bits(sum + (correction - margin)),
+                        above = Arithmetic::bits(sum + (correction + margin));
+    result = bit_cast<double>(below);
     return below == above && !Binary64::is_nan(below);
   } else {
-    return (is_normal_float(below) || (below | above) == 0) && !Binary64::is_special(above) &&
+    const std::uint64_t below = sum_to_odd<Arithmetic>(sum, correction - margin),
+                        above = sum_to_odd<Arithmetic>(sum, correction + margin);
+    result = static_cast<T>(bit_cast<double>(below));
+    return ((is_normal_float(below) && is_normal_float(above)) || (below | above) == 0) &&
            bit_cast<std::uint32_t>(result) ==
                bit_cast<std::uint32_t>(static_cast<T>(bit_cast<double>(above)));
   }
 }
+
+/// An estimate that takes a sum in parts, from the top down. The `lost` of each part bounds all
+/// that is still to come.
+template <class Arithmetic = ScalarArithmetic>
+struct Refinement {
+  using Part = Estimate<Arithmetic>;
+  Part sum;  ///< Of the parts so far. It is normalized.
+
+  /// Returns an estimate of the whole sum.
+  REDUCEX_IMPL_FORCEINLINE Part add(const Part& part) {
+    if (!Binary64::is_zero(Arithmetic::bits(part.sum) | Arithmetic::bits(part.correction)))
+      sum.add(Part{part.sum, part.correction, {}}), sum.normalize();
+    return {sum.sum, sum.correction, sum.lost + part.lost};
+  }
+
+  /// The same, but tells whether that proves the `result`. If it does, no more may be added.
+  /// No margin could decide a tie that a far smaller term breaks, so that is rounded to odd.
+  template <class T>
+  REDUCEX_IMPL_FORCEINLINE bool add_and_round(const Part& part, T& result) {
+    const auto rest = part.sum + part.correction;
+    // If `sum` is exact, all the rest then has that sign, and is less than the gap between the
+    // correction and either neighbour. So it rounds to odd as `rest` does.
+    if (Binary64::is_zero(Arithmetic::bits(sum.lost)) && exponent(part.lost) + 1 < exponent(rest) &&
+        exponent(rest) + Binary64::precision + 2 < exponent(sum.correction)) {
+      const auto odd = bit_cast<double>(sum_to_odd<Arithmetic>(sum.correction, rest));
+      if (Impl::try_round(Part{sum.sum, Arithmetic::of(odd), {}}, result)) return true;
+    }
+    return Impl::try_round(add(part), result);
+  }
+
+  REDUCEX_IMPL_FORCEINLINE static unsigned exponent(typename Part::Value number) {
+    return Binary64::exponent(Arithmetic::bits(number));
+  }
+};
 
 }  // namespace ReduceX::Impl

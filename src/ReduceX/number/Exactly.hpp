@@ -78,7 +78,7 @@ inline constexpr bool fits =
 
 /// `term` as a T, which must not round it.
 template <class T, class U>
-REDUCEX_IMPL_FORCEINLINE decltype(auto) exactly([[maybe_unused]] const U& term) {
+REDUCEX_IMPL_FORCEINLINE decltype(auto) exactly(const U& term) {
   static_assert(fits<U, T>,
                 "ReduceX: the term of an exact sum of T is not a T or a narrower number, so "
                 "converting it could round; convert it yourself or use a wider sum");

@@ -157,35 +157,6 @@ struct FewDoubles {
   REDUCEX_IMPL_FORCEINLINE bool is_spoilt() const {
     return Binary64::is_special(level[Levels - 1].bits());
   }
-
-  /// The nearest T, ties to even. Fails, and stores nothing, near either end of T's range.
-  template <class T>
-  REDUCEX_IMPL_FORCEINLINE bool try_round(T& result) const {
-    Strict top = level[0], rest = level[1];
-    if constexpr (Levels == 3) {
-      // What lies below the first two needs only to be sticky: Boldo and Melquiond, "Emulation of a
-      // FMA and correctly rounded sums: proved algorithms using rounding to odd", 2008.
-      const Strict low = two_sum(rest, level[2]);
-      rest = to_odd(two_sum(top, rest), low);
-    }
-    const Strict sum = std::is_same_v<T, double> ? top + rest : to_odd(top, rest);
-    const bool is_safe = std::is_same_v<T, double>
-                             ? Binary64::exponent(sum.bits()) < Binary64::special_exponent - 1
-                             : is_normal_float(sum.bits()) || sum.is_zero();
-    if (!is_safe || Binary64::is_special(rest.bits())) return false;
-    result =
-        sum.is_zero() ? bit_cast<T>(typename FloatFormat<T>::Bits{0}) : static_cast<T>(sum.value);
-    return true;
-  }
-
- private:
-  /// a + b, or if no double is that, the neighbour whose last bit is set.
-  REDUCEX_IMPL_FORCEINLINE static Strict to_odd(Strict a, Strict b) {
-    const Strict lost = two_sum(a, b);
-    if (lost.is_zero() || Binary64::is_special(a.bits())) return a;
-    return Strict::of(
-        bit_cast<double>((a.bits() - (Binary64::negative(a.bits() ^ lost.bits()) ? 1 : 0)) | 1));
-  }
 };
 
 }  // namespace ReduceX::Impl

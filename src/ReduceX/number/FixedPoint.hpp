@@ -39,13 +39,15 @@ class FixedPoint {
   /// Takes terms as numbers or as bits.
   template <class Item>
   REDUCEX_IMPL_FORCEINLINE void add_terms(const Item* terms, unsigned count) {
-    const unsigned kinds =
-        Impl::for_each_piece<Fixed>(terms, count, [this](Piece piece) REDUCEX_IMPL_INLINED {
-          const Split split = Split::of(piece);
-          reach(split.word, split.word + 2);
-          at(split.word) += split.low, at(split.word + 1) += split.high;
-          add_load(1);
-        });
+    unsigned kinds = 0;
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned k = 0; k < count; ++k)
+      kinds |= Impl::for_each_piece<Fixed>(terms[k], [this](Piece piece) REDUCEX_IMPL_INLINED {
+        const Split split = Split::of(piece);
+        reach(split.word, split.word + 2);
+        at(split.word) += split.low, at(split.word + 1) += split.high;
+        add_load(1);
+      });
     if (REDUCEX_IMPL_UNLIKELY(kinds != 0)) add_specials(kinds);
   }
   REDUCEX_IMPL_FORCEINLINE void add_term(typename Fixed::Term term) { add_terms(&term, 1); }

@@ -28,29 +28,21 @@ REDUCEX_IMPL_FORCEINLINE Piece piece_of(std::uint64_t bits) {
           static_cast<unsigned>(position < 0 ? 0 : position)};
 }
 
-/// Calls `visit(piece)` for Pieces of up to 53 bits that add up to the finite ones of some terms.
-/// Returns the set of Special kinds among the others.
+/// Calls `visit(piece)` for Pieces of up to 53 bits that add up to a term, given as a number or as
+/// bits. If that is not finite, it returns the set of its Special kind instead.
 REDUCEX_IMPL_ANY_VISITOR
 template <class Fixed, class Item, class Visit>
-REDUCEX_IMPL_FORCEINLINE unsigned for_each_piece(const Item* terms, unsigned count,
-                                                 const Visit& visit) {
+REDUCEX_IMPL_FORCEINLINE unsigned for_each_piece(Item item, const Visit& visit) {
   using Term = Decoded<Fixed>;
   constexpr int most = Binary64::precision;
-  unsigned specials = 0;
-  REDUCEX_IMPL_NO_UNROLL
-  for (unsigned k = 0; k < count; ++k) {
-    const auto bits = bit_cast<typename Fixed::Term>(terms[k]);
-    if (REDUCEX_IMPL_UNLIKELY(Term::is_special(bits))) {
-      specials |= 1U << Term::special_kind(bits);
-    } else if (!Term::is_zero(bits)) {
-      const Term term(bits);
-      visit(Piece{term.negative, term.low << (64 - most) >> (64 - most), term.position});
-      if constexpr (Term::width > most)
-        visit(Piece{term.negative, term.low >> most | term.high << (64 - most),
-                    term.position + most});
-    }
-  }
-  return specials;
+  const auto bits = bit_cast<typename Fixed::Term>(item);
+  if (REDUCEX_IMPL_UNLIKELY(Term::is_special(bits))) return 1U << Term::special_kind(bits);
+  if (Term::is_zero(bits)) return 0;
+  const Term term(bits);
+  visit(Piece{term.negative, term.low << (64 - most) >> (64 - most), term.position});
+  if constexpr (Term::width > most)
+    visit(Piece{term.negative, term.low >> most | term.high << (64 - most), term.position + most});
+  return 0;
 }
 
 /// A Piece of up to 53 bits, cut at a word's border. Neither part is above 2^52 in magnitude.

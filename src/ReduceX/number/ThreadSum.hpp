@@ -125,32 +125,23 @@ class ThreadSum {
   REDUCEX_IMPL_ANY_VISITOR
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE void add_to(Sum&& sum) const {
-    sum.add_specials(
-        for_each_loose_piece([&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); }));
-    if (is_wide()) store().words.add_to(sum);
-  }
-
-  /// As `for_each_piece`, for all but the words.
-  REDUCEX_IMPL_ANY_VISITOR
-  template <class Visit>
-  REDUCEX_IMPL_FORCEINLINE unsigned for_each_loose_piece(const Visit& visit) const {
-    unsigned specials = 0;
-    REDUCEX_IMPL_NO_UNROLL
-    for (FewDoubles<3> rest = m_head.doubles; !rest.is_zero();) {
-      const Piece piece = piece_of<Fixed>(Impl::shift_out(rest.level).bits());
-      // Sums of sums of floats can outgrow the words.
-      if (sizeof(typename Fixed::Scalar) == 4 && piece.position >= (Fixed::words - 1) * word_bits) {
-        specials |= 1U << (piece.negative ? minus_infinity : plus_infinity);
-      } else if (piece.magnitude != 0) {
-        visit(piece);
-      }
-    }
+    const auto add = [&](Piece piece) REDUCEX_IMPL_INLINED { sum.add(piece); };
     double slices[max_slices];
     int count = -1;  // A GPU has condensed the terms already, in its doubles.
     if constexpr (!in_device_code)
       count = HostForm::condense<Fixed>(store().term, listed(), slices);
-    for (int k = 0; k < count; ++k) visit(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
-    return specials | Impl::for_each_piece<Fixed>(store().term, count < 0 ? listed() : 0, visit);
+    for (int k = 0; k < count; ++k) add(piece_of<Fixed>(bit_cast<std::uint64_t>(slices[k])));
+    sum.add_specials((count < 0 ? addends() : addends().without_terms()).for_each_piece(add));
+    if (is_wide()) store().words.add_to(sum);
+  }
+
+  /// All of the sum, until the end of the caller's statement.
+  REDUCEX_IMPL_FORCEINLINE auto addends(FewDoubles<3>&& copy = {}) const {
+    copy = doubles();
+    const unsigned levels = !copy.level[2].is_zero() ? 3 : !copy.level[1].is_zero() ? 2 : 1;
+    const auto read = [this](unsigned k) REDUCEX_IMPL_INLINED { return store().term[k]; };
+    return Addends<Fixed, decltype(read)>{listed(), read, levels, copy.level,
+                                          is_wide() ? &store().words : nullptr};
   }
 
   /// A copy of the whole sum.

@@ -85,8 +85,7 @@ struct Output {
   /// Calls `run(output)`, which has an engine store this process's `count` sums in `output`. If
   /// there are other ranks, those sums are then merged with theirs, and stored here on return.
   template <class Fixed, class Instance, class Run>
-  void with_local([[maybe_unused]] const Instance& space, [[maybe_unused]] std::size_t count,
-                  const Run& run) const {
+  void with_local(const Instance& space, [[maybe_unused]] std::size_t count, const Run& run) const {
     if constexpr (!merges) {
       run(*this);
     } else {
@@ -111,7 +110,7 @@ struct Output {
 
   /// Stores finished results from the host, and waits.
   template <class Instance, class Item>
-  void copy([[maybe_unused]] const Instance& space, const std::vector<Item>& items) const {
+  void copy(const Instance& space, const std::vector<Item>& items) const {
     Item* const to = static_cast<Item*>(data());
     if constexpr (std::is_same_v<Space, Kokkos::HostSpace>) {
       std::copy(items.begin(), items.end(), to);

@@ -40,8 +40,8 @@ struct EachAlone {
 
 /// Copies dense elements from the host to their places, wherever those are. It waits.
 template <class Space, class Kept>
-void deliver([[maybe_unused]] const Space& space, const Kept& kept,
-             const Target<Kept::rank>& target, const void* dense) {
+void deliver(const Space& space, const Kept& kept, const Target<Kept::rank>& target,
+             const void* dense) {
   Spread<Kept> spread{kept, target, static_cast<const char*>(dense)};
   if (target.is_on_host) {
     for (std::uint64_t k = 0; k < kept.length; ++k) spread(k);

@@ -55,7 +55,6 @@ class HostJob {
     m_chunks.resize(std::clamp<std::uint64_t>(
         problem.kept.length * std::max<std::uint64_t>(length, 16) / least_share, 1,
         std::min(threads, m_grains)));
-    for (std::size_t s = 0; s <= m_columns * components; ++s) m_starts.push_back(s * m_pitch);
     for (Chunk& chunk : m_chunks) {
       chunk.values.resize(m_columns + 8), chunk.first_values.resize(m_columns + 8);
       reduction.for_exact([&](auto i, const auto& part) {
@@ -271,15 +270,10 @@ class HostJob {
     m_reduction.for_exact([&](auto i, const auto& part) {
       using Fixed = typename Plain<decltype(part)>::Fixed;
       if (listed == 0 || m_problem.output(i, tile.first).form != Form::rounded) return;
-      const Segmented::Segments where{tile.columns * part.capacity,
-                                      {m_starts.data(), true},
-                                      0,
-                                      m_starts.back(),
-                                      m_pitch - listed};
-      const Segmented::ArrayProblem<typename Fixed::Scalar, Fixed::of_products ? 2 : 1> lists{
-          {where, chunk.sums[i].rounded.data(), 1}, chunk.sums[i].terms.data(), 1};
-      Segmented::round_lists(lists, 0, where.count,
-                             where.count > 2 && listed <= longest_short_list);
+      const std::size_t sums = tile.columns * part.capacity;
+      const Segmented::EvenLists<Fixed> lists{
+          {m_pitch}, listed, chunk.sums[i].terms.data(), chunk.sums[i].rounded.data()};
+      Segmented::round_lists(lists, 0, sums, sums > 2 && listed <= longest_short_list);
     });
     Point point = tile.first;
     for (std::size_t column = 0; column < tile.columns; ++column, ++point.offset[0]) {
@@ -309,7 +303,6 @@ class HostJob {
   std::size_t m_columns, m_batch, m_pitch;
   /// Chunks end at multiples of the first, of tiles' reduced points.
   std::uint64_t m_grain, m_grains;
-  std::vector<std::uint64_t> m_starts;  ///< Of the sums' terms.
   std::vector<Chunk> m_chunks;
 };
 

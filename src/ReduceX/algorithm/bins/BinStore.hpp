@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/bins/Bins.hpp>
-#include <ReduceX/algorithm/scatter/Shape.hpp>
+#include <ReduceX/call/Shape.hpp>
 
 namespace ReduceX::Impl {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/algorithm/fingerprint/Term.hpp>
-#include <algorithm>
+#include <ReduceX/call/Shape.hpp>
 
 namespace ReduceX::Impl::Fingerprint {
 
@@ -15,18 +15,15 @@ struct Axis {
 /// A View's dimensions in the order of its memory, the fastest first, so that a walk reads
 /// neighbours together whatever the layout. Neighbours that act as one dimension are made one.
 struct Axes {
-  static constexpr int max_rank = 8;
+  static constexpr unsigned max_rank = Shape::max_rank;
   Axis axis[max_rank];
   int rank = 0;
 
-  template <class View>
-  static Axes of(const View& view) {
-    std::size_t strides[max_rank + 1] = {};
-    view.stride(strides);
+  static Axes of(const Shape& shape) {
     Axis all[max_rank];
     std::uint64_t seed_step = key_factor;
-    for (unsigned d = View::rank; d-- > 0; seed_step *= view.extent(d))
-      all[d] = {view.extent(d), strides[d], seed_step};
+    for (unsigned d = shape.rank; d-- > 0; seed_step *= shape.extent[d])
+      all[d] = {shape.extent[d], shape.stride[d], seed_step};
     std::sort(all, all + max_rank,
               [](const Axis& a, const Axis& b) { return a.stride < b.stride; });
     Axes axes;

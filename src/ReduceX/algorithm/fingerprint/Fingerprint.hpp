@@ -87,7 +87,7 @@ std::uint64_t sum_view(const char* function, const Space& space, const View& vie
   using T = typename View::non_const_value_type;
   require_kokkos(function);
   const ToolsScope tools(Seen::reduction, space, function);
-  const Axes axes = Axes::of(view);
+  const Axes axes = Axes::of(Shape::of(view));
   if (axes.size() == 0) return 0;
   // A View of rank 0, or with fixed extents, has elements before it has memory.
   if (view.data() == nullptr) refuse(function, "the View is not allocated");

@@ -20,26 +20,26 @@ struct JoinedByKokkos {
   }
 };
 
-#ifdef REDUCEX_IMPL_HAS_GPU
+template <class Range>
+inline constexpr bool is_gpu_range = SpaceTraits<typename Nesting<Range>::Space>::is_gpu;
+
 template <class Range>
 REDUCEX_IMPL_DEVICE auto gpu_members() {
-  constexpr Level level = Nesting<Range>::level;
-  if constexpr (level == Level::lanes) {
-    return Gpu::vector_lanes<Gpu::VendorDevice>();
+  using Device = DeviceOf<typename Nesting<Range>::Space>;
+  if constexpr (Nesting<Range>::level == Level::lanes) {
+    return Gpu::vector_lanes<Device>();
   } else {
-    return Gpu::Team<Gpu::VendorDevice, level == Level::both>{};
+    return Gpu::Team<Device, Nesting<Range>::level == Level::both>{};
   }
 }
-#endif
 
 /// Calls `call(terms, indices...)` for each of the thread's indices, and then `add(terms)`. With a
 /// `Batch` above 1, a GPU makes so many calls first, so that their loads overlap.
 template <class Terms, unsigned Batch, class Range, class Call, class Add>
 KOKKOS_FORCEINLINE_FUNCTION void for_own_terms(const Range& range, const Call& call,
                                                const Add& add) {
-#if defined(REDUCEX_IMPL_HAS_GPU) && REDUCEX_IMPL_DEVICE_PASS
-  if constexpr (Batch > 1 && !is_host_range<decltype(Impl::flattened(range))> &&
-                !is_nested_box<Range>) {
+  if constexpr (Batch > 1 && in_device_code && !is_nested_box<Range> &&
+                is_gpu_range<decltype(Impl::flattened(range))>) {
     using Index = typename Nesting<Range>::Index;
     using Offset = std::make_unsigned_t<decltype(+Index{})>;
     const auto members = Impl::gpu_members<Range>();
@@ -65,32 +65,28 @@ KOKKOS_FORCEINLINE_FUNCTION void for_own_terms(const Range& range, const Call& c
         left = left > members.size() ? left - members.size() : 0;
       }
     }
-  } else
-#endif
+  } else {
     Impl::for_own_points(range, [&](auto... indices) REDUCEX_IMPL_INLINED {
       Terms terms;
       call(terms, indices...), add(terms);
     });
+  }
 }
 
 /// Every thread of a range stores the sum of all their `own`, as number `c` of `output`.
 template <class Range, class Sum, class Output>
-KOKKOS_FORCEINLINE_FUNCTION void store_across([[maybe_unused]] const Range& range,
-                                              [[maybe_unused]] const Sum own,
-                                              [[maybe_unused]] const Output& output,
-                                              [[maybe_unused]] int c) {
+KOKKOS_FORCEINLINE_FUNCTION void store_across(const Range& range, [[maybe_unused]] const Sum own,
+                                              const Output& output, [[maybe_unused]] int c) {
   if constexpr (is_host_range<Range>) {
     if (Impl::is_alone(range)) return output.store(c, own);
     using Words = FixedPoint<typename Sum::Fixed>;
     Words all = own.words();
     Impl::join_across(range, all, [](Words& each) { each.clear(); }, Gpu::Add{});
     output.store(c, all);
-  } else {
-#ifndef REDUCEX_IMPL_HAS_GPU
-    Gpu::store_exactly(JoinedByKokkos<Range>{range}, own, output, c);
-#elif REDUCEX_IMPL_DEVICE_PASS
+  } else if constexpr (!is_gpu_range<Range>) {
+    Gpu::store_exactly(JoinedByKokkos<Range>{range}, own.addends(), output, c);
+  } else if constexpr (in_device_code) {
     Gpu::store_sum(Impl::gpu_members<Range>(), own, output, c);
-#endif
   }
 }
 

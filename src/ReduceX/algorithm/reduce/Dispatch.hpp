@@ -51,8 +51,7 @@ void dispatch(std::string_view name, const Policy& policy, const Hints& hints, c
 
 /// Whether a reducer in a GPU's space was given a reference, which is checked, and no View.
 template <class Space, class Part, class Result>
-bool is_awaited_on_device([[maybe_unused]] const Space& space, [[maybe_unused]] const Part& part,
-                          [[maybe_unused]] const Result& result) {
+bool is_awaited_on_device(const Space& space, const Part& part, const Result& result) {
   static_assert(
       !ValueSink::holds<typename Part::Space> || Part::merges ||
           Kokkos::SpaceAccessibility<Space, typename Part::Space>::accessible,
@@ -102,7 +101,7 @@ void with_parts(const F& functor, std::index_sequence<I...> /*each*/, const Use&
 }
 
 template <class Part>
-void note_if_unrounded([[maybe_unused]] const Part& part) {
+void note_if_unrounded(const Part& part) {
   if constexpr (Part::exact) note_unrounded(part.output.sums);
 }
 

@@ -76,7 +76,7 @@ struct KokkosReducer {
     join(const_cast<value_type&>(value), const_cast<const value_type&>(other));
   }
 
-  KOKKOS_FUNCTION void final([[maybe_unused]] value_type& value) const {
+  KOKKOS_FUNCTION void final(value_type& value) const {
     if constexpr (has_totals) {
       reduction.final(functor, value.values);
       Impl::store_results<true>(reduction, value);
@@ -182,7 +182,7 @@ void reduce_in_kokkos(const Policy& policy, const F& functor, const Reduction& r
 /// An ordinary array, which Kokkos reduces by itself. From version 4 on, it takes no pointer.
 template <class Policy, class F, class Part, class Result>
 void reduce_array_in_kokkos(const std::string& label, const Policy& policy, const F& functor,
-                            [[maybe_unused]] const Part& part, [[maybe_unused]] Result& result) {
+                            const Part& part, Result& result) {
   if constexpr (std::is_pointer_v<Result>) {
     using View = Kokkos::View<typename Part::Element*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
     Kokkos::parallel_reduce(label, policy, functor, View(part.destination, part.count));

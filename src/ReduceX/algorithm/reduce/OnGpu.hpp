@@ -117,20 +117,20 @@ struct TeamSink {
   GridWords sums;
 
   template <class Reduction, class... Leading>
-  KOKKOS_FORCEINLINE_FUNCTION void add([[maybe_unused]] const Reduction& reduction,
-                                       [[maybe_unused]] const typename Reduction::Kept& kept,
-                                       [[maybe_unused]] const typename Reduction::Terms (&terms)[1],
-                                       [[maybe_unused]] const Leading&... leading) const {
-#if REDUCEX_IMPL_DEVICE_PASS
-    const auto& member = (static_cast<void>(0), ..., leading);
-    Kokkos::single(Kokkos::PerThread(member), [&] {
-      const GridSum<Device> sum(
-          sums, false,
-          static_cast<unsigned>(member.league_rank()) + static_cast<unsigned>(member.team_rank()));
-      Gpu::deposit_terms(WarpFirst<Device>{sum}, reduction, terms);
-      Gpu::deposit_rest(sum, reduction, kept);
-    });
-#endif
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Reduction& reduction,
+                                       const typename Reduction::Kept& kept,
+                                       const typename Reduction::Terms (&terms)[1],
+                                       const Leading&... leading) const {
+    if constexpr (in_device_code) {
+      const auto& member = (static_cast<void>(0), ..., leading);
+      Kokkos::single(Kokkos::PerThread(member), [&] {
+        const GridSum<Device> sum(sums, false,
+                                  static_cast<unsigned>(member.league_rank()) +
+                                      static_cast<unsigned>(member.team_rank()));
+        Gpu::deposit_terms(WarpFirst<Device>{sum}, reduction, terms);
+        Gpu::deposit_rest(sum, reduction, kept);
+      });
+    }
   }
 };
 

@@ -19,8 +19,10 @@ struct Chunks {
   ThreadSum<FixedFormat<T>>* before;  ///< One for each chunk, and the total.
 
   KOKKOS_FUNCTION void operator()(std::uint64_t chunk) const {
-    for (std::uint64_t k = 1; step == carry && k < count; ++k) before[k + 1].add(before[k]);
-    if (step == carry) return;
+    if (step == carry) {
+      for (std::uint64_t k = 1; k < count; ++k) before[k + 1].add(before[k]);
+      return;
+    }
     ThreadSum<FixedFormat<T>> own;
     if (step == finish) own.assign(before[chunk]);
     for (std::uint64_t i = chunk * length; i < domain.length && i < (chunk + 1) * length; ++i) {

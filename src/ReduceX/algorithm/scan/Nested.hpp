@@ -10,8 +10,7 @@ namespace ReduceX::Impl::Scan {
 
 /// A host thread's `domain` is its own stretch of the range.
 template <class T, class Range, class Domain, class F, class Total>
-void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, const F& functor,
-                  const Total& total) {
+void in_host_team(const Range& range, const Domain& domain, const F& functor, const Total& total) {
   if constexpr (has_team<Range>) {
     if (!Impl::is_alone(range)) {
       const auto& team = Impl::team_of(range);
@@ -27,7 +26,7 @@ void in_host_team([[maybe_unused]] const Range& range, const Domain& domain, con
 }
 
 template <class Range, class F, class T, class Where>
-KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]] const F& functor,
+KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, const F& functor,
                                              const ExactSum<T, Where>& reducer) {
   using Index = typename Nesting<Range>::Index;
   if constexpr (Checked<T, F, List<Index&>>::fits) {
@@ -42,16 +41,12 @@ KOKKOS_FORCEINLINE_FUNCTION void scan_nested(const Range& range, [[maybe_unused]
     if constexpr (is_host_range<Range>) {
       static_assert(Range::increment == 1,
                     REDUCEX_IMPL_UNKNOWN_KOKKOS("shares out a nested range"));
-#if !REDUCEX_IMPL_DEVICE_PASS && !defined(__SYCL_DEVICE_ONLY__)
-      Scan::in_host_team<T>(range, domain, functor, total);
-#endif
+      if constexpr (!in_device_code) Scan::in_host_team<T>(range, domain, functor, total);
     } else {
-#if REDUCEX_IMPL_DEVICE_PASS
-      Scan::in_group<T>(Impl::gpu_members<Range>(), domain, functor, total);
-#elif !defined(REDUCEX_IMPL_HAS_GPU)
-      static_assert(always_false<F>,
+      static_assert(is_gpu_range<Range>,
                     "ReduceX::parallel_scan: a nested scan needs a host, CUDA or HIP back end");
-#endif
+      if constexpr (in_device_code)
+        Scan::in_group<T>(Impl::gpu_members<Range>(), domain, functor, total);
     }
   }
 }

@@ -18,7 +18,7 @@ REDUCEX_IMPL_FORCEINLINE T call(const F& functor, const Indices& indices, T sum,
 /// Two doubles hold a sum whose bits span about 106 places, and are spoilt by any other.
 using DoubleDouble = FewDoubles<2>;
 
-/// Like `sum.try_round(result)`, but with no branch, and meaningless if the sum is spoilt.
+/// Like `try_round`, but with no branch, and meaningless if the sum is spoilt.
 template <class T>
 REDUCEX_IMPL_FORCEINLINE bool round_unspoilt(const DoubleDouble& sum, T& result) {
   const Strict near = sum.level[0] + sum.level[1];

@@ -33,7 +33,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool to_whole(Real value, T& whole) {
 
 /// For the entries that take any number as an index. One that is not whole is noted as a fault.
 template <class Index, class Noted>
-KOKKOS_FORCEINLINE_FUNCTION bool to_index(const Index& given, [[maybe_unused]] const Noted& cells,
+KOKKOS_FORCEINLINE_FUNCTION bool to_index(const Index& given, const Noted& cells,
                                           std::uint64_t& index) {
   using Number = NumberOf<Index>;
   if constexpr (std::is_floating_point_v<Number>) {

@@ -177,7 +177,7 @@ class CellStore {
   }
 
   template <class Instance>
-  void adapt([[maybe_unused]] const Instance& space, [[maybe_unused]] const Notes& notes) {
+  void adapt(const Instance& space, const Notes& notes) {
     if constexpr (!Own::on_host)
       m_owner->adapt(space, notes.usage,
                      (notes.faults.kinds & FaultNotes::bit(Fault::in_doubt)) != 0);

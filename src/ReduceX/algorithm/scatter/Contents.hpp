@@ -3,7 +3,7 @@
 // What a host's cells and a GPU's have in common. A *cell* has a *sum* for each component.
 
 #include <ReduceX/algorithm/scatter/Faults.hpp>
-#include <ReduceX/algorithm/scatter/Shape.hpp>
+#include <ReduceX/call/Shape.hpp>
 #include <ReduceX/number/Exactly.hpp>
 #include <ReduceX/number/ThreadSum.hpp>
 

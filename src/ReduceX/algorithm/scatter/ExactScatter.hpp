@@ -291,8 +291,7 @@ class ExactScatter {
 
   /// Calls `work(space)` if there are cells, which Kokkos Tools see as one kernel if it `IsSeen`.
   template <bool IsSeen = true, class Instance, class Work>
-  void serve([[maybe_unused]] const Instance& space, const char* function,
-             [[maybe_unused]] const Work& work) const {
+  void serve(const Instance& space, const char* function, const Work& work) const {
     if constexpr (!Kokkos::SpaceAccessibility<Instance, memory_space>::accessible) {
       Impl::refuse(caller(function).name(), "the instance is of ", Instance::name(),
                    ", which cannot access cells in ", memory_space::name(), " memory");

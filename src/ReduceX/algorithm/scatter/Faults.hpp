@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ReduceX/Errors.hpp>
-#include <ReduceX/Macros.hpp>
+#include <ReduceX/Meta.hpp>
 #include <ReduceX/backend/Home.hpp>
 #include <functional>
 
@@ -22,21 +22,6 @@ enum class Fault {
   in_doubt,
   kinds
 };
-
-/// Reads a word that other threads may be changing.
-template <class Word>
-KOKKOS_FORCEINLINE_FUNCTION Word peek(const Word& word) {
-  return *static_cast<const volatile Word*>(&word);
-}
-
-/// Spares nvcc the code for an atomic in any other kind of memory.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T* in_global(T* address) {
-#if defined(__CUDA_ARCH__) && defined(__NVCC__)
-  __builtin_assume(__isGlobal(address));
-#endif
-  return address;
-}
 
 /// The set of faults that have happened, with the first example of each.
 struct FaultNotes {

@@ -12,7 +12,7 @@ namespace ReduceX::Impl::Segmented {
 
 /// `offsets` is the View of the problem's offsets.
 template <class Space, class Offsets, class Problem>
-void dispatch(const Space& space, [[maybe_unused]] const Offsets& offsets, Problem problem) {
+void dispatch(const Space& space, const Offsets& offsets, Problem problem) {
   constexpr bool has_terms = Problem::can_reread;
   const OffsetRules rules{std::numeric_limits<typename Offsets::non_const_value_type>::max(),
                           has_terms};

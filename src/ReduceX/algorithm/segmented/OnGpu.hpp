@@ -1,6 +1,6 @@
 #pragma once
 
-// The first kernel settles nearly all segments of a usual length, and the second sums the rest. A
+// The first kernel sums the segments of a usual length, and the second the longer ones. A
 // call that waits anyway learns whether it needs the second. One that does not wait launches both.
 
 #include <ReduceX/algorithm/segmented/Offsets.hpp>
@@ -28,10 +28,9 @@ inline Backlog make_backlog(Gpu::Launcher& launcher, const Segments& segments,
   const std::uint64_t terms = segments.end - segments.first,
                       sums = Backlog::pieces_in(terms) * sum_words;
   Backlog backlog{};
-  backlog.counts = launcher.buffer<Backlog::Counts>(
-      Gpu::Workspace::zeroed, sizeof(Backlog::Counts) + sums * 8 + (segments.count / 32 + 1) * 4);
+  backlog.counts =
+      launcher.buffer<Backlog::Counts>(Gpu::Workspace::zeroed, sizeof(Backlog::Counts) + sums * 8);
   backlog.sums = reinterpret_cast<std::uint64_t*>(backlog.counts + 1);
-  backlog.short_bits = reinterpret_cast<std::uint32_t*>(backlog.sums + sums);
   backlog.most_medium = std::min(segments.count, terms / Backlog::short_length);
   backlog.most_pieces = terms / Backlog::medium_length + Backlog::pieces_in(terms);
   backlog.pieces = launcher.buffer<Backlog::Piece>(

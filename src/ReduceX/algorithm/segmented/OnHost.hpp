@@ -20,22 +20,23 @@ std::size_t settle_array(const Problem& array, std::uint64_t first, std::size_t 
 
 /// Stores the sums of `count` segments of neighbouring terms, each of which HostForm::round_list
 /// can take. If they are `short_lists`, a vector first tries one in each lane.
-template <class T, int Degree>
-void round_lists(const ArrayProblem<T, Degree>& array, std::uint64_t first, std::uint64_t count,
-                 bool short_lists, Host::InstructionSet set = Host::best_instruction_set()) {
-  using Fixed = FixedFormat<T, Degree>;
+template <class Lists>
+void round_lists(const Lists& lists, std::uint64_t first, std::uint64_t count, bool short_lists,
+                 Host::InstructionSet set = Host::best_instruction_set()) {
+  using Fixed = typename Lists::Fixed;
+  const auto round_one = [&](std::uint64_t s) {
+    const auto* const list =
+        reinterpret_cast<const typename Fixed::Term*>(&lists.term(lists.segments().offsets[s]));
+    lists.store(
+        s, HostForm::round_list<Fixed>(list, static_cast<unsigned>(lists.segments().length(s))));
+  };
   std::uint64_t left[128];
-  for (const std::uint64_t end = first + count; first < end; first += std::size(left)) {
-    std::size_t some = std::min<std::size_t>(end - first, std::size(left));
-    short_lists ? void(some = Segmented::settle_array(array, first, some, left, set))
-                : std::iota(left, left + some, first);
-    std::for_each_n(left, some, [&](std::uint64_t s) {
-      const auto* const list = reinterpret_cast<const typename Fixed::Term*>(
-          array.terms + (array.where.offsets[s] - array.where.first));
-      array.store(s,
-                  HostForm::round_list<Fixed>(list, static_cast<unsigned>(array.where.length(s))));
-    });
+  const std::uint64_t end = first + count;
+  for (; short_lists && first < end; first += std::size(left)) {
+    const auto some = std::min<std::size_t>(end - first, std::size(left));
+    std::for_each_n(left, Segmented::settle_array(lists, first, some, left, set), round_one);
   }
+  for (; first < end; ++first) round_one(first);
 }
 
 template <class Problem>

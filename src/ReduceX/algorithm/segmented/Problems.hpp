@@ -19,18 +19,37 @@ struct SegmentSums {
   REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t s, T sum) const { sums[s * sum_stride] = sum; }
 };
 
-template <class T, int Degree = 1>
+template <class T>
 struct ArrayProblem : SegmentSums<T> {
-  using Fixed = FixedFormat<T, Degree>;
-  using Value = typename Fixed::Value;
+  using Fixed = FixedFormat<T>;
   static constexpr bool can_reread = true, accumulates = false;
 
-  const Value* terms;  ///< Term `where.first`.
+  const T* terms;  ///< Term `where.first`.
   std::uint64_t term_stride;
 
   template <class Rest = Ignore>
-  REDUCEX_IMPL_FORCEINLINE Value term(std::uint64_t i, const Rest& /*rest*/ = {}) const {
+  REDUCEX_IMPL_FORCEINLINE const T& term(std::uint64_t i, const Rest& /*rest*/ = {}) const {
     return terms[(i - this->where.first) * term_stride];
+  }
+};
+
+/// Lists of one length that begin `pitch` terms apart. It has only what `round_lists` needs.
+template <class FixedType>
+struct EvenLists {
+  using Fixed = FixedType;
+  struct Offsets {
+    std::uint64_t pitch;
+    REDUCEX_IMPL_FORCEINLINE std::uint64_t operator[](std::uint64_t s) const { return s * pitch; }
+  } offsets;
+  std::uint64_t each;  ///< The terms of a list.
+  const typename Fixed::Value* terms;
+  typename Fixed::Scalar* sums;
+
+  REDUCEX_IMPL_FORCEINLINE const EvenLists& segments() const { return *this; }
+  REDUCEX_IMPL_FORCEINLINE std::uint64_t length(std::uint64_t /*s*/) const { return each; }
+  REDUCEX_IMPL_FORCEINLINE const auto& term(std::uint64_t i) const { return terms[i]; }
+  REDUCEX_IMPL_FORCEINLINE void store(std::uint64_t s, typename Fixed::Scalar sum) const {
+    sums[s] = sum;
   }
 };
 
@@ -43,8 +62,8 @@ struct FunctorProblem : SegmentSums<typename FixedOf<Sum>::Scalar> {
   F functor;
 
   template <class Rest = Ignore>
-  REDUCEX_IMPL_FORCEINLINE typename Fixed::Value term(
-      std::uint64_t i, [[maybe_unused]] const Rest& rest = {}) const {
+  REDUCEX_IMPL_FORCEINLINE typename Fixed::Value term(std::uint64_t i,
+                                                      const Rest& rest = {}) const {
     auto index = static_cast<Index>(i);
     Sum sum{};
     if constexpr (accumulates) Sums::of(sum, 0).open_front();

@@ -37,10 +37,9 @@ struct Segments {
   std::uint64_t count;
   Indices offsets;
   std::uint64_t first, end;
-  std::uint64_t gap = 0;  ///< For `round_lists`: so many places at the end of each hold no term.
 
   REDUCEX_IMPL_FORCEINLINE std::uint64_t length(std::uint64_t s) const {
-    return offsets[s + 1] - offsets[s] - gap;
+    return offsets[s + 1] - offsets[s];
   }
   REDUCEX_IMPL_FORCEINLINE bool admits(std::uint64_t from, std::uint64_t to) const {
     return first <= from && from <= to && to <= end;
@@ -68,9 +67,7 @@ template <class Problem>
 struct ExactSegment {
   Problem problem;
 
-  REDUCEX_IMPL_FUNCTION void operator()(std::uint64_t s) const { sum(problem, s); }
-
-  REDUCEX_IMPL_FUNCTION static void sum(const Problem& problem, std::uint64_t s) {
+  REDUCEX_IMPL_FUNCTION void operator()(std::uint64_t s) const {
     using Fixed = typename Problem::Fixed;
     TermStore<Fixed> store;
     ThreadSum<Fixed, TermStore<Fixed>*> total(&store);

@@ -21,8 +21,10 @@ void BatchSum<T>::add(T* terms, std::size_t count) {
     if (m_bucketed + max_batch > Buckets::capacity) empty_buckets();
   } else if ((m_total.specials() & 1U << not_a_number) == 0) {
     // Beside a special term, the finite ones no longer matter; beside a NaN, nothing does.
-    m_total.add_specials(for_each_piece<FixedFormat<T>>(terms, static_cast<unsigned>(count),
-                                                        [](Piece /*finite*/) {}));
+    unsigned kinds = 0;
+    for (std::size_t k = 0; k < count; ++k)
+      kinds |= for_each_piece<FixedFormat<T>>(terms[k], Ignore{});
+    m_total.add_specials(kinds);
   }
 }
 

@@ -3,7 +3,7 @@
 // Makes a problem of the arguments of sum_axes and reduce_axes, and checks them.
 
 #include <ReduceX/algorithm/axes/Problem.hpp>
-#include <ReduceX/algorithm/scatter/Shape.hpp>
+#include <ReduceX/call/Shape.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
 #include <array>
 
@@ -45,11 +45,6 @@ struct Axis {
 /// Throws std::invalid_argument unless a result has room for the kept axes.
 void check_result(const Caller& caller, const Axis* axes, int rank, const Shape& result,
                   const void* data);
-
-/// Throws std::invalid_argument if the two share a byte.
-void check_apart(const Caller& caller, const Shape& input, const void* from,
-                 std::size_t input_bytes, const Shape& result, const void* to,
-                 std::size_t result_bytes);
 
 /// Sets the problem's boxes and its run. `visit(axis, d)` learns each one's dimension in its box.
 template <class Problem, std::size_t Rank, class Visit>

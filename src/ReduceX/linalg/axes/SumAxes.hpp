@@ -4,6 +4,7 @@
 #include <ReduceX/call/ExactPart.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/kokkos/Tools.hpp>
+#include <ReduceX/linalg/Vectors.hpp>
 #include <ReduceX/linalg/axes/Arguments.hpp>
 
 namespace ReduceX {
@@ -74,8 +75,9 @@ void sum_view(const char* function, const Ranks& ranks, const Space& space, cons
                                                                                      axes, out);
     if (in.data() == nullptr && shape.size() != 0)
       refuse(function, "the input is a View that is not allocated");
-    check_apart({function}, shape, in.data(), sizeof(T), Shape::of(out), out.data(),
-                sizeof(typename Out::value_type));
+    if (overlap({in.data(), sizeof(T), shape},
+                {out.data(), sizeof(typename Out::value_type), Shape::of(out)}))
+      refuse(function, "the result overlaps the input");
     const ToolsScope tools(Seen::reduction, space, function);
     Along::reduce<Kokkos::LaunchBounds<>>({caller, Hints{}, std::max(1, int{In::rank})}, space,
                                           problem, ReadElement<T>{in.data()},

@@ -47,8 +47,10 @@ Matrix<T> transpose(const Space& space, const Matrix<T>& from, std::uint64_t run
   const auto count = KOKKOS_LAMBDA(std::uint64_t i, int& outside) {
     for (std::uint64_t k = from.entry(i * run), end = from.entry((i + 1) * run); k < end; ++k) {
       const std::uint64_t column = from.column_of[k];
-      column < from.columns ? Kokkos::atomic_add(next + column, std::uint64_t{1})
-                            : void(outside = 1);
+      if (column < from.columns)
+        Kokkos::atomic_add(next + column, std::uint64_t{1});
+      else
+        outside = 1;
     }
   };
   int any_outside = 0;
@@ -74,8 +76,10 @@ Matrix<T> transpose(const Space& space, const Matrix<T>& from, std::uint64_t run
       while (from.offsets[row + 1] <= k) ++row;
       const auto at = Kokkos::atomic_fetch_add(next + from.column_of[k], std::uint64_t{1});
       values[at] = from.values[k];
-      wide ? void(rows[at] = row)
-           : void(reinterpret_cast<std::uint32_t*>(rows)[at] = static_cast<std::uint32_t>(row));
+      if (wide)
+        rows[at] = row;
+      else
+        reinterpret_cast<std::uint32_t*>(rows)[at] = static_cast<std::uint32_t>(row);
     }
   };
   Unseen::loop(each_run, move);

@@ -27,6 +27,34 @@ Indices indices_of(const View& view) {
   return {view.data(), bytes == 8};
 }
 
+/// The same for Views, of a matrix that has so many rows and columns.
+template <class Space, class Alpha, class RowMap, class Columns, class Values, class X, class Beta,
+          class Y>
+void multiply_views(const char* function, const Space& space, const char* mode, const Alpha& alpha,
+                    std::uint64_t rows, std::uint64_t columns, const RowMap& row_map,
+                    const Columns& column_of, const Values& values, const X& x, const Beta& beta,
+                    const Y& y) {
+  using T = typename Values::non_const_value_type;
+  static_assert(is_line<RowMap>() && is_line<Columns>() && is_line<Values>() &&
+                    unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
+                "ReduceX's spmv: the row map, the columns and the values have rank 1, and x and y "
+                "rank 1 or 2");
+  static_assert(
+      is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
+          std::is_same_v<typename Y::value_type, T>,
+      "ReduceX's spmv: A, x and y must all hold float, or all double, and y must not be const");
+  static_assert(reaches_all<Space, RowMap, Columns, Values, X, Y>,
+                "ReduceX's spmv: the execution space cannot access A, x or y");
+  const Matrix<T> matrix{rows,
+                         columns,
+                         column_of.extent(0),
+                         Sparse::indices_of(row_map),
+                         Sparse::indices_of(column_of),
+                         values.data()};
+  Sparse::multiply<Space, T>(function, space, mode, static_cast<T>(alpha), matrix, Vectors::of(x),
+                             static_cast<T>(beta), Vectors::of(y));
+}
+
 }  // namespace Impl::Sparse
 
 /// y = beta * y + alpha * A * x, where row i of A has the entries from `row_map(i)` up to
@@ -35,30 +63,12 @@ template <class Space, class Alpha, class RowMap, class Columns, class Values, c
           class Y>
 void spmv(const Space& space, const Alpha& alpha, const RowMap& row_map, const Columns& columns,
           const Values& values, const X& x, const Beta& beta, const Y& y) {
-  namespace Own = Impl::Sparse;
   using Impl::Vectors;
-  using T = typename Values::non_const_value_type;
-  static_assert(Impl::is_line<RowMap>() && Impl::is_line<Columns>() && Impl::is_line<Values>() &&
-                    unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
-                "ReduceX::spmv: the row map, the columns and the values have rank 1, and x and y "
-                "rank 1 or 2");
-  static_assert(Impl::is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
-                    std::is_same_v<typename Y::value_type, T>,
-                "ReduceX::spmv: the values, x and y must all hold float, or all double, and y must "
-                "not be const");
-  static_assert(Impl::reaches_all<Space, RowMap, Columns, Values, X, Y>,
-                "ReduceX::spmv: the execution space cannot access a View");
   const char* const function = "ReduceX::spmv";
   Impl::check_sparse_views(function, Vectors::of(row_map), Vectors::of(columns),
                            Vectors::of(values), Vectors::of(y));
-  const Own::Matrix<T> matrix{y.extent(0),
-                              x.extent(0),
-                              values.extent(0),
-                              Own::indices_of(row_map),
-                              Own::indices_of(columns),
-                              values.data()};
-  Own::multiply<Space, T>(function, space, "N", static_cast<T>(alpha), matrix, Vectors::of(x),
-                          static_cast<T>(beta), Vectors::of(y));
+  Impl::Sparse::multiply_views(function, space, "N", alpha, y.extent(0), x.extent(0), row_map,
+                               columns, values, x, beta, y);
 }
 
 /// The same on the execution space of y.
@@ -80,23 +90,9 @@ void spmv(const Space& space, const char mode[], const Alpha& alpha, const Crs& 
           const Beta& beta, const Y& y) {
   namespace Own = Impl::Sparse;
   static_assert(Own::is_crs<Crs>, "ReduceX::Sparse::spmv: A must be a KokkosSparse::CrsMatrix");
-  using T = typename decltype(a.values)::non_const_value_type;
-  static_assert(Impl::is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
-                    std::is_same_v<typename Y::value_type, T>,
-                "ReduceX::Sparse::spmv: A, x and y must all hold float, or all double, and y must "
-                "not be const");
-  static_assert(Impl::reaches_all<Space, decltype(a.values), X, Y>,
-                "ReduceX::Sparse::spmv: the execution space cannot access A, x or y");
-  static_assert(unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
-                "ReduceX::Sparse::spmv: x and y have rank 1 or 2");
-  const Own::Matrix<T> matrix{static_cast<std::uint64_t>(a.numRows()),
-                              static_cast<std::uint64_t>(a.numCols()),
-                              a.graph.entries.extent(0),
-                              Own::indices_of(a.graph.row_map),
-                              Own::indices_of(a.graph.entries),
-                              a.values.data()};
-  Own::multiply<Space, T>(Own::spmv_name, space, mode, static_cast<T>(alpha), matrix,
-                          Impl::Vectors::of(x), static_cast<T>(beta), Impl::Vectors::of(y));
+  Own::multiply_views(Own::spmv_name, space, mode, alpha, static_cast<std::uint64_t>(a.numRows()),
+                      static_cast<std::uint64_t>(a.numCols()), a.graph.row_map, a.graph.entries,
+                      a.values, x, beta, y);
 }
 
 /// The same on the matrix's execution space.

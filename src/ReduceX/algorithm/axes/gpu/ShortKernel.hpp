@@ -71,11 +71,10 @@ struct ShortKernel {
     for_terms(none, Ignore{}, take);
     typename Fixed::Scalar rounded;
     if (REDUCEX_IMPL_UNLIKELY(lanes.any(!Impl::try_round(lanes.reduce(sum.estimate), rounded)))) {
-      TermStore<Fixed> store;
-      ThreadSum<Fixed, TermStore<Fixed>*> own(&store);
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned k = 0; k != end; k += Device::threads()) own.add_term(held[k]);
-      Gpu::store_sum(lanes, own, Output<void>(&rounded), 0);
+      const auto read = [&](unsigned k)
+                            REDUCEX_IMPL_INLINED { return held[k * Device::threads()]; };
+      Gpu::store_in_doubt(lanes, Impl::addends_of<Fixed>(end / Device::threads(), read),
+                          Output<void>(&rounded), 0);
     }
     if (lanes.rank() == 0)
       problem.finish(problem.output(At<0>{}, point).template number<Fixed>(0), rounded);

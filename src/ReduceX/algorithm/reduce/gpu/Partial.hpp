@@ -17,8 +17,7 @@ inline constexpr unsigned least_banks =
                                                        : 0;
 
 template <class Device, class F, class Part, class T>
-REDUCEX_IMPL_DEVICE void atomic_join([[maybe_unused]] const F& functor,
-                                     [[maybe_unused]] const Part& part, T& target, T value) {
+REDUCEX_IMPL_DEVICE void atomic_join(const F& functor, const Part& part, T& target, T value) {
   if constexpr (Part::is_sum) {
     Device::add(&target, value);
   } else {

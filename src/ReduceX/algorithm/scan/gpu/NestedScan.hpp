@@ -9,30 +9,34 @@
 
 namespace ReduceX::Impl::Scan {
 
-/// Returns a member's prefix, where `earlier` is the sum of its own terms before `term`.
+/// Returns a member's prefix, where `earlier` is the Addends of its own terms before `term`.
 /// It may improve `all`, which estimates the sum through this round.
 template <class Group, class Sum, class T>
 REDUCEX_IMPL_DEVICE T resolve(const Group& group, const Sum& earlier, const T term,
                               StrictEstimate& all) {
   T prefix;
   Strict rest = as_double(term);
-  StrictEstimate before{}, through{};
-  const auto is_enough = [&](const Gpu::Cuts& cuts, Gpu::Slices slices,
-                             Strict bound) REDUCEX_IMPL_INLINED {
-    all = Gpu::add_slices(through, slices, bound);
-    Gpu::Slices own{};
-    cuts.take(rest, own);
-    const auto [lower, now] = group.scan(own);
-    slices = {slices.high - now.high + lower.high, slices.low - now.low + lower.low};
-    return !group.any(!Impl::try_round(Gpu::add_slices(before, slices, bound), prefix));
+  Refinement<StrictArithmetic> before{}, through{};
+  bool is_proven = false;
+  const auto is_enough = [&](const Gpu::Cuts& cuts, StrictEstimate part) REDUCEX_IMPL_INLINED {
+    all = through.add(part);
+    // Of this round's terms, a prefix has only those of the lower ranks.
+    const auto [lower, now] = group.scan(cuts.take(rest));
+    part.sum = part.sum - now.high + lower.high;
+    part.correction = part.correction - now.low + lower.low;
+    if (!is_proven) is_proven = before.add_and_round(part, prefix);
+    return !group.any(!is_proven);
   };
-  if (Gpu::peel(group, earlier, rest, is_enough)) return prefix;
+  const auto for_each = [&](const auto& visit) REDUCEX_IMPL_INLINED {
+    visit(as_double(term)), earlier.for_each_double(visit);
+  };
+  if (Gpu::peel(group, for_each, is_enough)) return prefix;
 
-  using Fixed = FixedFormat<T>;
-  WordCursor<Fixed> earlier_words, own_words;
-  return Impl::round_columns<Fixed>([&](int i) REDUCEX_IMPL_INLINED {
-    Column column = group.reduce(earlier_words.take(i, earlier));
-    auto [lower, now] = group.scan(own_words.take(i, &term, 1));
+  const auto own = Impl::addends_of<FixedFormat<T>>(1, [&](unsigned /*k*/) { return term; });
+  std::int64_t carried = 0;
+  return Impl::round_columns(earlier, [&](int i, Column column) REDUCEX_IMPL_INLINED {
+    column = group.reduce(column);
+    auto [lower, now] = group.scan(own.column(i, carried));
     lower.next = now.next;
     column.add(lower);
     return column;
@@ -62,21 +66,21 @@ REDUCEX_IMPL_DEVICE void in_group(const Group& group, const Domain& domain, cons
     const T term = next;
     next = term_of(later);
 
-    const StrictEstimate carried = group.rank() == 0 ? all : StrictEstimate{};
-    StrictEstimate own = carried;
+    StrictEstimate own = group.rank() == 0 ? all : StrictEstimate{};
     own.add(as_double(term));
-    const Gpu::Scanned<StrictEstimate> sums = group.scan(own);
+    Gpu::Scanned<StrictEstimate> sums = group.scan(own);
+    if (group.rank() == 0) sums.before = all;  // With `?:`, nvcc would put both in memory.
     T prefix;
-    const bool proven = Impl::try_round(group.rank() == 0 ? carried : sums.before, prefix);
+    const bool proven = Impl::try_round(sums.before, prefix);
     all = sums.all;
     if (REDUCEX_IMPL_UNLIKELY(group.any(!proven && group.rank() < left)))
-      prefix = Scan::resolve(group, earlier, term, all);
+      prefix = Scan::resolve(group, earlier.addends(), term, all);
     earlier.add_term(Scan::bits_of(term));
     if (group.rank() < left) Scan::call(functor, indices(left), prefix, true);
   }
   group.barrier();
   if (REDUCEX_IMPL_UNLIKELY(!Gpu::try_store<Fixed>(all, total, 0)))
-    Gpu::store_exactly(group, earlier, total, 0);
+    Gpu::store_in_doubt(group, earlier.addends(), total, 0);
 }
 
 }  // namespace ReduceX::Impl::Scan

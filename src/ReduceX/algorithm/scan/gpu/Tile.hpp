@@ -118,12 +118,13 @@ class Tile {
     T terms[Run];
     REDUCEX_IMPL_NO_UNROLL
     for (unsigned k = 0; k < Run; ++k) terms[k] = run()[k];
-    WordCursor<Fixed> cursor;
+    const auto own = Impl::addends_of<Fixed>(Run, [](unsigned k) { return run()[k]; });
+    std::int64_t carried = 0;
     Exact<T> sum;
     sum.add_digits(shared().before.digit);
     REDUCEX_IMPL_NO_UNROLL
     for (int i = 0; i != Column::none;) {
-      const Gpu::Scanned<Column> columns = Block{}.scan(cursor.take(i, run(), Run));
+      const Gpu::Scanned<Column> columns = Block{}.scan(own.column(i, carried));
       columns.before.add_to(sum, i), i = columns.all.next;
     }
     if (Device::thread() == 0) values()[-1] = sum.round();

@@ -215,26 +215,15 @@ struct Levels : CellsBase {
     return seen;
   }
 
-  /// Fails for a sum that is anywhere near doubt: the margin is 2^12 times wider than a Bound's
-  /// slack. Its other parts cover the rounding of the ends, and a product that is flushed.
-  KOKKOS_FORCEINLINE_FUNCTION static bool try_prove(FewDoubles<3> sum, Strict more, Strict bound,
-                                                    T& result) {
-    if (!more.is_zero()) {
-      for (Strict& level : sum.level) more = two_sum(level, more);
-      bound = bound + StrictArithmetic::magnitude(more);
-    }
-    const Strict low = sum.level[2];
-    if (Binary64::is_zero(bound.bits() | low.bits()))
-      return FewDoubles<2>{{sum.level[0], sum.level[1]}}.try_round(result);
-    const Strict margin = bound.is_zero()
-                              ? bound
-                              : bound * Strict::of(0x1p24) +
-                                    StrictArithmetic::magnitude(low) * Strict::of(0x1p-50) +
-                                    Strict::of(0x1p-998);
-    T above;
-    return FewDoubles<3>{{sum.level[0], sum.level[1], low - margin}}.try_round(result) &&
-           FewDoubles<3>{{sum.level[0], sum.level[1], low + margin}}.try_round(above) &&
-           bit_cast<typename Fixed::Term>(result) == bit_cast<typename Fixed::Term>(above);
+  /// Fails for a sum that is anywhere near doubt, as it takes 2^12 times a Bound's slack. The
+  /// constant stands in for a product that is flushed.
+  KOKKOS_FORCEINLINE_FUNCTION static bool try_prove(const FewDoubles<3>& front, Strict more,
+                                                    Strict bound, T& result) {
+    StrictEstimate sum{front.level[0], front.level[1], {}};
+    if (!more.is_zero()) sum.add(more);
+    sum.normalize();
+    if (!bound.is_zero()) bound = bound * Strict::of(0x1p24) + Strict::of(0x1p-998);
+    return Refinement<StrictArithmetic>{sum}.add_and_round({front.level[2], {}, bound}, result);
   }
 
   REDUCEX_IMPL_OUT_OF_LINE typename Fixed::Term round_in_doubt(std::uint64_t sum,

@@ -5,8 +5,8 @@
 
 namespace ReduceX::Impl::Segmented {
 
-/// The segments that the first kernel leaves to the second, which gives a short one a thread, a
-/// medium one a warp, and each piece of a long one a block.
+/// The segments that the first kernel leaves to the second, which gives a medium one a warp, and
+/// each piece of a long one a block. It never leaves a short one.
 struct Backlog {
   /// The first and the last keep the lists and the sums under 2% of the terms' size.
   static constexpr std::uint64_t short_length = 192, medium_length = 4096, piece_length = 16384;
@@ -15,16 +15,15 @@ struct Backlog {
     std::uint64_t segment, number;
   };
   struct Counts {
-    std::uint64_t has_short, medium, pieces, ended_blocks;
+    std::uint64_t medium, pieces, ended_blocks;
     std::uint64_t misfit;  ///< The complement of the first segment whose offsets do not fit, or 0.
   };
 
-  // These three are zero between calls.
+  // These two are zero between calls.
   Counts* counts;
   /// For a segment of several pieces: its digits' sums, then a count of arrivals. No two such
   /// segments begin within one piece's length, so that tells which are a segment's.
   std::uint64_t* sums;
-  std::uint32_t* short_bits;  ///< One for each segment.
 
   std::uint64_t* medium;
   Piece* pieces;
@@ -43,12 +42,7 @@ struct Backlog {
 
   template <class Device>
   REDUCEX_IMPL_DEVICE void add(std::uint64_t segment, std::uint64_t length) const {
-    if (length <= short_length) {
-      Device::add(short_bits + segment / 32, std::uint32_t{1} << segment % 32);
-      if (Device::load(&counts->has_short) == 0 &&
-          Device::add(&counts->has_short, std::uint64_t{1}) == 0)
-        alert<Device>();
-    } else if (length <= medium_length) {
+    if (length <= medium_length) {
       const std::uint64_t place = Device::add(&counts->medium, std::uint64_t{1});
       if (place < most_medium) medium[place] = segment;
       if (place == 0) alert<Device>();
@@ -59,14 +53,6 @@ struct Backlog {
         pieces[place + k] = {segment, k};
       if (place == 0) alert<Device>();
     }
-  }
-
-  /// Whether a short segment is in the backlog, which it then leaves.
-  template <class Device>
-  REDUCEX_IMPL_DEVICE bool take_short(std::uint64_t segment) const {
-    const std::uint32_t bit = Device::load(short_bits + segment / 32) & (1U << segment % 32);
-    if (bit != 0) Device::add(short_bits + segment / 32, 0 - bit);
-    return bit != 0;
   }
 
   template <class Device>

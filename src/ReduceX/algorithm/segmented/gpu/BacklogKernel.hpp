@@ -25,7 +25,6 @@ class BacklogKernel {
     const Problem& problem = Gpu::unstage(argument);
     const Segments segments = problem.segments();
     Backlog::Counts& counts = *backlog.counts;
-    const bool has_short = Device::load(&counts.has_short) != 0;
     std::uint64_t medium = Device::load(&counts.medium), pieces = Device::load(&counts.pieces);
     const std::uint64_t misfit = ~Device::load(&counts.misfit);
     const bool fits = misfit >= segments.count;
@@ -34,7 +33,7 @@ class BacklogKernel {
                          fits ? 0 : segments.offsets[misfit + 1]};
       Gpu::store_value(Gpu::StampedWords<Device, true>{backlog.outbox, backlog.stamp}, 0, found);
     }
-    if (!has_short && medium == 0 && pieces == 0 && fits) return;
+    if (medium == 0 && pieces == 0 && fits) return;
     if (!fits || medium > backlog.most_medium || pieces > backlog.most_pieces) medium = pieces = 0;
 
     REDUCEX_IMPL_NO_UNROLL
@@ -47,17 +46,14 @@ class BacklogKernel {
         threads - (Device::block() + std::uint64_t{1}) * Device::threads() + Device::thread();
     const unsigned lanes = Device::warp_size();
     REDUCEX_IMPL_NO_UNROLL
-    for (std::uint64_t i = own / lanes; i < medium; i += threads / lanes)
-      sum_medium(problem, backlog.medium[i]);
-    if constexpr (Problem::can_reread) {
-      REDUCEX_IMPL_NO_UNROLL
-      for (std::uint64_t s = own; has_short && s < segments.count; s += threads) {
-        if (backlog.take_short<Device>(s)) sum_short(problem, s);
-      }
+    for (std::uint64_t i = own / lanes; i < medium; i += threads / lanes) {
+      const std::uint64_t s = backlog.medium[i];
+      const auto sum = Segmented::sum_in_lanes<Device>(
+          problem, segments.offsets[s], static_cast<unsigned>(segments.length(s)), lanes);
+      if (own % lanes == 0) problem.store(s, sum);
     }
 
     if (arrives_last(&counts.ended_blocks, Device::blocks()) && Device::thread() == 0) {
-      Device::store(&counts.has_short, std::uint64_t{0});
       Device::store(&counts.medium, std::uint64_t{0});
       Device::store(&counts.pieces, std::uint64_t{0});
       Device::store(&counts.misfit, std::uint64_t{0});
@@ -111,18 +107,6 @@ class BacklogKernel {
     });
     Device::barrier();
     if (Device::thread() == 0) problem.store(piece.segment, DigitTotals<Fixed>{totals()}.round());
-  }
-
-  // These two are calls, so that their accumulators share the stack.
-  REDUCEX_IMPL_DEVICE_CALL static void sum_medium(const Problem& problem, std::uint64_t s) {
-    const Segments segments = problem.segments();
-    const auto sum = Segmented::sum_in_lanes<Device>(problem, segments.offsets[s],
-                                                     static_cast<unsigned>(segments.length(s)),
-                                                     Device::warp_size());
-    if (Gpu::lane_of<Device>() == 0) problem.store(s, sum);
-  }
-  REDUCEX_IMPL_DEVICE_CALL static void sum_short(const Problem& problem, std::uint64_t s) {
-    ExactSegment<Problem>::sum(problem, s);
   }
 };
 

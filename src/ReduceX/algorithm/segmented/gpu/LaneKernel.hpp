@@ -7,7 +7,7 @@
 namespace ReduceX::Impl::Segmented {
 
 /// Each segment goes to 2^`log_lanes` neighbouring threads of a warp. They leave it to the backlog
-/// if it is too long for them, or their estimate proves nothing. Blocks are whole warps.
+/// if it is too long for them. Blocks are whole warps.
 template <class Device, class Problem>
 struct LaneKernel {
   using T = typename Problem::Fixed::Scalar;
@@ -36,36 +36,14 @@ struct LaneKernel {
         exists = false;
       }
       const bool fits = exists && end - begin <= longest;
-      T sum;
-      const bool proven =
-          try_sum(problem, begin, fits ? static_cast<unsigned>(end - begin) : 0, lanes, sum);
+      const T sum = Segmented::sum_in_lanes<Device>(
+          problem, begin, fits ? static_cast<unsigned>(end - begin) : 0, lanes);
       if (!is_first || !exists) continue;
-      if (fits && proven) {
+      if (fits) {
         problem.store(s, sum);
       } else {
         backlog.add<Device>(s, end - begin);
       }
-    }
-  }
-
- private:
-  REDUCEX_IMPL_DEVICE static bool try_sum(const Problem& problem, std::uint64_t begin,
-                                          unsigned length, unsigned lanes, T& result) {
-    if constexpr (Problem::can_reread) {
-      const auto group = Gpu::Lanes<Device>::of(Device::thread(), lanes);
-      typename Problem::Fixed::Term terms[terms_in_flight<typename Problem::Fixed>];
-      TermEstimate sum{};
-      REDUCEX_IMPL_NO_UNROLL
-      for (unsigned i = group.rank(); i < length;
-           i += terms_in_flight<typename Problem::Fixed> * lanes) {
-        Segmented::read_terms(problem, begin + i, lanes, length - i, terms, Ignore{});
-        REDUCEX_IMPL_UNROLL
-        for (const auto term : terms) sum.add_term(term);
-      }
-      return Impl::try_round(group.reduce(sum.estimate), result);
-    } else {
-      result = Segmented::sum_in_lanes<Device>(problem, begin, length, lanes);
-      return true;
     }
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The exact sum of a segment by some neighbouring lanes of a warp, which read each term once.
+// The sum of a segment by some neighbouring lanes of a warp.
 
 #include <ReduceX/algorithm/segmented/Problems.hpp>
 #include <ReduceX/algorithm/segmented/Segments.hpp>
@@ -38,26 +38,46 @@ REDUCEX_IMPL_DEVICE void read_terms(const ArrayProblem<T>& problem, std::uint64_
     terms[k] = k * step < left ? bit_cast<Term>(problem.terms[place]) : 0;
 }
 
-/// Each `count` lanes have a segment, and all get its sum.
+/// A whole warp calls this. Each `count` lanes have a segment, and all get its sum. Terms that can
+/// be read again are only estimated, unless that leaves any of the segments in doubt.
 template <class Device, class Problem>
 REDUCEX_IMPL_DEVICE auto sum_in_lanes(const Problem& problem, std::uint64_t begin, unsigned length,
                                       unsigned count) {
   using Fixed = typename Problem::Fixed;
   const auto lanes = Gpu::Lanes<Device>::of(Device::thread(), count);
-  TermStore<Fixed> store;
-  ThreadSum<Fixed, TermStore<Fixed>*> own(&store);
-  REDUCEX_IMPL_NO_UNROLL
-  for (unsigned i = lanes.rank(); i < length; i += terms_in_flight<Fixed> * count) {
-    typename Fixed::Term terms[terms_in_flight<Fixed>];
-    Segmented::read_terms(problem, begin + i, count, length - i, terms,
-                          [&](const auto& rest)
-                              REDUCEX_IMPL_INLINED { own = Gpu::plus(own, rest); });
-    REDUCEX_IMPL_NO_UNROLL
-    for (unsigned k = 0; k < terms_in_flight<Fixed> && k * count < length - i; ++k)
-      own.add_term(Impl::shift_out(terms));
-  }
   typename Fixed::Scalar sum{};
-  Gpu::store_sum(lanes, own, Output<void>{&sum}, 0);
+  typename Fixed::Term terms[terms_in_flight<Fixed>];
+  if constexpr (Problem::can_reread) {
+    TermEstimate own{};
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = lanes.rank(); i < length; i += terms_in_flight<Fixed> * count) {
+      Segmented::read_terms(problem, begin + i, count, length - i, terms, Ignore{});
+      REDUCEX_IMPL_UNROLL
+      for (const auto term : terms) own.add_term(term);
+    }
+    if (REDUCEX_IMPL_UNLIKELY(Device::vote(!Impl::try_round(lanes.reduce(own.estimate), sum)) !=
+                              0)) {
+      const auto read = [&](unsigned k) REDUCEX_IMPL_INLINED {
+        return problem.term(begin + (lanes.rank() + k * count));
+      };
+      Gpu::store_in_doubt(
+          lanes, Impl::addends_of<Fixed>((length + count - 1 - lanes.rank()) / count, read),
+          Output<void>{&sum}, 0);
+    }
+  } else {
+    TermStore<Fixed> store;
+    ThreadSum<Fixed, TermStore<Fixed>*> own(&store);
+    REDUCEX_IMPL_NO_UNROLL
+    for (unsigned i = lanes.rank(); i < length; i += terms_in_flight<Fixed> * count) {
+      Segmented::read_terms(problem, begin + i, count, length - i, terms,
+                            [&](const auto& rest)
+                                REDUCEX_IMPL_INLINED { own = Gpu::plus(own, rest); });
+      REDUCEX_IMPL_NO_UNROLL
+      for (unsigned k = 0; k < terms_in_flight<Fixed> && k * count < length - i; ++k)
+        own.add_term(Impl::shift_out(terms));
+    }
+    Gpu::store_sum(lanes, own, Output<void>{&sum}, 0);
+  }
   return sum;
 }
 

@@ -4,6 +4,8 @@
 namespace ReduceX::Impl::Segmented {
 REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<float>);
 REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<double>);
-REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<float, 2>);
-REDUCEX_IMPL_COMPILE(settle_in_lanes, ArrayProblem<double, 2>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, EvenLists<FixedFormat<float>>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, EvenLists<FixedFormat<double>>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, EvenLists<FixedFormat<float, 2>>);
+REDUCEX_IMPL_COMPILE(settle_in_lanes, EvenLists<FixedFormat<double, 2>>);
 }  // namespace ReduceX::Impl::Segmented

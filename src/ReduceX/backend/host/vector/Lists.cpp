@@ -160,14 +160,15 @@ bool try_round_list(const typename Fixed::Term* terms, unsigned count,
   Peeler<Fixed> list(terms, count, room);
   // A glance cannot tell an exact tie, and those are common among few terms.
   if (list.is_long() && try_round(list.glance(), result)) return true;
-  Estimate<> slices = list.peel(), sum{slices.sum, slices.correction, 0};
-  for (unsigned round = 1;
-       !try_round(Estimate<>{sum.sum, sum.correction, sum.lost + slices.lost}, result); ++round) {
-    if (round == list.rounds() || slices.lost == 0) return false;
-    slices = list.peel();
-    sum.add(Estimate<>{slices.sum, slices.correction, 0}), sum.normalize();
+  Estimate<> part = list.peel();
+  if (try_round(part, result)) return true;
+  Refinement<> sum{};
+  sum.add(part);
+  for (unsigned round = 1; round < list.rounds() && part.lost != 0; ++round) {
+    part = list.peel();
+    if (sum.add_and_round(part, result)) return true;
   }
-  return true;
+  return false;
 }
 
 template <InstructionSet Set, class Fixed>

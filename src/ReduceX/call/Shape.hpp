@@ -1,9 +1,10 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <ReduceX/Errors.hpp>
 #include <ReduceX/Macros.hpp>
 #include <algorithm>
+#include <cstdint>
+#include <utility>
 
 namespace ReduceX::Impl {
 
@@ -46,7 +47,7 @@ struct Shape {
   }
 
   /// Where flat number `cell` is in the View's memory.
-  KOKKOS_FUNCTION std::uint64_t offset(std::uint64_t cell) const {
+  REDUCEX_IMPL_FUNCTION std::uint64_t offset(std::uint64_t cell) const {
     std::uint64_t sum = 0;
     // With an index that it cannot see, a GPU's compiler would copy this to local memory.
     REDUCEX_IMPL_UNROLL
@@ -56,6 +57,13 @@ struct Shape {
       cell /= extent[d];
     }
     return sum + cell * stride[0];
+  }
+
+  /// The offset of the last element, which must exist.
+  std::uint64_t last() const {
+    std::uint64_t sum = 0;
+    for (unsigned d = 0; d < rank; ++d) sum += (extent[d] - 1) * stride[d];
+    return sum;
   }
 
   std::string text() const {
