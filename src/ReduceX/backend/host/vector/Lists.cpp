@@ -84,6 +84,15 @@ class Peeler {
   /// After so many, adding each term to words would have been as fast.
   unsigned rounds() const { return max_slices / (is_long() ? 2 : 4); }
 
+  /// Whether the rounds are unlikely to reach the end. Each takes 90 bits, and a pair that cancels.
+  REDUCEX_IMPL_FORCEINLINE bool is_deep() const {
+    if (m_count <= 2 * rounds()) return false;
+ const Doubles floor = m_most * (is_long() ? 0x1p-720 : 0x1p-360);
+    Doubles below{};
+    for_each([&](std::size_t /*i*/, Doubles x) { below += magnitude(x) < floor ? magnitude(x) : Doubles{}; });
+    return total(below) != 0;
+  }
+
   /// One slice, and the rounded sum of the rest. That takes fewer than 2^h additions, each of which
   /// errs by at most 2^-53 * 2^h * 2^(e + h - 53).
   REDUCEX_IMPL_FORCEINLINE Estimate<> glance() const {
@@ -162,7 +171,8 @@ bool try_round_list(const typename Fixed::Term* terms, unsigned count,
   if (list.is_long() && try_round(list.glance(), result)) return true;
   Estimate<> part = list.peel();
   if (try_round(part, result)) return true;
-  Refinement<> sum{};
+  if (part.sum == 0 && list.is_deep()) return false;
+ Refinement<> sum{};
   sum.add(part);
   for (unsigned round = 1; round < list.rounds() && part.lost != 0; ++round) {
     part = list.peel();
@@ -179,8 +189,7 @@ int condense_list(const typename Fixed::Term* terms, unsigned count, double* sli
   for (unsigned round = 0; round < list.rounds(); ++round) {
     const auto [high, low, rest] = list.peel();
     if (!__builtin_isfinite(high + low)) break;
-    slices[written] = high, written += high != 0 ? 1 : 0;
-    slices[written] = low, written += low != 0 ? 1 : 0;
+    slices[written++] = high, slices[written++] = low;
     if (rest == 0) return written;
   }
   return -1;
