@@ -12,17 +12,6 @@
 #endif
 
 namespace ReduceX {
-
-/// The name by which tuning files know the device of an execution space instance.
-template <class ExecutionSpace>
-std::string device_name(const ExecutionSpace& space) {
-#ifdef REDUCEX_IMPL_HAS_GPU
-  if constexpr (SpaceTraits<ExecutionSpace>::is_gpu)
-    return Impl::Gpu::vendor_context(Impl::Gpu::Vendor::device_of(space)).properties().name;
-#endif
-  return SpaceTraits<ExecutionSpace>::has_engine ? Impl::Host::processor_name() : space.name();
-}
-
 namespace Impl {
 
 #ifdef REDUCEX_IMPL_HAS_GPU
@@ -50,4 +39,13 @@ void run_unsteered(const Request& request, const Space& space, const Run& run) {
 }
 
 }  // namespace Impl
+
+/// The name by which tuning files know the device of an execution space instance.
+template <class ExecutionSpace>
+std::string device_name(const ExecutionSpace& space) {
+  if constexpr (SpaceTraits<ExecutionSpace>::is_gpu)
+    return Impl::DeviceOf<ExecutionSpace>::context_of(space).properties().name;
+  return SpaceTraits<ExecutionSpace>::has_engine ? Impl::Host::processor_name() : space.name();
+}
+
 }  // namespace ReduceX

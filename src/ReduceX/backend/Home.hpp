@@ -8,43 +8,36 @@
 
 namespace ReduceX::Impl {
 
-/// The device that has an object's buffers. Of most memory spaces there is only one.
+/// The device that has an object's buffers. Each GPU has memory of its own, which the others cannot
+/// reach. Of any other memory space there is only one.
 template <class MemorySpace>
 struct Home {
   using Instance = typename MemorySpace::execution_space;
+  static constexpr bool is_gpu =
+      SpaceTraits<Instance>::is_gpu && std::is_same_v<MemorySpace, typename Instance::memory_space>;
+  std::optional<int> number;  ///< Without it, Kokkos's default device.
 
-  static Home of_memory(const void* /*memory*/) { return {}; }
+  static Home of_memory([[maybe_unused]] const void* memory) {
+    if constexpr (is_gpu) return {DeviceOf<Instance>::device_holding(memory)};
+    return {};
+  }
   template <class Space>
-  static Home of_instance(const Space& /*space*/) {
+  static Home of_instance(const Space& space) {
+    if constexpr (is_gpu && std::is_same_v<Space, Instance>)
+      return {DeviceOf<Space>::device_of(space)};
     return {};
   }
 
-  Instance instance() const { return {}; }
-  /// -1 if it does not matter.
-  int device() const { return -1; }
-};
-
-#ifdef REDUCEX_IMPL_HAS_GPU
-/// Each GPU has memory of its own, which the others cannot reach.
-template <>
-struct Home<Gpu::Vendor::Space::memory_space> {
-  using Instance = Gpu::Vendor::Space;
-
-  static Home of_memory(const void* memory) { return {Gpu::VendorDevice::device_holding(memory)}; }
-  template <class Space>
-  static Home of_instance(const Space& space) {
-    if constexpr (std::is_same_v<Space, Instance>)
-      return {Gpu::Vendor::device_of(space)};
-    else
-      return {};
+  Instance instance() const {
+    if constexpr (is_gpu) return DeviceOf<Instance>::instance_on(device());
+    return {};
   }
-
-  Instance instance() const { return Gpu::VendorDevice::instance_on(device()); }
-  int device() const { return number.has_value() ? *number : Gpu::Vendor::device_of(Instance()); }
-
-  std::optional<int> number;  ///< Without it, Kokkos's default device.
+  /// -1 if it does not matter.
+  int device() const {
+    if constexpr (is_gpu) return number ? *number : DeviceOf<Instance>::device_of(Instance());
+    return -1;
+  }
 };
-#endif
 
 /// A zero T that the host reads while kernels write it, which run on a GPU if `ForDevice`.
 template <class T, bool ForDevice>

@@ -82,34 +82,28 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_extreme(T& value, Location& location, cons
   }
 }
 
-/// A join that breaks ties toward the lowest location, for the reducers that have locations.
+/// The reducers that have locations, and their join, which breaks ties toward the lowest.
 template <class Reducer>
 struct TieBreak {
   static constexpr bool applies = false;
 };
+template <template <class, class, class> class Template, class T, class Location, class Space>
+struct TieBreak<Template<T, Location, Space>> {
+  template <template <class, class, class> class Other>
+  static constexpr bool is =
+      std::is_same_v<Template<T, Location, Space>, Other<T, Location, Space>>;
+  static constexpr bool applies =
+      (is<Kokkos::MinLoc> || is<Kokkos::MaxLoc> || is<Kokkos::MinMaxLoc>) &&
+      std::is_arithmetic_v<T> && is_valid<LessCall, Location>;
 
-template <class T, class Location, bool Lowest>
-struct OneExtremeTieBreak {
-  static constexpr bool applies = std::is_arithmetic_v<T> && is_valid<LessCall, Location>;
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
-    Impl::keep_extreme<Lowest>(value.val, value.loc, other.val, other.loc);
-  }
-};
-
-template <class T, class Location, class Space>
-struct TieBreak<Kokkos::MinLoc<T, Location, Space>> : OneExtremeTieBreak<T, Location, true> {};
-
-template <class T, class Location, class Space>
-struct TieBreak<Kokkos::MaxLoc<T, Location, Space>> : OneExtremeTieBreak<T, Location, false> {};
-
-template <class T, class Location, class Space>
-struct TieBreak<Kokkos::MinMaxLoc<T, Location, Space>> {
-  static constexpr bool applies = OneExtremeTieBreak<T, Location, true>::applies;
-  template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION static void join(V& value, const V& other) {
-    Impl::keep_extreme<true>(value.min_val, value.min_loc, other.min_val, other.min_loc);
-    Impl::keep_extreme<false>(value.max_val, value.max_loc, other.max_val, other.max_loc);
+    if constexpr (is<Kokkos::MinMaxLoc>) {
+      Impl::keep_extreme<true>(value.min_val, value.min_loc, other.min_val, other.min_loc);
+      Impl::keep_extreme<false>(value.max_val, value.max_loc, other.max_val, other.max_loc);
+    } else {
+      Impl::keep_extreme<is<Kokkos::MinLoc>>(value.val, value.loc, other.val, other.loc);
+    }
   }
 };
 

@@ -149,11 +149,9 @@ struct PolicyTraits<Kokkos::TeamPolicy<Properties...>, List<Tag...>> {
 template <class Policy>
 Hints hints_of(const Policy& policy) {
   Hints hints;
-  if constexpr (has_desired_occupancy<Policy>) {
-    // Kokkos takes any number as a mere wish.
-    hints.set(
-        Occupancy::fraction(std::clamp(Impl::desired_occupancy_percent(policy), 1, 100), 100));
-  }
+  // Kokkos takes any number as a mere wish.
+  if (const auto percent = Impl::desired_occupancy_percent(policy))
+    hints.set(Occupancy::fraction(std::clamp(*percent, 1, 100), 100));
   return hints;
 }
 template <class Policy>

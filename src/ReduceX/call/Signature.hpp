@@ -15,18 +15,12 @@ struct Offer {
   using First = FirstType;
   using Second = SecondType;
   using Third = ThirdType;
-  struct Either {
+  struct Any {
     operator First() const;   // NOLINT(*-explicit-*)
     operator Second() const;  // NOLINT(*-explicit-*)
     operator Third() const;   // NOLINT(*-explicit-*)
   };
-};
-template <class Only>
-struct Offer<Only, Only, Only> {
-  using First = Only;
-  using Second = Only;
-  using Third = Only;
-  using Either = Only;
+  using Either = std::conditional_t<std::is_same_v<First, Second>, First, Any>;
 };
 
 template <class T>

@@ -53,11 +53,10 @@ KOKKOS_FORCEINLINE_FUNCTION void require_team_buffer([[maybe_unused]] std::size_
 }
 
 template <class Policy>
-inline constexpr bool has_desired_occupancy = Policy::experimental_contains_desired_occupancy;
-
-template <class Policy>
-int desired_occupancy_percent(const Policy& policy) {
-  return policy.impl_get_desired_occupancy().value();
+std::optional<int> desired_occupancy_percent(const Policy& policy) {
+  if constexpr (Policy::experimental_contains_desired_occupancy)
+    return policy.impl_get_desired_occupancy().value();
+  return std::nullopt;
 }
 
 /// Whether this is what `Kokkos::view_alloc` gives, or `Kokkos::WithoutInitializing`.

@@ -25,10 +25,9 @@ struct HostForm {
   REDUCEX_IMPL_ANY_VISITOR
   template <class Sum>
   REDUCEX_IMPL_FORCEINLINE static auto round(const Sum& sum) {
-    using Fixed = typename Sum::Fixed;
     if (sum.has_doubles()) return sum.words().round();
-    if (sum.is_wide()) return sum.store().words.round();
-    return round_list<Fixed>(sum.store().term, sum.listed());
+    return sum.is_wide() ? sum.store().words.round()
+                         : round_list<typename Sum::Fixed>(sum.store().term, sum.listed());
   }
 
   // backend/host/Lists.cpp has these two. They read up to the next multiple of 8 terms.

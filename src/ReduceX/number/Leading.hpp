@@ -5,6 +5,12 @@
 
 namespace ReduceX::Impl {
 
+/// value * 2^exponent, which has no more bits than a double. A multiplication might flush that.
+REDUCEX_IMPL_FORCEINLINE Strict exact_ldexp(std::int64_t value, int exponent) {
+  return Strict::from_bits(
+      Strict::hide(double_bits(value < 0, Piece::of(value, 0).magnitude, exponent)));
+}
+
 /// The leading bits of a sum, which is all that rounding needs. It takes the sum's words, in radix
 /// 2^Bits, from the lowest up, in a few registers.
 ///
@@ -44,8 +50,7 @@ class Leading {
   REDUCEX_IMPL_FORCEINLINE Estimate<Arithmetic> estimate() {
     finish();
     const auto part = [&](std::int64_t value, int shift) REDUCEX_IMPL_INLINED {
-      return Arithmetic::of(bit_cast<double>(Strict::hide(
-          double_bits(value < 0, Piece::of(value, 0).magnitude, last_exponent() + shift))));
+      return Arithmetic::of(exact_ldexp(value, last_exponent() + shift).value);
     };
     constexpr int half = fraction_bits / 2;
     Estimate<Arithmetic> sum{part(m_digit, fraction_bits), {}, part(m_fraction & 1, 0)};

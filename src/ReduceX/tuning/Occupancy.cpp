@@ -12,11 +12,9 @@ namespace {
 constexpr std::int64_t max_blocks = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t max_offset = 1 << 20;
 
-void check_blocks(std::int64_t count, const char* what) {
-  if (count < 1 || count > max_blocks) {
-    throw std::invalid_argument(std::string("ReduceX::Occupancy::") + what + std::to_string(count) +
-                                " blocks; allowed are 1 to " + std::to_string(max_blocks));
-  }
+void check_blocks(std::int64_t count, const char* function, const char* verb) {
+  if (count < 1 || count > max_blocks)
+    Impl::refuse(function, verb, count, " blocks; allowed are 1 to ", max_blocks);
 }
 }  // namespace
 
@@ -41,7 +39,7 @@ Occupancy Occupancy::fraction(double share) {
 }
 
 Occupancy Occupancy::blocks(std::int64_t count) {
-  check_blocks(count, "blocks: got ");
+  check_blocks(count, "ReduceX::Occupancy::blocks", "got ");
   return Occupancy({Form::blocks, count});
 }
 
@@ -70,7 +68,7 @@ std::int64_t Impl::OccupancyRule::grid(const GridInputs& inputs) const {
             ? numerator
             : (*function)(inputs.multiprocessors, inputs.blocks_per_multiprocessor,
                           inputs.block_size, static_cast<std::int64_t>(inputs.length));
-    check_blocks(count, "custom: the function returned ");
+    check_blocks(count, "ReduceX::Occupancy::custom", "the function returned ");
     return std::max<std::int64_t>(1, count + std::int64_t{offset} * inputs.multiprocessors);
   }
 

@@ -13,13 +13,9 @@ inline constexpr Backend backend_of = Backend::none;
 template <>
 inline constexpr Backend backend_of<Kokkos::Serial> = Backend::host;
 #endif
-#ifdef KOKKOS_ENABLE_OPENMP
+#if defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS)
 template <>
-inline constexpr Backend backend_of<Kokkos::OpenMP> = Backend::host;
-#endif
-#ifdef KOKKOS_ENABLE_THREADS
-template <>
-inline constexpr Backend backend_of<Kokkos::Threads> = Backend::host;
+inline constexpr Backend backend_of<Kokkos::DefaultHostExecutionSpace> = Backend::host;
 #endif
 #ifdef KOKKOS_ENABLE_CUDA
 template <>

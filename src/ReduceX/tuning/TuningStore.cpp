@@ -37,6 +37,7 @@ class Store {
   /// There is a file to load or to warn of. Most calls take no lock unless this is set.
   std::atomic<bool> has_news = true;
   std::atomic<bool> tunes_all = false, has_entries = false;
+  Searches searches;
   std::map<std::pair<const void*, int>, std::shared_ptr<Search>> ways;  ///< By call site and size.
 
   void set_file(TuningFile file, std::string path) {
@@ -54,14 +55,12 @@ class Store {
     has_news = true, has_entries = !m_file.entries.empty();
   }
 
-  void forget_searches() { m_searches.clear(); }
-
   /// A faulty file or folder throws once, so that a program that catches the error goes on without.
   void read_environment() {
     const char* const folder = std::getenv("REDUCEX_AUTOTUNE");  // NOLINT(concurrency-mt-unsafe)
     if (!std::exchange(m_folder_read, true) && folder != nullptr && *folder != '\0') {
       m_folder = std::filesystem::absolute(folder);
-      m_searches = open_progress(m_folder);
+      searches = open_progress(m_folder);
       tunes_all = std::atexit([] { store().save(); }) == 0;
     }
     if (std::exchange(m_environment_read, true)) return;
@@ -113,14 +112,14 @@ class Store {
     const std::tuple key(request.kind, request.rank, request.value_bytes,
                          request.length == 0 ? 0 : bit_width(request.length), request.caller.label,
                          std::string_view(device));
-    auto found = m_searches.find(key);
-    if (found == m_searches.end() && m_searches.size() >= max_searches) {
+    auto found = searches.find(key);
+    if (found == searches.end() && searches.size() >= max_searches) {
       if (!request.hints.autotune || hints == nullptr) return {};
       refuse(request.caller.name(), "Autotune is already tuning ", max_searches,
              " labels and size classes, which is all that is allowed; a label "
              "should not change from call to call");
     }
-    if (found == m_searches.end()) found = m_searches.emplace(SearchKey(key), nullptr).first;
+    if (found == searches.end()) found = searches.emplace(SearchKey(key), nullptr).first;
     std::shared_ptr<Search>& own = found->second;
     if (!own || own->calls == 0) {
       // An earlier run's search serves only if the code still sets the same hints.
@@ -135,12 +134,12 @@ class Store {
     return next == Search::no_trial ? Trial() : Trial(own, next);
   }
 
-  TuningFile with_settled_searches() const { return with_settled(m_file, m_searches); }
+  TuningFile with_settled_searches() const { return with_settled(m_file, searches); }
 
  private:
   void save() try {
     const std::lock_guard lock(mutex);
-    save_progress(m_folder, m_searches, m_file);
+    save_progress(m_folder, searches, m_file);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
   }
@@ -152,7 +151,6 @@ class Store {
   TuningFile m_file;
   std::string m_path, m_folder;
   std::map<std::string, ByLabel> m_index;  // By device. Entries with no label are under "".
-  Searches m_searches;
 };
 
 Store& store() {
@@ -254,7 +252,7 @@ void save_tuning(const std::string& path) {
 void clear_tuning() {
   const std::lock_guard lock(Impl::store().mutex);
   Impl::store().set_file({}, {});
-  Impl::store().forget_searches();
+  Impl::store().searches.clear();
 }
 
 }  // namespace ReduceX

@@ -90,8 +90,10 @@ struct WideSum {
     Estimate<StrictArithmetic> sum{};
     const int last = outline.high - enough > outline.low ? outline.high - enough : outline.low;
     REDUCEX_IMPL_NO_UNROLL
-    for (int d = outline.high - 1; d >= last; --d) sum.add(scaled(static_cast<int>(digit[d]), d));
-    if (last > outline.low) sum.lost = sum.lost + scaled(1, last);
+    for (int d = outline.high - 1; d >= last; --d)
+      sum.add(exact_ldexp(digit[d], d * digit_bits + Fixed::unit_exponent));
+    if (last > outline.low)
+      sum.lost = sum.lost + exact_ldexp(1, last * digit_bits + Fixed::unit_exponent);
     if (outline.specials != 0) sum.lost = Strict::nan();
     return sum;
   }
@@ -108,12 +110,6 @@ struct WideSum {
     while (low < end && digit[low] == 0) ++low;
     outline = {static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(end),
                specials_in<Fixed>(digit)};
-  }
-
-  /// `value` in the place of digit d. A multiplication might flush that.
-  REDUCEX_IMPL_DEVICE static Strict scaled(int value, int d) {
-    return Strict::from_bits(double_bits(value < 0, Piece::of(value, 0).magnitude,
-                                         d * digit_bits + Fixed::unit_exponent));
   }
 };
 
