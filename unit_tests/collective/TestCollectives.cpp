@@ -119,9 +119,9 @@ void check_sum(std::uint64_t blocks, unsigned replicas) {
   for (const auto& [name, values, expected] : Testing::hard_inputs<double>()) {
     if (values.empty() || values.size() > 2000) continue;
     Launcher launcher = make_launcher();
-    const Terms terms{static_cast<std::uint64_t*>(
-                          launcher.upload(Workspace::functor, values.data(), values.size() * 8)),
-                      values.size()};
+    const Terms terms{
+        static_cast<std::uint64_t*>(launcher.upload(values.data(), values.size() * 8)),
+        values.size()};
     constexpr unsigned stride = Fixed::digits + 1;
     auto* const zeros = launcher.buffer<std::uint64_t>(
         Workspace::zeroed, std::size_t{8} * ((replicas + 1) * stride + 1));

@@ -106,4 +106,77 @@ TEST(Slices, PeelingBoundsEachRoundAndEndsWithAll) {
   }
 }
 
+struct OneMember {
+  template <class T>
+  T reduce(T value) const {
+    return value;
+  }
+};
+
+/// Returns how many of the rows peeling alone has rounded.
+template <class Fixed>
+int peel_rows() {
+  using T = typename Fixed::Scalar;
+  int proven = 0;
+  for (const auto& input : seam_inputs<T>(Fixed::of_products)) {
+    const auto* const terms = reinterpret_cast<const typename Fixed::Value*>(input.terms.data());
+    const auto count = static_cast<unsigned>(input.terms.size() / (Fixed::of_products ? 2 : 1));
+    const auto all = addends_of<Fixed>(count, [&](unsigned k) { return terms[k]; });
+    Refinement<StrictArithmetic> sum{};
+    T result = 0;
+    const auto is_enough = [&](const Gpu::Cuts& /*cuts*/, const StrictEstimate& part) {
+      return sum.add_and_round(part, result);
+    };
+    if (!Gpu::peel(OneMember{}, [&](const auto& visit) { all.for_each_double(visit); }, is_enough))
+      continue;
+    EXPECT_TRUE(same_bits(result, input.sum)) << input.name;
+    ++proven;
+  }
+  return proven;
+}
+
+TEST(Slices, PeelingIsRightOrRefuses) {
+  EXPECT_GT(peel_rows<FixedFormat<double>>(), 1500);
+  EXPECT_GT(peel_rows<FixedFormat<float>>(), 1200);
+  EXPECT_GT((peel_rows<FixedFormat<double, 2>>()), 700);
+}
+
+/// A sum at a tie or a few last bits beside it, then a part that is about as small as those bits or
+/// far smaller, and a bound that is about as large as the part or far smaller.
+template <class T>
+void check_refinement() {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  std::mt19937_64 random(3);
+  const auto below = [&](int most) {
+    return static_cast<int>(random() % static_cast<unsigned>(most));
+  };
+  const auto any = [&](int exponent) {
+    return std::ldexp(static_cast<T>(random() >> (64 - digits) | 1ULL << (digits - 1)),
+                      exponent + 1 - digits) *
+           (below(2) == 0 ? 1 : -1);
+  };
+  int ties_decided = 0;
+  for (int trial = 0; trial < 40000; ++trial) {
+    const T large = any(100), half = std::ldexp(below(2) == 0 ? T{1} : T{-1}, 100 - digits);
+    const int last_bit = 100 - digits - 53, depth = last_bit + 4 - below(trial % 2 == 0 ? 10 : 80);
+    const T off = std::ldexp(static_cast<T>(trial % 3 == 0 ? 0 : below(7) - 3), last_bit),
+            part = any(depth), bound = std::abs(any(depth + 1 - below(trial % 5 == 0 ? 40 : 4)));
+    Refinement<> sum{{large, half, 0}};
+    sum.sum.normalize();
+    sum.add({off, 0, 0});
+    T result = 0;
+    if (!sum.add_and_round({part, 0, bound}, result)) continue;
+    ties_decided += off == 0 ? 1 : 0;
+    for (const T rest : {-bound, bound})
+      ASSERT_TRUE(same_bits(result, reference_sum(std::vector{large, half, off, part, rest})))
+          << trial;
+  }
+  EXPECT_GT(ties_decided, 2000);
+}
+
+TEST(Refinement, DecidesOnlyWhatItsBoundAllows) {
+  check_refinement<double>();
+  check_refinement<float>();
+}
+
 }  // namespace

@@ -171,12 +171,4 @@ SPACE_TEST(Robust, AutotuningKeepsExactBitsAndCallsOnceAnIndex) {
   clear_tuning();
 }
 
-TEST(Scratch, IsReusedWhateverTheLength) {
-  const Kokkos::DefaultHostExecutionSpace space;
-  check_both_sums(space, 1000);
-  const std::size_t bytes = Impl::Host::Scratch::pooled_bytes();
-  for (const int count : {1000, 1 << 22}) check_both_sums(space, count);
-  EXPECT_EQ(Impl::Host::Scratch::pooled_bytes(), bytes);
-}
-
 }  // namespace

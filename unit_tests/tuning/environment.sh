@@ -29,6 +29,10 @@ REDUCEX_AUTOTUNE=log/below
 if run "$1" SixtyCalls > log; then exit 1; fi
 grep -q 'REDUCEX_AUTOTUNE: .*log/below' log
 
+REDUCEX_AUTOTUNE=unlabelled
+run "$1" NoLabel
+has report.html 'hadalabel,sononewastimed'
+
 REDUCEX_AUTOTUNE=host
 "$2"
 has report.html 'onlytheirtimes'

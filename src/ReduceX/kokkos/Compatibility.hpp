@@ -1,6 +1,6 @@
 #pragma once
 
-// What the engines need from Kokkos's private side. This header depends on nothing of ours.
+// What the engines ask of Kokkos's versions and types. This header depends on nothing of ours.
 
 #include <Kokkos_Core.hpp>
 #include <optional>
@@ -77,6 +77,17 @@ std::optional<Wanted> property_among(const Arguments&... arguments) {
   };
   return (take(arguments), ...), found;
 }
+
+/// Whether this is a View of rank 1.
+template <class View>
+constexpr bool is_line() {
+  if constexpr (Kokkos::is_view<View>::value) return unsigned{View::rank} == 1;
+  return false;
+}
+
+template <class Space, class... Views>
+inline constexpr bool reaches_all =
+    (Kokkos::SpaceAccessibility<Space, typename Views::memory_space>::accessible && ...);
 
 /// The space that a functor runs on when it is given a count and no policy.
 template <class F>

@@ -119,7 +119,7 @@ struct Copy {
 /// cannot reach is contiguous.
 template <class Space, class To, class From>
 void copy(const Space& space, const To& to, const From& from) {
-  if constexpr (Kokkos::SpaceAccessibility<Space, typename To::memory_space>::accessible) {
+  if constexpr (reaches_all<Space, To>) {
     Unseen::loop(space, to.size(), Copy<To, From>{to, from});
   } else if constexpr (std::is_same_v<typename From::array_layout, Kokkos::LayoutStride>) {
     using Packed = Kokkos::View<typename From::non_const_value_type*, typename From::memory_space>;

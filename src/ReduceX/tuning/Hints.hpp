@@ -17,8 +17,8 @@ struct BlockSize {
 enum class Finish {
   last_block,          ///< The last block to end joins them, in a fixed order.
   host,                ///< The host joins them, as a binary tree.
-  atomic_device_init,  ///< Each block does an atomic on a replica that the device set up.
-  atomic_host_init     ///< The same, on replicas that the host set up.
+  atomic_device_init,  ///< Each block does an atomic on one of several replicas.
+  atomic_host_init     ///< The same, as each call leaves the replicas ready for the next.
 };
 
 /// A hint: how a block makes its partial result visible to the last one.

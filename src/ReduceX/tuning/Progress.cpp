@@ -102,9 +102,10 @@ std::string report(const Searches& searches) {
   if (!has_choices) rows[0].emplace_back("All calls (ms)");
   for (const auto& each : by_cost) rows.push_back(each.second);
   const std::string verdict =
-      has_choices ? "With REDUCEX_TUNING_FILE set to tuning.json, the run would save " +
-                        with_digits(saving, 3) + " ms."
-                  : "No hint steers these kernels, so there are only their times.";
+      has_choices        ? "With REDUCEX_TUNING_FILE set to tuning.json, the run would save " +
+                               with_digits(saving, 3) + " ms."
+      : searches.empty() ? "No call that ReduceX ran had a label, so none was timed."
+                         : "No hint steers these kernels, so there are only their times.";
   return html_page(
       "ReduceX autotuning",
       "<p>" + escaped(comma_separated(devices)) + "</p>\n<p>" + verdict +

@@ -88,6 +88,11 @@ TEST_F(Environment, DISABLED_AnotherRank) {
   EXPECT_TRUE(call().trial);
 }
 
+TEST_F(Environment, DISABLED_NoLabel) {
+  hints = {}, gpu.label = "";
+  EXPECT_FALSE(call().trial);
+}
+
 TEST_F(Autotuning, NeedsALabel) {
   gpu.label = "";
   EXPECT_TRUE(refuses([&] { call(); }, {"Autotune", "label"}));

@@ -167,16 +167,15 @@ TEST(Calls, ACapturedStreamIsRefused) {
   EXPECT_TRUE(refuses<std::logic_error>([&] { count_to(5, gpu); }, {"graph"}));
 }
 
-TEST(Calls, AtomicFinishesDifferInWhoSetsTheReplicas) {
+TEST(Calls, AtomicFinishesNeedNothingSetUp) {
   const StandInGpu gpu(mi300x);
   const auto launches_and_copies = [&](Finish finish, Fence fence) {
     EXPECT_EQ(count_to(7, gpu, finish, fence), 7);
     return std::pair(gpu.runtime().launches.exchange(0), gpu.runtime().copies.exchange(0));
   };
-  EXPECT_EQ(launches_and_copies(Finish::atomic_device_init, Fence::device), std::pair(2, 0));
   EXPECT_EQ(launches_and_copies(Finish::atomic_device_init, Fence::device), std::pair(1, 0));
   EXPECT_EQ(launches_and_copies(Finish::atomic_device_init, Fence::block), std::pair(2, 0));
-  EXPECT_EQ(launches_and_copies(Finish::atomic_host_init, Fence::device), std::pair(1, 1));
+  EXPECT_EQ(launches_and_copies(Finish::atomic_host_init, Fence::device), std::pair(1, 0));
 }
 
 TEST(Calls, ReplicasKeepNothingInAnEarlierValuesPadding) {

@@ -44,7 +44,7 @@ class BinStore {
   void finish(const Instance& space, const View& results) const {
     if constexpr (is_exact_sum<Reducer>) {
       static_assert(
-          Kokkos::SpaceAccessibility<Instance, typename View::memory_space>::accessible,
+          reaches_all<Instance, View>,
           "ReduceX::BinnedReduction: the policy's execution space cannot access the results");
       Unseen::loop(space, count(), RoundBins<Bins<Reducer>, View>{bins(), results});
       space.fence();

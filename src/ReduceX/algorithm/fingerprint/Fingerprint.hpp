@@ -82,7 +82,7 @@ std::uint64_t sum_view(const char* function, const Space& space, const View& vie
                        std::uint64_t first, std::uint64_t most = most_in_a_kernel) {
   static_assert(Kokkos::is_execution_space<Space>::value && Kokkos::is_view<View>::value,
                 "ReduceX::fingerprint takes ([instance,] view), where view is a Kokkos::View");
-  static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+  static_assert(reaches_all<Space, View>,
                 "ReduceX::fingerprint: the execution space cannot access the View");
   using T = typename View::non_const_value_type;
   require_kokkos(function);

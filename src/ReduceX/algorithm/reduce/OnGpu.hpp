@@ -29,11 +29,8 @@ KernelShape shape_of(const Reduction& reduction, Kernel kernel, bool only_collec
 template <class Device, class F, class Reduction>
 void run(Launcher& launcher, Planner& planner, const F& functor, const Reduction& reduction,
          const void* walk) {
-  using Values = std::conditional_t<Reduction::has_atomics, typename Reduction::Values, Nothing>;
-  alignas(Values) std::byte identity[sizeof(Values)] = {};
-  if constexpr (Reduction::has_atomics) reduction.init(functor, Reduction::values_at(identity));
   const auto& argument = launcher.stage<Reduction>(functor);
-  planner.run(&argument, &reduction, walk, identity);
+  planner.run(&argument, &reduction, walk);
 
   if constexpr (Reduction::template any_result<Device, false>) {
     const std::size_t records = planner.plan.records();

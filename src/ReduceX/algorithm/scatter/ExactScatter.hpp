@@ -312,7 +312,7 @@ class ExactScatter {
              Existing existing) const {
     static_assert(std::is_same_v<typename View::value_type, T>,
                   "ReduceX::ExactScatter<T>: the View to round into must hold T, and not be const");
-    static_assert(Kokkos::SpaceAccessibility<Instance, typename View::memory_space>::accessible,
+    static_assert(Impl::reaches_all<Instance, View>,
                   "ReduceX::ExactScatter: the scatter's execution space cannot access the View to "
                   "round into");
     m_access.impl_shape.require_fit(Impl::Shape::of(view), caller(function), "cells");
@@ -324,15 +324,14 @@ class ExactScatter {
   template <class List, class Buffer>
   const char* require_packet(const char* function) const {
     static_assert(
-        unsigned{List::rank} == 1 && std::is_integral_v<typename List::value_type>,
+        Impl::is_line<List>() && std::is_integral_v<typename List::value_type>,
         "ReduceX::ExactScatter: the cells to pack or add to are a rank-1 View of integers");
     static_assert(unsigned{Buffer::rank} == 1 &&
                       std::is_same_v<typename Buffer::non_const_value_type, std::uint64_t> &&
                       !std::is_same_v<typename Buffer::array_layout, Kokkos::LayoutStride>,
                   "ReduceX::ExactScatter: the buffer is a contiguous rank-1 View of std::uint64_t");
     static_assert(
-        Kokkos::SpaceAccessibility<execution_space, typename List::memory_space>::accessible &&
-            Kokkos::SpaceAccessibility<execution_space, typename Buffer::memory_space>::accessible,
+        Impl::reaches_all<execution_space, List, Buffer>,
         "ReduceX::ExactScatter: its execution space cannot access the list of cells or the buffer");
     if (!is_allocated()) Impl::refuse(function, "the scatter was never given cells");
     return function;

@@ -112,9 +112,9 @@ Workspace& Launcher::workspace() {
   return *m_workspace;
 }
 
-void* Launcher::upload(Workspace::Buffer which, const void* from, std::size_t bytes) {
+void* Launcher::upload(const void* from, std::size_t bytes) {
   m_uploaded = true;
-  return workspace().upload(which, from, bytes, m_stream);
+  return workspace().upload(from, bytes, m_stream);
 }
 
 void Launcher::run(const Grid& grid, std::initializer_list<const void*> arguments) {

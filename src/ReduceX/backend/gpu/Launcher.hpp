@@ -78,10 +78,8 @@ class Launcher {
   T* buffer(Workspace::Buffer which, std::size_t bytes) {
     return static_cast<T*>(workspace().get(which, bytes, m_stream));
   }
-  bool has_replicas(std::string_view content) {
-    return workspace().has_replicas(content, m_stream);
-  }
-  void* upload(Workspace::Buffer which, const void* from, std::size_t bytes);
+  /// Gives a copy on the device. A call has only one.
+  void* upload(const void* from, std::size_t bytes);
 
   /// `functor` as a FunctorArgument.
   template <class Others = Nothing, class F>
@@ -89,7 +87,7 @@ class Launcher {
     if constexpr (std::is_same_v<FunctorArgument<F, Others>, F>) {
       return functor;
     } else {
-      return Staged<F>{static_cast<const F*>(upload(Workspace::functor, &functor, sizeof functor))};
+      return Staged<F>{static_cast<const F*>(upload(&functor, sizeof functor))};
     }
   }
 

@@ -14,9 +14,8 @@ constexpr std::size_t smallest_buffer = std::size_t{64} * 1024;
 constexpr std::size_t large_buffer = 4 * smallest_buffer;
 
 Memory memory_of(int buffer) {
-  const bool is_source =
-      buffer == Workspace::functor_source || buffer == Workspace::replicas_source;
-  if (is_source || buffer == Workspace::results || buffer == Workspace::pinned_outbox)
+  if (buffer == Workspace::functor_source || buffer == Workspace::results ||
+      buffer == Workspace::pinned_outbox)
     return Memory::pinned;
   return buffer == Workspace::unified_outbox ? Memory::unified : Memory::device;
 }
@@ -26,7 +25,7 @@ Memory memory_of(int buffer) {
 Workspace::~Workspace() {
   try {
     if (m_busy) m_runtime.wait_on_host(m_last_use);
-    for (Event event : {m_last_use, m_uploaded[0], m_uploaded[1]}) {
+    for (Event event : {m_last_use, m_uploaded}) {
       if (event != nullptr) m_runtime.destroy_event(event);
     }
     for (int buffer = 0; buffer < buffer_count; ++buffer) {
@@ -47,7 +46,6 @@ void* Workspace::get(Buffer buffer, std::size_t bytes, Stream stream) {
     const Allocation old = std::exchange(allocation, {});
     m_runtime.free(memory_of(buffer), old.pointer, old.bytes);
   }
-  if (buffer == replicas) m_replicas.clear();
   std::size_t size = smallest_buffer;
   while (size < bytes)
     size += size < large_buffer ? size : size / large_buffer * (large_buffer / 8);
@@ -57,24 +55,14 @@ void* Workspace::get(Buffer buffer, std::size_t bytes, Stream stream) {
 }
 
 // Where a device can read pageable memory, a copy from it may run after its call has returned.
-void* Workspace::upload(Buffer buffer, const void* from, std::size_t bytes, Stream stream) {
-  Event& uploaded = m_uploaded[buffer == functor ? 0 : 1];
-  if (uploaded != nullptr) m_runtime.wait_on_host(uploaded);
-  if (uploaded == nullptr) uploaded = m_runtime.create_event(/*timed=*/false);
-  void* const source = get(buffer == functor ? functor_source : replicas_source, bytes, stream);
-  void* const place = get(buffer, bytes, stream);
-  if (buffer == replicas) m_replicas.clear();
-  std::memcpy(source, from, bytes);
+void* Workspace::upload(const void* from, std::size_t bytes, Stream stream) {
+  if (m_uploaded != nullptr) m_runtime.wait_on_host(m_uploaded);
+  if (m_uploaded == nullptr) m_uploaded = m_runtime.create_event(/*timed=*/false);
+  void* const source = std::memcpy(get(functor_source, bytes, stream), from, bytes);
+  void* const place = get(functor, bytes, stream);
   m_runtime.copy(place, source, bytes, stream);
-  m_runtime.record(uploaded, stream);
+  m_runtime.record(m_uploaded, stream);
   return place;
-}
-
-bool Workspace::has_replicas(std::string_view content, Stream stream) {
-  if (content == m_replicas) return true;
-  clear(replicas, stream);
-  m_replicas = content;
-  return false;
 }
 
 void Workspace::clear(Buffer buffer, Stream stream) {

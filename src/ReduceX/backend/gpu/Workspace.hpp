@@ -19,15 +19,13 @@ REDUCEX_IMPL_FORCEINLINE bool has_stamp(std::uint64_t word, std::uint32_t stamp)
 class Workspace {
  public:
   enum Buffer {
-    zeroed,          ///< The ticket and exact sums. Each call leaves it all zeros.
+    zeroed,          ///< The ticket, exact sums and replicas. Each call leaves it all zeros.
     plain,           ///< Partials and totals, written before they are read.
     kept,            ///< Accumulators too large for local memory, or a flag for each sum.
-    replicas,        ///< The atomic finishes' replicas.
     functor,         ///< A functor too large for a kernel's arguments.
-    functor_source,  ///< Pinned copies of those two, which `upload` sends.
-    replicas_source,
-    results,  ///< Pinned memory for many results on their way to the host.
-    stamped,  ///< Stamped partials. This and the rest never hold anything but stamped words.
+    functor_source,  ///< A pinned copy of that, which `upload` sends.
+    results,         ///< Pinned memory for many results on their way to the host.
+    stamped,         ///< Stamped partials. This and the rest never hold anything but stamped words.
     device_outbox,
     pinned_outbox,
     unified_outbox,
@@ -42,8 +40,8 @@ class Workspace {
   /// At least `bytes`, zeroed when new.
   void* get(Buffer buffer, std::size_t bytes, Stream stream);
 
-  /// Sends bytes to the start of `replicas` or `functor`. They may be reused when this returns.
-  void* upload(Buffer buffer, const void* from, std::size_t bytes, Stream stream);
+  /// Sends bytes to the start of `functor`. They may be reused when this returns.
+  void* upload(const void* from, std::size_t bytes, Stream stream);
 
   /// A number that no stamped word has now. It is never 0, which new buffers hold.
   std::uint32_t next_stamp(Stream stream);
@@ -58,10 +56,6 @@ class Workspace {
   /// and be given to a new one, so even an equal handle proves no order.
   void continue_on(Stream stream);
 
-  /// Whether `replicas` holds what `content` stands for, as kernels leave it after each use. If
-  /// not, it is zeroed for the caller to set so.
-  bool has_replicas(std::string_view content, Stream stream);
-
  private:
   struct Allocation {
     void* pointer = nullptr;
@@ -75,9 +69,7 @@ class Workspace {
   std::uint32_t m_stamp;
   bool m_busy = false;
   Stream m_stream = nullptr;
-  Event m_last_use = nullptr;
-  Event m_uploaded[2] = {};
-  std::string m_replicas;
+  Event m_last_use = nullptr, m_uploaded = nullptr;
 };
 
 }  // namespace ReduceX::Impl::Gpu

@@ -62,11 +62,4 @@ Scratch::~Scratch() {
   all.closed ? reallocate(m_lines, 0) : all.idle.push_back(std::move(m_lines));
 }
 
-std::size_t Scratch::pooled_bytes() {
-  const std::lock_guard lock(pool().mutex);
-  std::size_t bytes = 0;
-  for (const auto& lines : pool().idle) bytes += lines.size() * sizeof(Line);
-  return bytes;
-}
-
 }  // namespace ReduceX::Impl::Host

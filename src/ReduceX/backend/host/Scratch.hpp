@@ -23,9 +23,6 @@ class Scratch {
 
   std::byte* data() { return reinterpret_cast<std::byte*>(m_lines.data()); }
 
-  /// The bytes in buffers that are not leased.
-  static std::size_t pooled_bytes();
-
  private:
   std::vector<Line> m_lines;
 };

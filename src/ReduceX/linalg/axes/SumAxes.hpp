@@ -41,7 +41,7 @@ void sum_view(const char* function, const Ranks& ranks, const Space& space, cons
               Reduced /*axes*/, const Out& out) {
   static_assert(Kokkos::is_execution_space<Space>::value && Kokkos::is_view<In>::value,
                 "ReduceX::sum_axes takes ([instance,] in, axes, out), where in is a Kokkos::View");
-  static_assert(Kokkos::SpaceAccessibility<Space, typename In::memory_space>::accessible,
+  static_assert(reaches_all<Space, In>,
                 "ReduceX::sum_axes: the execution space cannot access the input");
   using Which = Split<int{In::rank}, Reduced>;
   if constexpr (Which::is_valid) {

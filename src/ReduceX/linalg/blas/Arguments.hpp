@@ -34,8 +34,7 @@ void into_view(const char* function, const Ranks& ranks, const Space& space, con
                 "ReduceX::Blas: the result View must be writable and at least as wide as the "
                 "input; a norm's is real, and any other is complex if the input is");
   static_assert(Numbers<Result>::rank <= 1, "ReduceX::Blas: the result View has rank 0 or 1");
-  static_assert(Kokkos::SpaceAccessibility<Space, typename X::memory_space>::accessible &&
-                    Kokkos::SpaceAccessibility<Space, typename Y::memory_space>::accessible,
+  static_assert(reaches_all<Space, X, Y>,
                 "ReduceX::Blas: the execution space cannot access x or y");
   static_assert((Numbers<X>::rank == 1 || Numbers<X>::rank == 2) &&
                     (Numbers<Y>::rank == 1 || Numbers<Y>::rank == 2),

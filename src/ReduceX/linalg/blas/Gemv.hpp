@@ -3,7 +3,6 @@
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/linalg/Scaled.hpp>
 #include <ReduceX/linalg/blas/Terms.hpp>
-#include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {
 namespace Impl::Blas {

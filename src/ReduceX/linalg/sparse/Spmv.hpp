@@ -1,10 +1,9 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <ReduceX/kokkos/Compatibility.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/linalg/Vectors.hpp>
 #include <ReduceX/linalg/sparse/Problem.hpp>
-#include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {
 namespace Impl::Sparse {

@@ -3,7 +3,6 @@
 #include <ReduceX/algorithm/scan/Dispatch.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/linalg/Vectors.hpp>
-#include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {
 namespace Impl::Scan {

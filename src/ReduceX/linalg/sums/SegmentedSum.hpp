@@ -4,7 +4,6 @@
 #include <ReduceX/call/Signature.hpp>
 #include <ReduceX/kokkos/Lifetime.hpp>
 #include <ReduceX/linalg/Vectors.hpp>
-#include <ReduceX/linalg/sums/Lines.hpp>
 
 namespace ReduceX {
 namespace Impl::Segmented {

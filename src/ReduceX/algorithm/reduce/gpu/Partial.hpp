@@ -2,6 +2,7 @@
 
 #include <ReduceX/algorithm/reduce/gpu/Deposit.hpp>
 #include <ReduceX/algorithm/reduce/gpu/Plan.hpp>
+#include <ReduceX/algorithm/reduce/gpu/Replica.hpp>
 #include <ReduceX/collective/BlockJoin.hpp>
 #include <ReduceX/collective/BlockSum.hpp>
 #include <ReduceX/collective/Handover.hpp>
@@ -15,25 +16,6 @@ inline constexpr unsigned least_banks =
     Reduction::max_digits * 8 * max_banks <= 40 * 1024 ? max_banks
     : Reduction::max_digits * 8 <= 16 * 1024           ? 1
                                                        : 0;
-
-template <class Device, class F, class Part, class T>
-REDUCEX_IMPL_DEVICE void atomic_join(const F& functor, const Part& part, T& target, T value) {
-  if constexpr (Part::is_sum) {
-    Device::add(&target, value);
-  } else {
-    // Most blocks change no minimum or maximum, and so only read.
-    using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    auto* const word = reinterpret_cast<Word*>(&target);
-    for (Word seen = Device::load(word);;) {
-      auto joined = bit_cast<T>(seen);
-      part.join(functor, joined, value);
-      if (bit_cast<Word>(joined) == seen) return;
-      const Word found = Device::compare_exchange(word, seen, bit_cast<Word>(joined));
-      if (found == seen) return;
-      seen = found;
-    }
-  }
-}
 
 /// One block's share of a reduction's results, and the steps by which all shares become one. All
 /// the block's threads take each step together. Kokkos's kernel leaves a partial with no stamps.
@@ -54,13 +36,6 @@ class Partial {
 
   /// This thread's ordinary values.
   REDUCEX_IMPL_DEVICE Values& values() { return m_join.value; }
-
-  /// Sets every replica to the identity. Thread t does those that it reads in `collect`.
-  REDUCEX_IMPL_DEVICE void reset_replicas() const {
-    if constexpr (has_replicas)
-      for_block<Device>(m_plan.sums.replicas,
-                        [&](unsigned r) { m_reduction.init(m_functor, replica(r)); });
-  }
 
   REDUCEX_IMPL_DEVICE void clear() const {
     if constexpr (Reduction::has_exact)
@@ -86,14 +61,9 @@ class Partial {
 
   /// Writes the block's share to global memory.
   REDUCEX_IMPL_DEVICE void publish() const {
-    if constexpr (has_replicas) {
-      if (m_plan.atomic_values && Device::thread() == 0) {
-        Values& target = replica(Device::block() % m_plan.sums.replicas);
-        m_reduction.for_ordinary([&](auto i, const auto& part) {
-          Gpu::atomic_join<Device>(m_functor, part, target[i], m_join.value[i]);
-        });
-      }
-    }
+    if (m_plan.atomic_values && Device::thread() == 0)
+      for_replica(Device::block() % m_plan.sums.replicas,
+                  [&](auto i, const auto& replica) { replica.join(m_join.value[i]); });
     if (Reduction::has_values && !m_plan.atomic_values)
       m_join.store(partials(), std::size_t{Device::block()} * value_words());
     if (has_block_sum())
@@ -123,9 +93,13 @@ class Partial {
  private:
   REDUCEX_IMPL_DEVICE void collect() {
     if (has_replicas && m_plan.atomic_values) {
-      m_join.gather(PlainWords<Device>{m_plan.replica_values}, m_plan.sums.replicas,
-                    m_plan.replica_stride / 4);
-      reset_replicas();
+      m_reduction.init(m_functor, values());
+      for_block<Device>(m_plan.sums.replicas, [&](unsigned r) {
+        for_replica(r, [&](auto i, const auto& replica) {
+          replica.part.join(m_functor, values()[i], replica.take());
+        });
+      });
+      m_join.combine();
     } else if (Reduction::has_values) {
       m_join.gather(partials(), m_plan.partial_count, value_words());
     }
@@ -186,8 +160,14 @@ class Partial {
     }
   }
 
-  REDUCEX_IMPL_DEVICE Values& replica(unsigned r) const {
-    return Reduction::values_at(m_plan.replica_values + r * m_plan.replica_stride);
+  template <class Visit>
+  REDUCEX_IMPL_DEVICE void for_replica(unsigned r, const Visit& visit) const {
+    if constexpr (has_replicas) {
+      Values& all = Reduction::values_at(m_plan.replica_values + r * m_plan.replica_stride);
+      m_reduction.for_ordinary([&](auto i, const auto& part) {
+        visit(i, Replica<Device, F, Plain<decltype(part)>>{m_functor, part, all[i]});
+      });
+    }
   }
   REDUCEX_IMPL_DEVICE bool has_block_sum() const {
     return least_banks<Reduction> != 0 || m_plan.banks != 0;

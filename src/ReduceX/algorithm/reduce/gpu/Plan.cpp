@@ -1,7 +1,7 @@
 #include <ReduceX/algorithm/reduce/gpu/Plan.hpp>
-#include <ReduceX/backend/host/Scratch.hpp>
 #include <ReduceX/collective/BlockSum.hpp>
 #include <algorithm>
+#include <cstring>
 
 namespace ReduceX::Impl::Gpu {
 
@@ -153,46 +153,20 @@ void Planner::bind_buffers() {
   if (!plan.hands_over()) return;
 
   const std::size_t sum_bytes = m_shape.digits == 0 ? 0 : plan.sums.replicas * replica_bytes;
-  plan.ticket =
-      m_launcher.buffer<std::uint32_t>(Workspace::zeroed, cache_line + replica_bytes + sum_bytes);
+  const std::size_t bytes = cache_line + replica_bytes + sum_bytes +
+                            (plan.atomic_values ? plan.sums.replicas * plan.replica_stride : 0);
+  plan.ticket = m_launcher.buffer<std::uint32_t>(Workspace::zeroed, bytes);
   plan.sums.folded = reinterpret_cast<std::uint64_t*>(plan.ticket) + cache_line / 8;
   plan.sums.words = plan.sums.folded + plan.sums.stride;
-  if (!plan.atomic_values) return;
-  const std::size_t value_bytes = std::size_t{plan.sums.replicas} * plan.replica_stride;
-  plan.replica_values = m_launcher.buffer(Workspace::replicas, value_bytes + sum_bytes);
-  if (m_launcher.launch.finish == Finish::atomic_host_init)
-    plan.sums.words = reinterpret_cast<std::uint64_t*>(plan.replica_values + value_bytes);
+  plan.replica_values = reinterpret_cast<char*>(plan.sums.words) + sum_bytes;
 }
 
-/// Whether a `prepare` pass is needed. For `atomic_host_init`, this sets the replicas itself.
-bool Planner::lacks_replicas(const void* identity) {
-  if (m_launcher.launch.finish == Finish::atomic_device_init) {
-    // A device always has the same number of replicas, so their value tells all.
-    const std::string_view content(static_cast<const char*>(identity), m_shape.value_bytes);
-    return !content.empty() && !m_launcher.has_replicas(content);
-  }
-  const std::size_t bytes =
-      plan.sums.replicas *
-      (plan.replica_stride + (m_shape.digits != 0 ? std::size_t{plan.sums.stride} * 8 : 0));
-  Host::Scratch image(bytes);
-  std::memset(image.data(), 0, bytes);
-  for (std::size_t replica = 0; replica < plan.sums.replicas; ++replica)
-    std::memcpy(image.data() + replica * plan.replica_stride, identity, m_shape.value_bytes);
-  m_launcher.upload(Workspace::replicas, image.data(), bytes);
-  return false;
-}
-
-void Planner::run(const void* functor, const void* reduction, const void* walk,
-                  const void* identity) {
-  const auto run_pass = [&](Pass pass) {
-    plan.pass = pass;
-    m_launcher.run(
-        {grid.kernel, pass == Pass::reduce ? grid.blocks : 1, grid.threads, grid.shared_bytes},
-        {&plan, functor, reduction, walk});
-  };
-  if (plan.atomic_values && lacks_replicas(identity)) run_pass(Pass::prepare);
-  if (!m_shape.only_collects) run_pass(Pass::reduce);
-  if (plan.route == Route::next_pass) run_pass(Pass::collect);
+void Planner::run(const void* functor, const void* reduction, const void* walk) {
+  if (!m_shape.only_collects) m_launcher.run(grid, {&plan, functor, reduction, walk});
+  plan.is_second_pass = true;
+  if (plan.route == Route::next_pass)
+    m_launcher.run({grid.kernel, 1, grid.threads, grid.shared_bytes},
+                   {&plan, functor, reduction, walk});
   m_launcher.submit(/*ends_with_outbox=*/!writes_to_deliver() && m_shape.kept_bytes == 0);
 }
 

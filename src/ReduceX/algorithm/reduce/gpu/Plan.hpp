@@ -5,19 +5,12 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// What one launch of a reduction's kernel does. All but `reduce` run as one block.
-enum class Pass : std::uint8_t {
-  prepare,  ///< Sets the replicas to the identity.
-  reduce,
-  collect  ///< Finishes what the launch before it published.
-};
-
 /// Who gets a block's partial result.
 enum class Route : std::uint8_t {
   alone,       ///< Nobody: it is the only block.
   host,        ///< The host, as one record of the outbox for each block.
   last_block,  ///< The block that takes the last ticket.
-  next_pass    ///< A `collect` launch.
+  next_pass    ///< A second launch, of one block.
 };
 
 /// When a block that delivers sends its receipt. A late one covers what delivering has written.
@@ -25,7 +18,7 @@ enum class Receipt : std::uint8_t { none, early, late };
 
 /// A reduction kernel's run-time arguments, other than the user's.
 struct Plan {
-  Pass pass;
+  bool is_second_pass;  ///< It only finishes what the launch before it has published.
   Route route;
   Order order;
   Receipt receipt;
@@ -68,8 +61,8 @@ class Planner {
   /// Throws std::invalid_argument for a hint in the code that cannot be met.
   Planner(Launcher& launcher, const KernelShape& shape);
 
-  /// Takes the addresses of the kernel's other arguments, and of the reduction's initial values.
-  void run(const void* functor, const void* reduction, const void* walk, const void* identity);
+  /// Takes the addresses of the kernel's other arguments.
+  void run(const void* functor, const void* reduction, const void* walk);
   /// Waits for the records. Copies their values, in whole words, and adds their digits to `totals`.
   void receive(std::byte* values, std::int64_t* totals);
 
@@ -81,7 +74,6 @@ class Planner {
   void choose_route();
   bool writes_to_deliver() const;
   void bind_buffers();
-  bool lacks_replicas(const void* identity);
 
   Launcher& m_launcher;
   KernelShape m_shape;

@@ -48,10 +48,8 @@ class ReduceKernel {
                                       const Reduction& reduction, const WalkType& walk) {
     const F& functor = Gpu::unstage(argument);
     Own partial(plan, functor, reduction);
-    if (Reduction::has_values && Reduction::has_atomics && plan.pass == Pass::prepare)
-      return partial.reset_replicas();
 
-    if (plan.pass == Pass::reduce) {
+    if (!plan.is_second_pass) {
       // Evaluate.
       partial.clear();
       std::conditional_t<keeps_in_buffer<Reduction>, Nothing, Kept> local;
