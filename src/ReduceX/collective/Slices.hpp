@@ -10,8 +10,9 @@ namespace ReduceX::Impl::Gpu {
 
 struct Slices {
   Strict high, low;
-  REDUCEX_IMPL_FORCEINLINE Slices operator+(Slices more) const {
-    return {high + more.high, low + more.low};
+  // By value, as those of a packed Round may not be aligned.
+  REDUCEX_IMPL_FORCEINLINE friend Slices operator+(Slices a, Slices b) {
+    return {a.high + b.high, a.low + b.low};
   }
   REDUCEX_IMPL_FORCEINLINE void add(const Slices& more) { *this = *this + more; }
 };
@@ -69,13 +70,15 @@ REDUCEX_IMPL_DEVICE StrictEstimate sum_slices(const Group& group, StrictEstimate
           is_inexact ? Cuts{cuts.top - depth - 1, headroom}.bound() : Strict{}};
 }
 
-/// What is left of any double after cuts, the last of which had a constant with this exponent
-/// field. The earlier ones take even multiples of its unit, so together they round as it would
-/// alone.
+/// What is left of a double after cuts, the last of whose constants had this exponent field. The
+/// earlier ones take even multiples of its unit, so together they round as it would alone. A number
+/// may be nearly as large as the constant here, which is therefore a power of two of the same sign.
+/// One that is larger is a multiple of the unit, and leaves nothing.
 REDUCEX_IMPL_FORCEINLINE Strict rest_after(unsigned field, Strict number) {
-  const std::uint64_t power = (number.bits() & Binary64::sign_bit) | std::uint64_t{field}
-                                                                         << Binary64::fraction_bits;
-  const Strict cut = Strict::from_bits(Binary64::exponent(number.bits()) < field ? power : 0);
+  const std::uint64_t sign = number.bits() & Binary64::sign_bit,
+                      power = Binary64::hidden_bit * field;
+  const Strict cut =
+      Strict::from_bits(Binary64::exponent(number.bits()) < field ? sign | power : 0);
   return number - ((cut + number) - cut);
 }
 
@@ -105,7 +108,8 @@ REDUCEX_IMPL_DEVICE bool peel(const Group& group, const ForEach& for_each,
   for_each([&](Strict number) REDUCEX_IMPL_INLINED { first.leave(number), ++first.taken; });
   first = group.reduce(first);
   Cuts cuts{first.top, static_cast<unsigned>(bit_width(first.taken | 2))};
-  unsigned last_cut = cuts.top + Binary64::precision + 1;  // That would have taken nothing.
+  // A cut so high would have taken nothing. There is none above special numbers, or near overflow.
+  unsigned last_cut = cuts.top + Binary64::precision + 1;
   if (last_cut >= Binary64::special_exponent) return false;
 
   REDUCEX_IMPL_NO_UNROLL

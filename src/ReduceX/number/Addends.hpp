@@ -25,8 +25,8 @@ struct __attribute__((packed, aligned(4))) Column {
   }
 };
 
-/// A thread's share of a sum: fewer than 500 terms, which `read(k)` gives as numbers or as bits,
-/// and what else a ThreadSum has. The loop over its doubles keeps them out of the registers.
+/// A thread's share of a sum: the terms that `read(k)` gives as numbers or as bits, and what else a
+/// ThreadSum has. The doubles are a copy in memory, which frees their registers.
 template <class FixedType, class Read>
 struct Addends {
   using Fixed = FixedType;
@@ -79,7 +79,8 @@ struct Addends {
   }
 
   /// Word i, where i is 0 at first, and then is above the last one but not above its `next`.
-  /// `carried` is 0 at first, and takes what each word leaves for the next.
+  /// `carried` is 0 at first, and takes what each word leaves for the next. A term adds up to
+  /// 2^54 to a word, so there must be fewer than 500.
   REDUCEX_IMPL_FORCEINLINE Column column(int i, std::int64_t& carried) const {
     std::int64_t word = carried;
     int next = Column::none;

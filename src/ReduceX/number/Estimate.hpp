@@ -109,7 +109,7 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T&
 template <class Arithmetic = ScalarArithmetic>
 struct Refinement {
   using Part = Estimate<Arithmetic>;
-  Part sum;  ///< Of the parts so far. It is normalized.
+  Part sum;  ///< Of the parts so far. The proof needs it normalized, from the start.
 
   /// Returns an estimate of the whole sum.
   REDUCEX_IMPL_FORCEINLINE Part add(const Part& part) {
@@ -123,8 +123,9 @@ struct Refinement {
   template <class T>
   REDUCEX_IMPL_FORCEINLINE bool add_and_round(const Part& part, T& result) {
     const auto rest = part.sum + part.correction;
-    // If `sum` is exact, all the rest then has that sign, and is less than the gap between the
-    // correction and either neighbour. So it rounds to odd as `rest` does.
+    // The first bound is that `part.lost` is under half of `rest`, so all that remains has the sign
+    // of `rest`. By the second, that is under 2^-53 of the correction, and so short of its
+    // neighbours.
     if (Binary64::is_zero(Arithmetic::bits(sum.lost)) && exponent(part.lost) + 1 < exponent(rest) &&
         exponent(rest) + Binary64::precision + 2 < exponent(sum.correction)) {
       const auto odd = bit_cast<double>(sum_to_odd<Arithmetic>(sum.correction, rest));

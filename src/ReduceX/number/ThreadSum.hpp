@@ -135,7 +135,8 @@ class ThreadSum {
     if (is_wide()) store().words.add_to(sum);
   }
 
-  /// All of the sum, until the end of the caller's statement.
+  /// All of the sum. It points into `copy`, a temporary of the caller's, so pass it on at once: in
+  /// a variable it would dangle.
   REDUCEX_IMPL_FORCEINLINE auto addends(FewDoubles<3>&& copy = {}) const {
     copy = doubles();
     const unsigned levels = !copy.level[2].is_zero() ? 3 : !copy.level[1].is_zero() ? 2 : 1;

@@ -23,14 +23,13 @@ struct JoinedByKokkos {
 template <class Range>
 inline constexpr bool is_gpu_range = SpaceTraits<typename Nesting<Range>::Space>::is_gpu;
 
-template <class Range>
-REDUCEX_IMPL_DEVICE auto gpu_members() {
-  using Device = DeviceOf<typename Nesting<Range>::Space>;
-  if constexpr (Nesting<Range>::level == Level::lanes) {
-    return Gpu::vector_lanes<Device>();
-  } else {
-    return Gpu::Team<Device, Nesting<Range>::level == Level::both>{};
-  }
+template <class Range, class Device = DeviceOf<typename Nesting<Range>::Space>,
+          Level level = Nesting<Range>::level>
+REDUCEX_IMPL_DEVICE std::conditional_t<level == Level::lanes, Gpu::Lanes<Device>,
+                                       Gpu::Team<Device, level == Level::both>>
+gpu_members() {
+  if constexpr (level == Level::lanes) return Gpu::vector_lanes<Device>();
+  return {};
 }
 
 /// Calls `call(terms, indices...)` for each of the thread's indices, and then `add(terms)`. With a

@@ -4,8 +4,8 @@
 
 namespace ReduceX::Impl::Gpu {
 
-/// One part's value in a replica. Its bits are flipped by those of the identity, so that zeros are
-/// that for any reducer, and no launch has to set replicas up.
+/// One part's value in a replica. Its bits are flipped by the identity's, of which a sum's has
+/// none. So all-zero bytes stand for any identity, and no launch has to set replicas up.
 template <class Device, class F, class Part>
 struct Replica {
   using T = typename Part::Value;

@@ -215,14 +215,15 @@ struct Levels : CellsBase {
     return seen;
   }
 
-  /// Fails for a sum that is anywhere near doubt, as it takes 2^12 times a Bound's slack. The
+  /// Fails for a sum that is anywhere near doubt, as it allows for a Bound's slack twice over. The
   /// constant stands in for a product that is flushed.
   KOKKOS_FORCEINLINE_FUNCTION static bool try_prove(const FewDoubles<3>& front, Strict more,
                                                     Strict bound, T& result) {
     StrictEstimate sum{front.level[0], front.level[1], {}};
     if (!more.is_zero()) sum.add(more);
     sum.normalize();
-    if (!bound.is_zero()) bound = bound * Strict::of(0x1p24) + Strict::of(0x1p-998);
+    if (!bound.is_zero())
+      bound = bound * Strict::of(1 << 2 * Bound::slack_bits) + Strict::of(0x1p-998);
     return Refinement<StrictArithmetic>{sum}.add_and_round({front.level[2], {}, bound}, result);
   }
 

@@ -84,12 +84,15 @@ class Peeler {
   /// After so many, adding each term to words would have been as fast.
   unsigned rounds() const { return max_slices / (is_long() ? 2 : 4); }
 
-  /// Whether the rounds are unlikely to reach the end. Each takes 90 bits, and a pair that cancels.
+  /// Whether the rounds, of about 90 bits each, may well not reach the smallest number. They skip
+  /// gaps, so they do where there is one for each two numbers that cancel.
   REDUCEX_IMPL_FORCEINLINE bool is_deep() const {
     if (m_count <= 2 * rounds()) return false;
- const Doubles floor = m_most * (is_long() ? 0x1p-720 : 0x1p-360);
+    const Doubles floor = m_most * (is_long() ? 0x1p-720 : 0x1p-360);
     Doubles below{};
-    for_each([&](std::size_t /*i*/, Doubles x) { below += magnitude(x) < floor ? magnitude(x) : Doubles{}; });
+    for_each([&](std::size_t /*i*/, Doubles x) {
+      below += magnitude(x) < floor ? magnitude(x) : Doubles{};
+    });
     return total(below) != 0;
   }
 
@@ -172,7 +175,7 @@ bool try_round_list(const typename Fixed::Term* terms, unsigned count,
   Estimate<> part = list.peel();
   if (try_round(part, result)) return true;
   if (part.sum == 0 && list.is_deep()) return false;
- Refinement<> sum{};
+  Refinement<> sum{};
   sum.add(part);
   for (unsigned round = 1; round < list.rounds() && part.lost != 0; ++round) {
     part = list.peel();
