@@ -165,7 +165,8 @@ void check_refinement() {
     sum.sum.normalize();
     sum.add({off, 0, 0});
     T result = 0;
-    if (!sum.add_and_round({part, 0, bound}, result)) continue;
+    const bool is_first = below(2) == 0;
+    if (!sum.add_and_round({is_first ? part : 0, is_first ? 0 : part, bound}, result)) continue;
     ties_decided += off == 0 ? 1 : 0;
     for (const T rest : {-bound, bound})
       ASSERT_TRUE(same_bits(result, reference_sum(std::vector{large, half, off, part, rest})))

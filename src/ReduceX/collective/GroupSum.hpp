@@ -16,14 +16,15 @@ REDUCEX_IMPL_DEVICE_CALL Sum plus(Sum sum, const Rest& rest) {
 }
 
 /// Stores sum number `c` if the estimate proves its rounding or, for an accumulator, is all of it.
+/// A root always needs the words.
 template <class Fixed, class Output>
 REDUCEX_IMPL_DEVICE bool try_store(const StrictEstimate& sum, const Output& output, int c) {
-  if (output.is_rounded()) {
+  if (output.form == Form::rounded) {
     typename Fixed::Scalar result;
     if (!Impl::try_round(sum, result)) return false;
     output.template number<Fixed>(c) = result;
   } else {
-    if (!sum.lost.is_zero()) return false;
+    if (!sum.lost.is_zero() || output.form == Form::root) return false;
     output.template sum<Fixed>(c).assign(FewDoubles<3>{{sum.sum, sum.correction, {}}});
   }
   return true;
@@ -38,10 +39,10 @@ REDUCEX_IMPL_DEVICE void store_exactly(const Group& group, const Sum& own, const
   FixedPoint<Fixed> total;
   const auto rounded = Impl::round_columns(own, [&](int i, Column column) REDUCEX_IMPL_INLINED {
     const Column all = group.reduce(column);
-    if (!output.is_rounded()) all.add_to(total, i);
+    if (output.form != Form::rounded) all.add_to(total, i);
     return all;
   });
-  if (!output.is_rounded()) return output.template sum<Fixed>(c).assign(total);
+  if (output.form != Form::rounded) return output.store(c, total);
   output.template number<Fixed>(c) = rounded;
 }
 
@@ -54,7 +55,7 @@ REDUCEX_IMPL_DEVICE void store_in_doubt(const Group& group, const Sum& own, cons
   const auto is_enough = [&](const Cuts& /*cuts*/, const StrictEstimate& part)
                              REDUCEX_IMPL_INLINED { return sum.add_and_round(part, result); };
   const auto for_each = [&](const auto& visit) REDUCEX_IMPL_INLINED { own.for_each_double(visit); };
-  if (!output.is_rounded() || !Gpu::peel(group, for_each, is_enough))
+  if (output.form != Form::rounded || !Gpu::peel(group, for_each, is_enough))
     return Gpu::store_exactly(group, own, output, c);
   output.template number<typename Sum::Fixed>(c) = result;
 }

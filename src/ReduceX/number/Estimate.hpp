@@ -109,7 +109,7 @@ REDUCEX_IMPL_FORCEINLINE bool try_round(const Estimate<Arithmetic>& estimate, T&
 template <class Arithmetic = ScalarArithmetic>
 struct Refinement {
   using Part = Estimate<Arithmetic>;
-  Part sum;  ///< Of the parts so far. The proof needs it normalized, from the start.
+  Part sum;  ///< Of the parts so far
 
   /// Returns an estimate of the whole sum.
   REDUCEX_IMPL_FORCEINLINE Part add(const Part& part) {
@@ -122,13 +122,15 @@ struct Refinement {
   /// No margin could decide a tie that a far smaller term breaks, so that is rounded to odd.
   template <class T>
   REDUCEX_IMPL_FORCEINLINE bool add_and_round(const Part& part, T& result) {
-    const auto rest = part.sum + part.correction;
-    // The first bound is that `part.lost` is under half of `rest`, so all that remains has the sign
-    // of `rest`. By the second, that is under 2^-53 of the correction, and so short of its
-    // neighbours.
+    auto last = sum.correction;
+    const auto rest = two_sum(last, part.sum) + part.correction;
+    // All that lies behind `last` is within half of `rest`, and so has its sign. That is at most
+    // half way to the next double. And `last` is so small that every tie is an even multiple of its
+    // unit.
     if (Binary64::is_zero(Arithmetic::bits(sum.lost)) && exponent(part.lost) + 1 < exponent(rest) &&
-        exponent(rest) + Binary64::precision + 2 < exponent(sum.correction)) {
-      const auto odd = bit_cast<double>(sum_to_odd<Arithmetic>(sum.correction, rest));
+        Arithmetic::bits(last + rest) == Arithmetic::bits(last) &&
+        exponent(last) + 4 < exponent(sum.sum)) {
+      const auto odd = bit_cast<double>(sum_to_odd<Arithmetic>(last, rest));
       if (Impl::try_round(Part{sum.sum, Arithmetic::of(odd), {}}, result)) return true;
     }
     return Impl::try_round(add(part), result);

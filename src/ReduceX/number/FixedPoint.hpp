@@ -150,9 +150,7 @@ class FixedPoint {
     Leading<Fixed> all;
     all.specials = specials();
     REDUCEX_IMPL_NO_UNROLL
-    for (int i = low(); i < high() && specials() == 0; ++i) {
-      if (at(i) != 0) all.add(i, at(i));
-    }
+    for (int i = low(); i < high() && specials() == 0; ++i) all.add(i, at(i));
     return all;
   }
   REDUCEX_IMPL_FUNCTION typename Fixed::Scalar round() const { return leading().round(); }

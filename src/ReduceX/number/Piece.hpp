@@ -45,18 +45,18 @@ REDUCEX_IMPL_FORCEINLINE unsigned for_each_piece(Item item, const Visit& visit) 
   return 0;
 }
 
-/// A Piece of up to 53 bits, cut at a word's border. Both parts have its sign, so those of pieces
-/// that cancel leave zeros. Neither is above 2^52 in magnitude.
+/// A Piece of up to 53 bits, cut at a word's border. Neither part is above 2^52 in magnitude.
 struct Split {
   int word;  ///< The number of word `low`.
   std::int64_t low, high;
 
   REDUCEX_IMPL_FORCEINLINE static Split of(Piece piece) {
     const unsigned shift = piece.position % word_bits;
-    const std::int64_t sign = piece.negative ? -1 : 1;
+    const std::uint64_t flip = 0 - std::uint64_t{piece.negative},
+                        whole = (piece.magnitude ^ flip) - flip;
     return {static_cast<int>(piece.position / word_bits),
-            sign * (static_cast<std::int64_t>(piece.magnitude << shift) & word_mask),
-            sign * static_cast<std::int64_t>(piece.magnitude >> (word_bits - shift))};
+            static_cast<std::int64_t>(whole << shift) & word_mask,
+            static_cast<std::int64_t>(whole) >> (word_bits - shift)};
   }
 };
 

@@ -26,7 +26,7 @@ Indices indices_of(const View& view) {
   return {view.data(), bytes == 8};
 }
 
-/// The same for Views, of a matrix that has so many rows and columns.
+/// `multiply` for Views, of a matrix that has so many rows and columns.
 template <class Space, class Alpha, class RowMap, class Columns, class Values, class X, class Beta,
           class Y>
 void multiply_views(const char* function, const Space& space, const char* mode, const Alpha& alpha,
@@ -36,14 +36,15 @@ void multiply_views(const char* function, const Space& space, const char* mode, 
   using T = typename Values::non_const_value_type;
   static_assert(is_line<RowMap>() && is_line<Columns>() && is_line<Values>() &&
                     unsigned{X::rank} - 1 < 2 && unsigned{Y::rank} - 1 < 2,
-                "ReduceX's spmv: the row map, the columns and the values have rank 1, and x and y "
+                "ReduceX::spmv, Sparse::spmv: the row map, the columns and the values have rank 1, "
+                "and x and y "
                 "rank 1 or 2");
-  static_assert(
-      is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
-          std::is_same_v<typename Y::value_type, T>,
-      "ReduceX's spmv: A, x and y must all hold float, or all double, and y must not be const");
+  static_assert(is_ieee_scalar<T> && std::is_same_v<typename X::non_const_value_type, T> &&
+                    std::is_same_v<typename Y::value_type, T>,
+                "ReduceX::spmv, Sparse::spmv: A, x and y must all hold float, or all double, and y "
+                "must not be const");
   static_assert(reaches_all<Space, RowMap, Columns, Values, X, Y>,
-                "ReduceX's spmv: the execution space cannot access A, x or y");
+                "ReduceX::spmv, Sparse::spmv: the execution space cannot access A, x or y");
   const Matrix<T> matrix{rows,
                          columns,
                          column_of.extent(0),

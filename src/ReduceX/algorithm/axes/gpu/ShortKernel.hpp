@@ -111,21 +111,9 @@ struct ShortKernel {
     const Output<void> to = problem.output(i, point);
     const bool rounds = to.form == Form::rounded;
     typename Fixed::Scalar rounded{};
-    ThreadSum<Fixed> whole;
-    Gpu::store_sum(lanes, own,
-                   rounds ? Output<void>(&rounded) : Output<void>(&whole, unrounded_form<Fixed>),
-                   0);
-    if (lanes.rank() != 0) return;
-    rounds ? problem.finish(to.number<Fixed>(c), rounded)
-           : store_whole(problem, i, point, c, whole);
-  }
-
-  /// A call, as it is seldom needed and long.
-  template <class Result, class Sum>
-  REDUCEX_IMPL_DEVICE_CALL static void store_whole(const Problem& problem, Result i,
-                                                   typename Problem::Point point, int c,
-                                                   const Sum& sum) {
-    problem.store(i, point, c, sum);
+    Gpu::store_sum(lanes, own, Output<void>(rounds ? &rounded : to.data(), to.form),
+                   rounds ? 0 : c);
+    if (rounds && lanes.rank() == 0) problem.finish(to.number<Fixed>(c), rounded);
   }
 };
 
