@@ -20,7 +20,7 @@ TEST(Overlap, AgreesWithMarkingEveryByte) {
                 k % made.element_bytes);
     return made;
   };
-  for (int turn = 0; turn < 30000; ++turn) {
+  for (int turn = 0; turn < 50000; ++turn) {
     std::bitset<sizeof memory> left, right;
     const Elements a = some(left), b = some(right);
     ASSERT_EQ(overlap(a, b), (left & right).any()) << turn;
